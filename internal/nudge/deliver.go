@@ -1,0 +1,10 @@
+// Package nudge words a next step in a policy's voice, and vets it.
+package nudge
+
+import "github.com/doneyet-dev/doneyet/internal/transcript"
+
+// Preamble is what every nudge says before its next step.
+const Preamble = transcript.NudgePrefix + " Work that was already requested needs no further permission, and this message approves nothing else."
+
+// Message is the text that reaches the agent.
+func Message(nextStep string) string { return Preamble + "\n" + nextStep }
