@@ -16,6 +16,9 @@ const Version = 1
 // ErrNotFound means that no decision has the ID asked for.
 var ErrNotFound = errors.New("no such decision")
 
+// ErrAmbiguous means that several decisions' IDs start with the prefix asked for.
+var ErrAmbiguous = errors.New("several decisions start with that ID")
+
 // A Session is what a budget belongs to.
 type Session struct {
 	// Owner separates the service's clients, and is empty elsewhere.
@@ -49,6 +52,8 @@ type Record struct {
 	AfterInterrupt bool  `json:"after_interrupt,omitzero"`
 	NudgesLeft     int   `json:"nudges_left"`
 	Milliseconds   int64 `json:"milliseconds"`
+	// RequestDigest lets the service tell a retry from a reused idempotency key.
+	RequestDigest string `json:"request_digest,omitempty"`
 }
 
 // A Query selects decisions. Empty fields match everything, except Owner.
@@ -67,10 +72,13 @@ type Store interface {
 	// Decide runs decide with the session's budget held exclusively, then keeps
 	// the budget and the record. If key is not empty and the session has lately
 	// used it, decide is not run: the earlier record returns, with replayed set.
-	// A session with no ID has a fresh budget that is not kept.
+	// A session with no ID has a fresh budget that is not kept, and no keys.
+	// After an error nothing may have been spent, so the caller must not nudge.
+	// Other sessions may wait while decide runs: it should be quick.
 	Decide(ctx context.Context, s Session, key string, decide func(*budget.State) Record) (r Record, replayed bool, err error)
 	// List returns the matching decisions, newest first.
 	List(ctx context.Context, q Query) ([]Record, error)
-	// Get returns one of owner's decisions, or ErrNotFound.
+	// Get returns the one decision of owner's whose ID is id or starts with it,
+	// or else ErrNotFound or ErrAmbiguous.
 	Get(ctx context.Context, owner, id string) (Record, error)
 }

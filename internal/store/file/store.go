@@ -1,0 +1,115 @@
+// Package file keeps decisions and budgets in a directory, for any number of
+// processes on one machine. docs/storage.md describes the files.
+package file
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/doneyet-dev/doneyet/internal/budget"
+	"github.com/doneyet-dev/doneyet/internal/store"
+)
+
+// The default bounds.
+const (
+	DefaultMaxLogBytes = 32 << 20
+	DefaultBudgetAge   = 30 * 24 * time.Hour
+)
+
+// A Store is a store.Store in a directory. Set its fields before its first use.
+type Store struct {
+	// MaxLogBytes bounds the log: past it, the oldest decisions are dropped.
+	MaxLogBytes int64
+	// BudgetAge is how long the budget of an idle session is kept.
+	BudgetAge time.Duration
+
+	log    decisionLog
+	shards map[byte]*lock
+}
+
+var _ store.Store = (*Store)(nil)
+
+// New returns the store in dir. Nothing is created before the first decision.
+func New(dir string) *Store {
+	s := &Store{
+		MaxLogBytes: DefaultMaxLogBytes,
+		BudgetAge:   DefaultBudgetAge,
+		log:         decisionLog{lock: newLock(filepath.Join(dir, "log")), segmentBytes: segmentBytes},
+		shards:      make(map[byte]*lock, 16),
+	}
+	for _, digit := range []byte("0123456789abcdef") {
+		s.shards[digit] = newLock(filepath.Join(dir, "budgets", string(digit)))
+	}
+	return s
+}
+
+// Decide implements store.Store. The first call to meet a damaged budget mends
+// it and fails, so that the agent is let go before anything is spent afresh.
+func (s *Store) Decide(ctx context.Context, session store.Session, key string, decide func(*budget.State) store.Record) (store.Record, bool, error) {
+	if session.ID == "" {
+		r, err := s.keep(ctx, session, decide(new(budget.State)), func(place) error { return nil })
+		return r, false, err
+	}
+	name := session.Digest()
+	shard := s.shards[name[0]]
+	release, err := shard.acquire(ctx)
+	if err != nil {
+		return store.Record{}, false, fmt.Errorf("lock budget: %w", err)
+	}
+	defer release()
+
+	ledger, err := openLedger(filepath.Join(shard.dir, name+ledgerSuffix))
+	if err != nil {
+		return store.Record{}, false, fmt.Errorf("read budget: %w", err)
+	}
+	defer ledger.close()
+	if key != "" {
+		key = store.Digest(key)
+		if at, ok := ledger.find(key); ok {
+			if r, ok := s.log.at(at); ok {
+				return r, true, nil
+			}
+		}
+	}
+	state := ledger.budget
+	r, err := s.keep(ctx, session, decide(&state), func(at place) error {
+		return ledger.append(entry{Version: ledgerVersion, Budget: &state, Key: key, Decision: at})
+	})
+	if err == nil {
+		ledger.compact()
+		prune(ctx, shard, s.BudgetAge)
+	}
+	return r, false, err
+}
+
+// keep logs r, and takes it back if commit fails.
+func (s *Store) keep(ctx context.Context, session store.Session, r store.Record, commit func(place) error) (store.Record, error) {
+	r, line, err := store.Seal(r, session)
+	if err != nil {
+		return store.Record{}, err
+	}
+	if err := s.log.append(ctx, r.ID, line, s.MaxLogBytes, commit); err != nil {
+		return store.Record{}, fmt.Errorf("keep decision: %w", err)
+	}
+	return r, nil
+}
+
+// Ping reports whether the directory can be written to, creating it if need be.
+func (s *Store) Ping(ctx context.Context) error {
+	release, err := s.log.acquire(ctx)
+	if err != nil {
+		return err
+	}
+	defer release()
+	probe := filepath.Join(s.log.dir, "probe")
+	err = os.WriteFile(probe, []byte{'\n'}, fileMode)
+	if removal := os.Remove(probe); err == nil && !errors.Is(removal, fs.ErrNotExist) {
+		return removal
+	}
+	return err
+}
