@@ -1,6 +1,11 @@
 package cli
 
 import (
+	"cmp"
+	"fmt"
+	"os"
+	"time"
+
 	"github.com/spf13/cobra"
 
 	"github.com/doneyet-dev/doneyet/internal/budget"
@@ -8,35 +13,77 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/model"
 	"github.com/doneyet-dev/doneyet/internal/pipeline"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
+	"github.com/doneyet-dev/doneyet/internal/verify"
 )
 
 // judgeFlags are the flags that outrank the settings. Empty means not given.
 type judgeFlags struct{ policy, model, verify string }
 
 func (f *judgeFlags) add(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.policy, "policy", "", "auto, reminder, evidence or mission")
-	cmd.Flags().StringVar(&f.model, "model", "", "the model to consult, or off")
+	cmd.Flags().StringVar(&f.policy, "policy", "", "the policy's `name`: auto, reminder, evidence or mission")
+	cmd.Flags().StringVar(&f.model, "model", "", "the `spec` of a model to consult, such as ollama:ID, or off")
+	policies := []string{string(verdict.Auto), string(verdict.Reminder), string(verdict.Evidence), string(verdict.Mission)}
+	_ = cmd.RegisterFlagCompletionFunc("policy", cobra.FixedCompletions(policies, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 }
 
 func (f *judgeFlags) addVerify(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.verify, "verify", "", "a `command` that checks the work")
+	cmd.Flags().StringVar(&f.verify, "verify", "", "a `command` that checks the work, or off")
 }
 
 // settings are those that apply in dir, under the flags.
 func (a *app) settings(dir string, f judgeFlags) (config.Settings, error) {
 	s, err := config.Load(a.getenv, dir)
-	if f.policy != "" {
-		s.Policy = f.policy
+	for _, flag := range [][2]string{{"policy", f.policy}, {"model", f.model}, {"verify", f.verify}} {
+		if key, value := flag[0], flag[1]; value != "" {
+			err = cmp.Or(err, s.Set(key, value, "--"+key))
+		}
+	}
+	if f.verify != "" {
+		s.VerifyDir = dir
 	}
 	return s, err
 }
 
-// judge builds the judge that s describes, with any verifier running in dir.
+// judge builds the judge that s describes, for work done in dir. Its verifier
+// remembers results in the state folder.
 func (a *app) judge(s config.Settings, dir string) (pipeline.Judge, error) {
-	p, err := verdict.ParsePolicy(s.Policy)
-	if err != nil {
-		return pipeline.Judge{}, err
+	state, _ := config.StateDir(a.getenv) // without one, nothing is remembered
+	return a.judgeWithState(s, dir, state)
+}
+
+func (a *app) judgeWithState(s config.Settings, dir, state string) (pipeline.Judge, error) {
+	j := pipeline.Judge{
+		Policy:       verdict.Policy(s.Policy),
+		SkipChecks:   s.SkipChecks,
+		Limits:       budget.Limits{PerGap: s.MaxPerGap, PerObjective: s.MaxNudges},
+		ContextBytes: s.ContextBytes,
 	}
-	m, err := model.Open(s.Model, a.getenv)
-	return pipeline.Judge{Policy: p, Model: m, SkipChecks: s.SkipChecks, Limits: budget.Limits{PerGap: s.MaxPerGap, PerObjective: s.MaxNudges}}, err
+	if s.Verify != "" {
+		dir = cmp.Or(s.VerifyDir, dir)
+		j.Verifier = verify.Command{
+			Line: s.Verify, Dir: dir, Env: os.Environ(), Timeout: s.VerifyTimeout,
+			StateDir: state, Tree: config.ProjectRoot(dir),
+		}
+	}
+	var err error
+	if j.Model, err = model.Open(s.Model, a.getenv); err != nil {
+		return j, fmt.Errorf("%s: %w", cmp.Or(s.Origins["model"], "model"), err)
+	}
+	return j, nil
+}
+
+// replayJudge is the judge for past stops in bulk, with its deadline for each.
+// It runs no verifier, and asks a model only if the flags name one.
+func (a *app) replayJudge(f judgeFlags) (pipeline.Judge, time.Duration, error) {
+	f.model, f.verify = cmp.Or(f.model, config.Off), config.Off
+	s, err := a.settings(".", f)
+	if err != nil {
+		return pipeline.Judge{}, 0, err
+	}
+	a.note(s.Notes...)
+	j, err := a.judgeWithState(s, ".", "")
+	if j.Model == nil {
+		return j, 0, err
+	}
+	return j, s.ModelTimeout, err
 }

@@ -1,0 +1,73 @@
+package verify
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/doneyet-dev/doneyet/internal/atomicfile"
+	"github.com/doneyet-dev/doneyet/internal/verdict"
+)
+
+const cacheVersion = 1
+
+// A failure can be mended from outside the tree, by starting a database say, so
+// it is believed for less long than a pass.
+const (
+	passLifetime  = 24 * time.Hour
+	otherLifetime = 5 * time.Minute
+)
+
+// A memory is the latest result of one command in one folder.
+type memory struct {
+	Version  int       `json:"version"`
+	Expires  time.Time `json:"expires"`
+	Tree     string    `json:"tree"`
+	Observed string    `json:"observed"`
+	Output   string    `json:"output,omitempty"`
+}
+
+func (c Command) cachePath() string {
+	dir, _ := filepath.Abs(c.Dir) // the fingerprint tells folders apart in any case
+	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %d", dir, c.Line, c.Timeout))
+	return filepath.Join(c.StateDir, "verify", fmt.Sprintf("%x.json", key[:16]))
+}
+
+func (c Command) recall(ctx context.Context) (verdict.Verification, bool) {
+	if c.StateDir == "" {
+		return verdict.Verification{}, false
+	}
+	var m memory
+	data, err := os.ReadFile(c.cachePath())
+	if err != nil || json.Unmarshal(data, &m) != nil || m.Version != cacheVersion || time.Now().After(m.Expires) {
+		return verdict.Verification{}, false
+	}
+	tree, err := fingerprint(ctx, c.Tree, c.StateDir)
+	return verdict.Verification{OracleExpected: true, Command: c.Line, Observed: m.Observed, Output: m.Output}, err == nil && tree == m.Tree
+}
+
+// remember notes the tree as the run left it, since a run writes files of its
+// own. Failing to remember costs only a rerun.
+func (c Command) remember(ctx context.Context, v verdict.Verification) {
+	if c.StateDir == "" || os.MkdirAll(c.StateDir, 0o700) != nil {
+		return
+	}
+	tree, err := fingerprint(ctx, c.Tree, c.StateDir)
+	if err != nil {
+		return
+	}
+	lifetime := otherLifetime
+	if v.Observed == verdict.Passed {
+		lifetime = passLifetime
+	}
+	m := memory{cacheVersion, time.Now().Add(lifetime), tree, v.Observed, v.Output}
+	if data, err := json.Marshal(m, jsontext.AllowInvalidUTF8(true)); err == nil {
+		_ = atomicfile.Write(c.cachePath(), data)
+	}
+}
