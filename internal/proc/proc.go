@@ -12,7 +12,7 @@ import (
 
 // drainTime bounds the wait for output from processes that a command left
 // behind, which hold its pipes open.
-const drainTime = 250 * time.Millisecond
+const drainTime = time.Second
 
 // A Process is a running command and everything that it has started.
 type Process struct {
@@ -20,6 +20,8 @@ type Process struct {
 	group group
 	ctx   context.Context
 	stop  func() bool
+	// sweep, if set, kills the descendants that left the group.
+	sweep func()
 
 	mu    sync.Mutex
 	ended bool
@@ -75,6 +77,9 @@ func (p *Process) Wait() error {
 	p.ended = true
 	p.group.close()
 	p.mu.Unlock()
+	if p.sweep != nil {
+		p.sweep()
+	}
 	switch {
 	case err == nil, errors.Is(err, exec.ErrWaitDelay):
 		return nil

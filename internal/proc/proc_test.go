@@ -17,7 +17,7 @@ import (
 
 // start runs line until it has printed a line. The function returned waits
 // until every process that inherited its output has gone.
-func start(t *testing.T, ctx context.Context, line string) (*Process, func()) {
+func start(t *testing.T, ctx context.Context, how func(context.Context, *exec.Cmd) (*Process, error), line string) (*Process, func()) {
 	t.Helper()
 	r, w, err := os.Pipe()
 	if err != nil {
@@ -26,7 +26,7 @@ func start(t *testing.T, ctx context.Context, line string) (*Process, func()) {
 	t.Cleanup(func() { r.Close() })
 	cmd := Shell(line)
 	cmd.Stdout = w
-	p, err := Start(ctx, cmd)
+	p, err := how(ctx, cmd)
 	w.Close()
 	if err != nil {
 		t.Fatal(err)
@@ -47,7 +47,7 @@ func start(t *testing.T, ctx context.Context, line string) (*Process, func()) {
 
 func TestContextEndKillsTheGroup(t *testing.T) {
 	ctx, cancel := context.WithCancelCause(t.Context())
-	p, allGone := start(t, ctx, "trap '' TERM; sleep 300 & echo up; wait")
+	p, allGone := start(t, ctx, Start, "trap '' TERM; sleep 300 & echo up; wait")
 	cause := errors.New("out of time")
 	cancel(cause)
 	if err := p.Wait(); !errors.Is(err, cause) {
@@ -57,7 +57,7 @@ func TestContextEndKillsTheGroup(t *testing.T) {
 }
 
 func TestExitKillsTheGroup(t *testing.T) {
-	p, allGone := start(t, t.Context(), "sleep 300 & echo up")
+	p, allGone := start(t, t.Context(), Start, "sleep 300 & echo up")
 	if err := p.Wait(); err != nil {
 		t.Error(err)
 	}
@@ -65,7 +65,7 @@ func TestExitKillsTheGroup(t *testing.T) {
 }
 
 func TestSignalIsDelivered(t *testing.T) {
-	p, allGone := start(t, t.Context(), "trap 'exit 7' TERM; sleep 300 & echo up; wait")
+	p, allGone := start(t, t.Context(), Start, "trap 'exit 7' TERM; sleep 300 & echo up; wait")
 	p.Signal(syscall.SIGTERM)
 	if exit, ok := errors.AsType[*exec.ExitError](p.Wait()); !ok || exit.ExitCode() != 7 {
 		t.Errorf("Wait = %v, want exit status 7", exit)
