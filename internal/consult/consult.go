@@ -2,19 +2,94 @@
 package consult
 
 import (
+	"cmp"
 	"context"
+	"time"
 
+	"github.com/doneyet-dev/doneyet/internal/evidence"
 	"github.com/doneyet-dev/doneyet/internal/facts"
 	"github.com/doneyet-dev/doneyet/internal/model"
+	"github.com/doneyet-dev/doneyet/internal/nudge"
 	"github.com/doneyet-dev/doneyet/internal/policy"
+	"github.com/doneyet-dev/doneyet/internal/redact"
+	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
-// DefaultContextBytes is how much conversation the reminder and mission judges get.
-const DefaultContextBytes = 96 << 10
+// defaultTimeout applies when the caller has set no deadline.
+const defaultTimeout = 2 * time.Minute
 
 // Review asks m about a stop that r leaves open. If the model fails, the
 // checks' own verdict returns with a Note.
 func Review(ctx context.Context, m model.Model, f *facts.Facts, r policy.Ruling, contextBytes int) verdict.Verdict {
-	return r.Verdict
+	if _, set := ctx.Deadline(); !set {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, defaultTimeout)
+		defer cancel()
+	}
+	began := time.Now()
+	c := &consultation{model: m, facts: f, ruling: r, policy: cmp.Or(r.Verdict.Policy, verdict.Auto)}
+	v := c.decide(ctx, Question(f, r, contextBytes))
+	c.record.RulesDecision, c.record.Milliseconds = r.Verdict.Decision, time.Since(began).Milliseconds()
+	v.Model, v.Native = &c.record, verdict.Native(v)
+	return v
+}
+
+// A consultation is one stop's exchange with a model.
+type consultation struct {
+	model  model.Model
+	facts  *facts.Facts
+	ruling policy.Ruling
+	policy verdict.Policy
+	record verdict.Consultation
+}
+
+func (c *consultation) decide(ctx context.Context, q model.Question) verdict.Verdict {
+	for again := true; ; again = false {
+		o, err := c.ask(ctx, q)
+		if err != nil {
+			return c.fallBack(err)
+		}
+		if why := c.outranked(o); why != "" {
+			c.record.Overruled = why
+			return c.ruling.Verdict
+		}
+		if !o.goOn {
+			return c.allow(o)
+		}
+		if c.checksStepStands() {
+			return c.ruling.Verdict
+		}
+		objection := nudge.Vet(o.step, c.policy, c.facts)
+		if objection == nil {
+			return c.sendBack(o)
+		}
+		if !again {
+			return c.withoutStep(o, objection)
+		}
+		q = withObjection(q, o.step, objection)
+	}
+}
+
+func (c *consultation) ask(ctx context.Context, q model.Question) (opinion, error) {
+	a, err := c.model.Ask(ctx, q)
+	c.record.Calls++
+	c.record.BytesSent += evidence.Size(q.System) + evidence.Size(q.Prompt) + len(q.Schema)
+	c.record.InputTokens += a.InputTokens
+	c.record.OutputTokens += a.OutputTokens
+	if err != nil {
+		return opinion{}, err
+	}
+	c.record.Answer = text.Head(redact.Secrets(text.Printable(a.JSON)), 4000)
+	return readOpinion(c.policy, a.JSON)
+}
+
+func (c *consultation) fallBack(err error) verdict.Verdict {
+	c.record.Error = text.Line(redact.Secrets(err.Error()), 400)
+	v := c.ruling.Verdict
+	if v.Note != "" {
+		v.Note += " "
+	}
+	v.Note += "The model gave no verdict, so the checks alone decided: " + c.record.Error
+	return v
 }

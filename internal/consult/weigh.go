@@ -1,0 +1,126 @@
+package consult
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/doneyet-dev/doneyet/internal/lang"
+	"github.com/doneyet-dev/doneyet/internal/text"
+	"github.com/doneyet-dev/doneyet/internal/verdict"
+)
+
+const longestReason = 600
+
+// outranked says why an opinion does not count, or returns "".
+func (c *consultation) outranked(o opinion) string {
+	checks := c.ruling.Verdict
+	switch {
+	case c.ruling.Binding && o.goOn != (checks.Decision == verdict.Continue):
+		return "The checks' decision rests on a fact that outranks the model."
+	case !o.goOn:
+		return ""
+	case checks.Status == verdict.Handoff && (c.policy == verdict.Reminder || c.policy == verdict.Auto && !c.facts.Conversation.Unattended):
+		return "The agent is waiting for the user's reply."
+	case o.gap == verdict.FailedVerification && c.observed() == verdict.Passed:
+		return "The model objected to the verification, which passed."
+	case c.policy != verdict.Auto:
+		return ""
+	case o.status != "" && o.status != verdict.Unfinished:
+		return "The model said continue, but gave the status " + string(o.status) + "."
+	}
+	if _, found := cite(c.facts.Request, o.unmet); !found {
+		return "The model quoted no unmet words that are in the user's request."
+	}
+	return ""
+}
+
+func (c *consultation) observed() string {
+	if v := c.facts.Conversation.Verification; v != nil {
+		return v.Observed
+	}
+	return ""
+}
+
+// checksStepStands reports whether the checks' next step holds a verifier's
+// failing lines, which a model's wording might lose.
+func (c *consultation) checksStepStands() bool {
+	v := c.facts.Conversation.Verification
+	return c.ruling.Verdict.Decision == verdict.Continue && c.observed() == verdict.Failed && v.Output != ""
+}
+
+func (c *consultation) sendBack(o opinion) verdict.Verdict {
+	v := c.ruling.Verdict
+	gap := verdict.OtherGap
+	if v.Decision == verdict.Continue {
+		gap = v.GapClass
+	}
+	v.Decision, v.Status, v.GapClass, v.Source = verdict.Continue, verdict.Unfinished, cmp.Or(o.gap, gap), verdict.FromModel
+	v.NextStep, v.Reason, v.Warning = o.step, reason(o, "The model found requested work unfinished."), ""
+	if finding, found := cite(c.facts.Request, o.unmet); found {
+		v.Findings = slices.Concat([]verdict.Finding{finding}, v.Findings)
+	}
+	return v
+}
+
+// withoutStep settles a continue for which the model had no fit next step.
+func (c *consultation) withoutStep(o opinion, objection error) verdict.Verdict {
+	c.record.Overruled = "The model's next step was rejected twice: " + text.Line(objection.Error(), 300)
+	v := c.ruling.Verdict
+	if v.Status == verdict.Done || v.Status == verdict.Uncertain {
+		return v.Allow(verdict.Uncertain, "The model objected, but gave no next step that could be sent. "+reason(o, ""))
+	}
+	return v
+}
+
+func (c *consultation) allow(o opinion) verdict.Verdict {
+	if c.ruling.Binding {
+		return c.ruling.Verdict
+	}
+	v := c.ruling.Verdict
+	v.Source, v.Warning = verdict.FromModel, c.warning()
+	status := c.stopStatus(o)
+	if status == verdict.Done && v.Warning != "" {
+		status = verdict.Uncertain
+	}
+	return v.Allow(status, reason(o, "The model found nothing essential left to do."))
+}
+
+// stopStatus says why the agent may stop. Only auto's answer has a status; for
+// the other policies, the checks and the last message supply what it lacks.
+func (c *consultation) stopStatus(o opinion) verdict.Status {
+	checks := c.ruling.Verdict.Status
+	switch {
+	case checks != verdict.Unfinished && checks != verdict.Uncertain && checks != verdict.Done:
+		return checks
+	case o.status == verdict.Unfinished:
+		return verdict.Uncertain
+	case c.policy == verdict.Auto:
+		return cmp.Or(o.status, verdict.Uncertain)
+	case checks == verdict.Done:
+		return checks
+	}
+	switch last := lang.ReadMessage(c.facts.LastText); {
+	case last.Find(lang.Blocked) != nil:
+		return verdict.Blocked
+	case last.Find(lang.Asks) != nil && checks == verdict.Unfinished:
+		return verdict.Handoff
+	case c.policy == verdict.Reminder: // no reminder is not a claim of success
+		return verdict.Uncertain
+	}
+	return verdict.Done
+}
+
+// warning is the contradicted claim, if any, that the user must see when the stop is allowed.
+func (c *consultation) warning() string {
+	v := c.ruling.Verdict
+	for _, f := range v.Findings {
+		if v.Warning == "" && f.Check == "claims" && !f.Advisory {
+			return cmp.Or(f.Detail, v.Reason)
+		}
+	}
+	return v.Warning
+}
+
+func reason(o opinion, otherwise string) string {
+	return cmp.Or(text.Line(o.reason, longestReason), otherwise)
+}

@@ -1,0 +1,62 @@
+package evidence
+
+import "cmp"
+
+// A passage is a heading of doneyet's over text from the transcript. It starts
+// out hidden, and grows as it is granted room.
+type passage struct {
+	heading string
+	// body and detail are clean. A tool call's body is what was asked of the
+	// tool, and its detail what came of that.
+	body, detail string
+	detailLabel  string
+
+	granted share
+	shown   string
+}
+
+// A share is how many bytes a passage's two texts may take.
+type share struct{ body, detail int }
+
+func (p *passage) render(s share) string {
+	out := p.heading + "\n" + quote(p.body, s.body)
+	switch {
+	case p.detail == "":
+		return out
+	case s.detail == 0:
+		return out + p.detailLabel + " left out\n"
+	}
+	return out + p.detailLabel + ":\n" + quote(p.detail, s.detail)
+}
+
+// A purse is the bytes that are still free.
+type purse int
+
+// grant lets p grow toward want as far as the purse allows, at the cost of its
+// detail first. A passage never shrinks.
+func (free *purse) grant(p *passage, want share) {
+	has := Size(p.shown)
+	room := int(*free) + has
+	least := share{cmp.Or(p.granted.body, minQuote), p.granted.detail}
+	want.body = max(least.body, min(want.body, room))
+	want.detail = max(least.detail, min(want.detail, room))
+	for want != p.granted {
+		if want.detail < minQuote {
+			want.detail = 0
+		}
+		shown := p.render(want)
+		over := Size(shown) - room
+		switch {
+		case over <= 0:
+			p.granted, p.shown = want, shown
+			*free -= purse(Size(shown) - has)
+			return
+		case want.detail > least.detail:
+			want.detail = max(least.detail, Size(quote(p.detail, want.detail))-over)
+		case want.body > least.body:
+			want.body = max(least.body, Size(quote(p.body, want.body))-over)
+		default:
+			return
+		}
+	}
+}

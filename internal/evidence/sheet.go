@@ -1,0 +1,162 @@
+package evidence
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/facts"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
+)
+
+// A sheet is a stop being written up within a budget. Passages are granted room
+// in order of importance, and then printed in order of time.
+type sheet struct {
+	facts *facts.Facts
+	// events is the whole conversation as read; steps are indexes into it.
+	events []transcript.Event
+	marks  []mark
+	// start is the objective's first step. last is the agent's last message, and
+	// lastUser the user's; each is -1 if there is none.
+	start, last, lastUser int
+
+	budget int
+	free   purse
+	head   string
+	steps  map[int]*passage
+	lists  []*passage
+}
+
+// A mark is what is known of the work that one step did.
+type mark struct {
+	readOnly bool
+	// verifies means that it ran a check or watched something outside.
+	verifies bool
+	keyLine  string
+}
+
+// frameBytes is kept for the headings and the account of what was left out.
+const frameBytes = 480
+
+func newSheet(f *facts.Facts, budget int) *sheet {
+	events := f.Conversation.Events
+	s := &sheet{
+		facts: f, events: events, marks: make([]mark, len(events)),
+		start: len(events) - len(f.Events), last: -1, lastUser: -1,
+		budget: max(budget, MinBytes), head: hostFacts(f), steps: map[int]*passage{},
+	}
+	s.free = purse(s.budget - frameBytes - Size(s.head))
+	for i := s.start; i < len(events); i++ {
+		switch e := events[i]; {
+		case e.Kind == transcript.Agent:
+			s.last = i
+		case e.Kind == transcript.User:
+			s.lastUser = i
+			if !e.MidTurn {
+				s.last = -1
+			}
+		case e.Kind == transcript.Nudge:
+			s.last = -1
+		}
+	}
+	for _, a := range f.Work.Actions {
+		// A question, a plan or a closing call changes nothing, but is said to the user.
+		said := a.Call.Tool == transcript.Ask || a.Call.Tool == transcript.Plan || a.Call.Tool == transcript.Finish
+		s.marks[s.start+a.Event].readOnly = a.ReadOnly && !said
+	}
+	for _, r := range f.Work.Runs {
+		s.marks[s.start+r.Event] = mark{verifies: true, keyLine: r.Quote}
+	}
+	for _, e := range f.Work.Effects {
+		s.marks[s.start+e.Event] = mark{verifies: true, keyLine: e.Quote}
+	}
+	return s
+}
+
+// show grants room to each of steps in turn, while there is any.
+func (s *sheet) show(want share, steps ...int) {
+	const leastUseful = 64
+	for _, i := range steps {
+		if s.free < leastUseful {
+			return
+		}
+		if i < 0 {
+			continue
+		}
+		if s.steps[i] == nil {
+			s.steps[i] = s.describe(i)
+		}
+		s.free.grant(s.steps[i], want)
+		if s.steps[i].shown == "" {
+			return
+		}
+	}
+}
+
+// list adds p below the steps, unless it is empty.
+func (s *sheet) list(p *passage, limit int) {
+	if p.body != "" {
+		s.lists = append(s.lists, p)
+		s.free.grant(p, share{body: limit})
+	}
+}
+
+func (s *sheet) shown(i int) string {
+	if p := s.steps[i]; p != nil {
+		return p.shown
+	}
+	return ""
+}
+
+func (s *sheet) String() string {
+	var b strings.Builder
+	b.WriteString(s.head)
+	s.writeSteps(&b, "Earlier, for background", 0, s.start)
+	if len(s.facts.Request) > 0 {
+		s.writeSteps(&b, "The request and what followed", s.start, len(s.events))
+	} else {
+		s.writeSteps(&b, "The latest steps; the request is not on record", s.start, len(s.events))
+	}
+	if s.last < 0 {
+		b.WriteString("The agent stopped without a last message.\n")
+	}
+	b.WriteString(s.omissions())
+	for _, p := range s.lists {
+		b.WriteString(p.shown)
+	}
+	return b.String()
+}
+
+func (s *sheet) writeSteps(b *strings.Builder, heading string, from, to int) {
+	heading = "\n# " + heading + "\n"
+	for i := from; i < to; i++ {
+		if shown := s.shown(i); shown != "" {
+			b.WriteString(heading + shown)
+			heading = ""
+		}
+	}
+}
+
+func (s *sheet) omissions() string {
+	var actions, reads, messages int
+	for i := s.start; i < len(s.events); i++ {
+		switch {
+		case s.shown(i) != "":
+		case s.events[i].Call == nil:
+			messages++
+		case s.marks[i].readOnly:
+			reads++
+		default:
+			actions++
+		}
+	}
+	note := "\n# Left out\nNo step since the request.\n"
+	if actions+reads+messages > 0 {
+		note = fmt.Sprintf("\n# Left out\nSince the request: %d older actions, %d read-only actions, %d messages.\n", actions, reads, messages)
+	}
+	if s.facts.Conversation.Clipped {
+		note += "The session began further back than could be read.\n"
+	} else if s.start > 0 && s.shown(0) == "" {
+		note += "Steps from before the request.\n"
+	}
+	return note
+}
