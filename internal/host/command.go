@@ -1,0 +1,158 @@
+package host
+
+import (
+	"os"
+	"path"
+	"strings"
+)
+
+// A shell is what a host hands an entry's command to.
+type shell uint8
+
+const (
+	posix shell = iota
+	gitBash
+	powerShell
+	cmdExe
+)
+
+// shell returns the shell of a host that uses onWindows there.
+func (m Machine) shell(onWindows shell) shell {
+	switch {
+	case !m.windows():
+		return posix
+	case onWindows == posix:
+		return gitBash
+	}
+	return onWindows
+}
+
+// call returns the words that start program. A path that needs no quotes gets
+// none, and so works in whichever shell a host really uses.
+func (sh shell) call(program string) string {
+	if sh == cmdExe {
+		if isPlain(strings.ReplaceAll(program, `\`, "/")) {
+			return program
+		}
+		return `"` + program + `"`
+	}
+	if sh != posix {
+		program = strings.ReplaceAll(program, `\`, "/")
+	}
+	switch {
+	case isPlain(program):
+		return program
+	case sh == powerShell:
+		// PowerShell takes typographic quotes for quotes too.
+		return "& '" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’").Replace(program) + "'"
+	}
+	return "'" + strings.ReplaceAll(program, "'", `'\''`) + "'"
+}
+
+func isPlain(s string) bool {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-+:"
+	return strings.Trim(s, plain) == ""
+}
+
+// orSucceed is the ending that makes a command succeed whatever it does.
+func (sh shell) orSucceed() string {
+	switch sh {
+	case powerShell:
+		return "; exit 0"
+	case cmdExe:
+		return " || exit 0"
+	}
+	return " || true"
+}
+
+// argv is the command line that runs command in the shell.
+func (sh shell) argv(command string) []string {
+	switch sh {
+	case gitBash:
+		return []string{"bash", "-c", command}
+	case powerShell:
+		return []string{"powershell", "-NoProfile", "-Command", command}
+	case cmdExe:
+		return []string{"cmd", "/d", "/s", "/c", command}
+	}
+	return []string{"/bin/sh", "-c", command}
+}
+
+// A hookCommand is a command that does nothing but run the hook.
+type hookCommand struct {
+	// variables and flags are the user's own additions, as they were written.
+	variables, program, flags string
+}
+
+func (c hookCommand) text(sh shell, neverFail bool) string {
+	command := c.variables + sh.call(c.program) + " hook" + c.flags
+	if neverFail {
+		command += sh.orSucceed()
+	}
+	return command
+}
+
+// parse recognises a command that runs "hook" of self, or of any other copy of
+// doneyet. One that also does something else is the user's, and is left alone.
+func (sh shell) parse(command, self string) (c hookCommand, ok bool) {
+	command = strings.TrimSuffix(strings.TrimSpace(command), sh.orSucceed())
+	rest := strings.TrimPrefix(command, "& ")
+	for c.program, rest, ok = sh.word(rest); ok && isAssignment(c.program); c.program, rest, ok = sh.word(rest) {
+		c.variables = command[:len(command)-len(rest)] + " "
+	}
+	if !ok || !isDoneyet(c.program) && sh.call(c.program) != sh.call(self) {
+		return c, false
+	}
+	verb, rest, ok := sh.word(rest)
+	c.flags = rest
+	for ok && rest != "" {
+		_, rest, ok = sh.word(rest)
+	}
+	return c, ok && verb == "hook"
+}
+
+func isAssignment(word string) bool {
+	name, _, found := strings.Cut(word, "=")
+	return found && !strings.ContainsAny(name, `/\`)
+}
+
+func isDoneyet(program string) bool {
+	name := strings.ToLower(path.Base(strings.ReplaceAll(program, `\`, "/")))
+	rest, ok := strings.CutPrefix(name, "doneyet")
+	return ok && (rest == "" || strings.ContainsAny(rest[:1], ".-_ ") && path.Ext(name) != ".sh")
+}
+
+// word unquotes the first word of s. It fails on an operator or an open quote.
+func (sh shell) word(s string) (word, rest string, ok bool) {
+	s = strings.TrimLeft(s, " \t")
+	var b strings.Builder
+	var open byte
+	for i := 0; i < len(s); i++ {
+		switch c := s[i]; {
+		case c == '\'' && open == c && sh == powerShell && strings.HasPrefix(s[i+1:], "'"),
+			c == '\\' && open == 0 && i+1 < len(s) && (sh == posix || sh == gitBash):
+			i++
+			b.WriteByte(s[i])
+		case open != 0 && c == open:
+			open = 0
+		case open != 0:
+			b.WriteByte(c)
+		case c == '"' || c == '\'' && sh != cmdExe:
+			open = c
+		case c == ' ' || c == '\t':
+			return b.String(), s[i:], true
+		case strings.IndexByte(";&|`\n", c) >= 0:
+			return "", "", false
+		default:
+			b.WriteByte(c)
+		}
+	}
+	return b.String(), "", open == 0 && s != ""
+}
+
+// SameFile reports whether two paths are the same or lead to one file.
+func SameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return a == b || errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}

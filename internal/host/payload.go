@@ -1,0 +1,117 @@
+package host
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const maxPayloadBytes = 64 << 20
+
+// A payload is a JSON object whose members are decoded only when asked for, so
+// that a member which changes its type in a host's next release reads as absent.
+type payload map[string]jsontext.Value
+
+// readPayload returns as soon as the object is complete, whether or not r ends.
+func readPayload(r io.Reader) (payload, error) {
+	limited := &io.LimitedReader{R: r, N: maxPayloadBytes}
+	p, err := decodeObject(transform.NewReader(limited, unicode.BOMOverride(transform.Nop)))
+	switch {
+	case err == nil:
+		return p, nil
+	case limited.N == 0:
+		return nil, fmt.Errorf("the hook's input is larger than %d MB", maxPayloadBytes>>20)
+	case errors.Is(err, io.EOF):
+		return nil, errors.New("the hook's input is empty")
+	}
+	return nil, fmt.Errorf("the hook's input is not a JSON object: %w", err)
+}
+
+func newDecoder(r io.Reader) *jsontext.Decoder {
+	return jsontext.NewDecoder(r, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+}
+
+func decodeObject(r io.Reader) (payload, error) {
+	d := newDecoder(r)
+	token, err := d.ReadToken()
+	if err != nil {
+		return nil, err
+	}
+	if token.Kind() != '{' {
+		return nil, errors.New(`it does not begin with "{"`)
+	}
+	p := payload{}
+	for {
+		if token, err = d.ReadToken(); err != nil || token.Kind() == '}' {
+			return p, err
+		}
+		name := token.String()
+		value, err := d.ReadValue()
+		if err != nil {
+			return nil, err
+		}
+		p[name] = value.Clone()
+	}
+}
+
+func parseObject(data []byte) payload {
+	p, err := decodeObject(bytes.NewBuffer(data))
+	if err != nil {
+		return nil
+	}
+	return p
+}
+
+func (p payload) has(name string) bool { return p[name] != nil }
+
+// text returns the first of the named members that is a string with content.
+func (p payload) text(names ...string) string {
+	for _, name := range names {
+		if p[name].Kind() != '"' {
+			continue
+		}
+		// The only error left is invalid UTF-8, which comes back replaced.
+		if s, _ := jsontext.AppendUnquote(nil, p[name]); len(s) > 0 {
+			return string(s)
+		}
+	}
+	return ""
+}
+
+func (p payload) flag(name string) bool { return p[name].Kind() == 't' }
+
+func (p payload) object(name string) payload { return parseObject(p[name]) }
+
+func (p payload) list(name string) []jsontext.Value {
+	d := newDecoder(bytes.NewBuffer(p[name]))
+	if token, err := d.ReadToken(); err != nil || token.Kind() != '[' {
+		return nil
+	}
+	var values []jsontext.Value
+	for {
+		value, err := d.ReadValue()
+		if err != nil {
+			return values
+		}
+		values = append(values, value.Clone())
+	}
+}
+
+func (p payload) event() string { return p.text("hook_event_name") }
+
+// transcriptHas reports whether the transcript's path, with slashes, holds part.
+func (p payload) transcriptHas(part string) bool {
+	return strings.Contains(strings.ReplaceAll(p.text("transcript_path"), `\`, "/"), part)
+}
+
+// quote returns s as a JSON string.
+func quote(s string) string {
+	quoted, _ := jsontext.AppendQuote(nil, s) // Invalid UTF-8 comes back replaced.
+	return string(quoted)
+}
