@@ -1,7 +1,97 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"syscall"
 
-func (a *app) hookCommand() *cobra.Command { return &cobra.Command{Use: "hook"} }
+	"github.com/spf13/cobra"
 
-func (a *app) hook(args []string) {}
+	"github.com/doneyet-dev/doneyet/internal/config"
+	"github.com/doneyet-dev/doneyet/internal/hook"
+	"github.com/doneyet-dev/doneyet/internal/host"
+	"github.com/doneyet-dev/doneyet/internal/model"
+	"github.com/doneyet-dev/doneyet/internal/pipeline"
+)
+
+type hookFlags struct {
+	judgeFlags
+	host       string
+	unattended bool
+}
+
+// hookCommand is there for help and completion: Main calls hook itself.
+func (a *app) hookCommand() *cobra.Command { return a.hookCommandWith(new(hookFlags)) }
+
+func (a *app) hookCommandWith(f *hookFlags) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "hook",
+		Short: "Answer a host whose agent has stopped",
+		Long: `Hosts call this command; "doneyet install" tells them to. It reads the host's
+payload on standard input and writes the reply on standard output.
+
+It always exits with 0. If anything goes wrong, the agent may stop, and the user
+is shown a note. To judge a transcript yourself, use "doneyet check".`,
+		Run: func(*cobra.Command, []string) { a.answer(f, nil) },
+	}
+	f.add(cmd)
+	f.addVerify(cmd)
+	cmd.Flags().StringVar(&f.host, "host", "", "the caller's `name`, if its payload is not to tell: "+strings.Join(host.Names(), ", "))
+	cmd.Flags().BoolVar(&f.unattended, "unattended", false, "nobody is there to answer a question")
+	return cmd
+}
+
+func (a *app) hook(args []string) {
+	// A crash that cannot be recovered would exit with 2, which hosts take for a block.
+	debug.SetTraceback("crash")
+	if slices.Contains(args, "--help") || slices.Contains(args, "-h") || len(args) == 0 && isTerminal(a.stdin) {
+		root := a.rootCommand()
+		root.SetArgs([]string{"help", "hook"})
+		_ = root.Execute() // The command exists.
+		return
+	}
+	if a.getenv(model.NestedEnv) == "1" {
+		return
+	}
+	var f hookFlags
+	var err error
+	if len(args) > 0 {
+		cmd := a.hookCommandWith(&f)
+		if err = cmd.ParseFlags(args); err == nil && cmd.Flags().NArg() > 0 {
+			err = fmt.Errorf("unexpected argument %q", cmd.Flags().Arg(0))
+		}
+	}
+	a.answer(&f, err)
+}
+
+// answer runs the hook. A mistake in the flags is reported like any other
+// failure, so that the note takes the form that the calling host shows.
+func (a *app) answer(f *hookFlags, mistake error) {
+	// Catching SIGPIPE turns a closed stdout into an error that is ignored.
+	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	h := hook.Hook{
+		Machine: host.Local(a.getenv),
+		Settings: func(dir string) (config.Settings, error) {
+			s, err := a.settings(dir, f.judgeFlags)
+			return s, cmp.Or(mistake, err)
+		},
+		Judge: func(s config.Settings, dir string) (pipeline.Judge, error) {
+			j, err := a.judge(s, dir)
+			j.Unattended = f.unattended
+			return j, err
+		},
+	}
+	if f.host != "" && mistake == nil {
+		h.Host, mistake = host.Named(f.host)
+	}
+	stdout, stderr := h.Answer(ctx, a.stdin)
+	_, _ = io.WriteString(a.stderr, stderr)
+	_, _ = io.WriteString(a.stdout, stdout)
+}

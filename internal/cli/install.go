@@ -1,5 +1,121 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
-func (a *app) installCommand() *cobra.Command { return &cobra.Command{Use: "install"} }
+	"github.com/spf13/cobra"
+
+	"github.com/doneyet-dev/doneyet/internal/host"
+)
+
+func (a *app) installCommand() *cobra.Command {
+	var f wiringFlags
+	cmd := &cobra.Command{
+		Use:   "install [HOST...]",
+		Short: "Wire the hook into agent hosts",
+		Long: `Add doneyet's stop hook to the settings of each host named, or of every host found
+on this machine. Nothing else in a settings file changes. Run it again after moving
+doneyet, and the entries follow.
+
+Hosts: ` + strings.Join(host.Names(), ", ") + ".",
+		Example: "  doneyet install\n  doneyet install claude codex --project\n  doneyet install --dry-run",
+		RunE:    func(_ *cobra.Command, names []string) error { return a.install(names, f) },
+	}
+	f.add(cmd)
+	return cmd
+}
+
+func (a *app) install(names []string, f wiringFlags) error {
+	m := host.Local(a.getenv)
+	hosts, o, err := a.wiringTargets(m, names, f)
+	if err != nil {
+		return err
+	}
+	if strings.Contains(filepath.ToSlash(o.Program), "/go-build") && filepath.Base(filepath.Dir(o.Program)) == "exe" {
+		return hintError{errors.New(`this doneyet is a temporary file of "go run"`), `run "go install ./cmd/doneyet", then "doneyet install"`}
+	}
+	if len(names) == 0 {
+		if hosts = slices.DeleteFunc(hosts, func(h *host.Host) bool { return !h.Present(m) }); len(hosts) == 0 {
+			return hintError{errors.New("found no agent host on this machine"), `name one, as in "doneyet install claude": ` + strings.Join(host.Names(), ", ")}
+		}
+	}
+	settings, _ := a.settings(".", judgeFlags{}) // Doctor reports a mistake in them.
+	o.Subagents = settings.Subagents
+
+	failed := false
+	for _, h := range hosts {
+		if len(names) == 0 && h.HasPlugin(m) {
+			a.say("%s: already has the doneyet plugin", h.Title)
+		} else if err := a.installIn(h, m, o, f); err != nil {
+			failed = true
+			a.exitCode(explainWiring(err, f.again("install", h)))
+		}
+	}
+	switch {
+	case failed:
+		return exitStatus(exitFailure)
+	case f.dryRun:
+		a.say("\nNothing was changed.")
+	default:
+		a.sayWhatNext(o)
+	}
+	return nil
+}
+
+func (a *app) installIn(h *host.Host, m host.Machine, o host.Options, f wiringFlags) error {
+	changes, err := h.Install(m, o)
+	if err != nil {
+		return err
+	}
+	verb := "added the hook to"
+	if before, _ := h.Entries(m, o); len(before) > 0 && !before[0].Plugin {
+		verb = "updated the hook in"
+	}
+	for _, c := range changes {
+		if c.Empty() {
+			a.say("%s: already installed in %s", h.Title, c.Path)
+			continue
+		}
+		if err := a.change(h, c, "", verb, f); err != nil || f.dryRun {
+			return err
+		}
+		for _, step := range h.AfterInstall(o) {
+			a.say("  %s", step)
+		}
+	}
+	return nil
+}
+
+func (a *app) sayWhatNext(o host.Options) {
+	if o.Project != "" {
+		a.say("\nThese entries name %s. Commit them only if that path suits everyone.", o.Program)
+	}
+	a.say(`
+Next, try:
+  doneyet doctor    check that each host is wired, trusted and answering
+  doneyet audit     see what doneyet would have said of your past sessions
+  doneyet log       see its decisions, once an agent has stopped
+
+"doneyet pause" switches the nudges off; mode = "observe" in the settings only logs them.`)
+}
+
+// program is the path by which hosts should call this executable. One that is
+// on the PATH is preferred, because a package manager keeps that link across upgrades.
+func program(m host.Machine) (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", fmt.Errorf("cannot tell where doneyet itself is: %w", err)
+	}
+	called, _ := filepath.Abs(os.Args[0]) // An empty path matches nothing.
+	for _, path := range []string{m.LookPath("doneyet"), called} {
+		if host.SameFile(path, self) {
+			return path, nil
+		}
+	}
+	return self, nil
+}
