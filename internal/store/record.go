@@ -71,3 +71,14 @@ func (q Query) Sealed() Query {
 	q.Owner, q.Host, q.Session, q.Project = name(q.Owner), name(q.Host), name(q.Session), name(q.Project)
 	return q
 }
+
+// Only turns the records that match an ID prefix into Get's result.
+func Only(found []Record) (Record, error) {
+	switch len(found) {
+	case 0:
+		return Record{}, ErrNotFound
+	case 1:
+		return found[0], nil
+	}
+	return Record{}, ErrAmbiguous
+}

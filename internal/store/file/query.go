@@ -54,15 +54,10 @@ func (s *Store) Get(ctx context.Context, owner, id string) (store.Record, error)
 		}
 		return true
 	})
-	switch {
-	case err != nil:
+	if err != nil {
 		return store.Record{}, err
-	case len(found) == 0:
-		return store.Record{}, store.ErrNotFound
-	case len(found) > 1:
-		return store.Record{}, store.ErrAmbiguous
 	}
-	return found[0], nil
+	return store.Only(found)
 }
 
 // Follow calls visit with what List would return, but oldest first, and then
