@@ -40,15 +40,23 @@ type ledger struct {
 	file   *os.File
 	data   []byte
 	budget budget.State
+	last   place
 }
 
+// openLedger opens a ledger for the holder of its lock.
 func openLedger(path string) (*ledger, error) {
 	f, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, fileMode)
 	if err != nil {
 		return nil, err
 	}
 	l := &ledger{file: f}
-	if err := l.load(); err != nil {
+	damaged, err := l.load()
+	if err == nil && damaged {
+		if err = f.Truncate(int64(len(l.data))); err == nil {
+			err = fmt.Errorf("%s was damaged, and is now mended", path)
+		}
+	}
+	if err != nil {
 		l.close()
 		return nil, err
 	}
@@ -57,35 +65,28 @@ func openLedger(path string) (*ledger, error) {
 
 func (l *ledger) close() { l.file.Close() }
 
-// load finds the last sound entry, and cuts off whatever follows it.
-func (l *ledger) load() error {
+// load reads up to the last sound entry, and reports whether anything follows it.
+func (l *ledger) load() (damaged bool, err error) {
 	info, err := l.file.Stat()
 	if err != nil || info.Size() == 0 {
-		return err
+		return false, err
 	}
-	l.data = make([]byte, min(info.Size(), maxLedgerBytes))
-	if _, err := io.ReadFull(l.file, l.data); err != nil {
-		return err
+	data := make([]byte, min(info.Size(), maxLedgerBytes))
+	if _, err := io.ReadFull(l.file, data); err != nil {
+		return false, err
 	}
-	sound := 0
-	for start, line := range linesBackward(l.data) {
+	for start, line := range linesBackward(data) {
 		var e entry
 		err := json.Unmarshal(line, &e)
 		if e.Version > ledgerVersion && jsontext.Value(line).IsValid() {
-			return fmt.Errorf("%s was written by a newer doneyet (format %d)", l.file.Name(), e.Version)
+			return false, fmt.Errorf("%s was written by a newer doneyet (format %d)", l.file.Name(), e.Version)
 		}
 		if err == nil && e.Version == ledgerVersion && e.Budget != nil {
-			l.budget, sound = *e.Budget, start+len(line)
+			l.data, l.budget, l.last = data[:start+len(line)], *e.Budget, e.Decision
 			break
 		}
 	}
-	if int64(sound) == info.Size() {
-		return nil
-	}
-	if err := l.file.Truncate(int64(sound)); err != nil {
-		return err
-	}
-	return fmt.Errorf("%s was damaged, and is now mended", l.file.Name())
+	return int64(len(l.data)) < info.Size(), nil
 }
 
 // find returns the place of the latest decision made under key.

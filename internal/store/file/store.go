@@ -4,9 +4,7 @@ package file
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -55,15 +53,14 @@ func (s *Store) Decide(ctx context.Context, session store.Session, key string, d
 		r, err := s.keep(ctx, session, decide(new(budget.State)), func(place) error { return nil })
 		return r, false, err
 	}
-	name := session.Digest()
-	shard := s.shards[name[0]]
+	shard, path := s.locate(session)
 	release, err := shard.acquire(ctx)
 	if err != nil {
 		return store.Record{}, false, fmt.Errorf("lock budget: %w", err)
 	}
 	defer release()
 
-	ledger, err := openLedger(filepath.Join(shard.dir, name+ledgerSuffix))
+	ledger, err := openLedger(path)
 	if err != nil {
 		return store.Record{}, false, fmt.Errorf("read budget: %w", err)
 	}
@@ -87,6 +84,29 @@ func (s *Store) Decide(ctx context.Context, session store.Session, key string, d
 	return r, false, err
 }
 
+// locate returns the path of a session's ledger, and the lock that guards it.
+func (s *Store) locate(session store.Session) (shard *lock, path string) {
+	name := session.Digest()
+	shard = s.shards[name[0]]
+	return shard, filepath.Join(shard.dir, name+ledgerSuffix)
+}
+
+// Last returns a session's latest decision, if it is still kept. Unlike List,
+// it does not search the log.
+func (s *Store) Last(session store.Session) (store.Record, bool) {
+	_, path := s.locate(session)
+	f, err := os.Open(path)
+	if err != nil {
+		return store.Record{}, false
+	}
+	l := ledger{file: f}
+	defer l.close()
+	if _, err := l.load(); err != nil {
+		return store.Record{}, false
+	}
+	return s.log.at(l.last)
+}
+
 // keep logs r, and takes it back if commit fails.
 func (s *Store) keep(ctx context.Context, session store.Session, r store.Record, commit func(place) error) (store.Record, error) {
 	r, line, err := store.Seal(r, session)
@@ -107,9 +127,6 @@ func (s *Store) Ping(ctx context.Context) error {
 	}
 	defer release()
 	probe := filepath.Join(s.log.dir, "probe")
-	err = os.WriteFile(probe, []byte{'\n'}, fileMode)
-	if removal := os.Remove(probe); err == nil && !errors.Is(removal, fs.ErrNotExist) {
-		return removal
-	}
-	return err
+	defer os.Remove(probe)
+	return os.WriteFile(probe, []byte{'\n'}, fileMode)
 }

@@ -37,7 +37,8 @@ func check(t testing.TB, err error) {
 }
 
 func ledgerPath(s *Store, session store.Session) string {
-	return filepath.Join(s.shards[session.Digest()[0]].dir, session.Digest()+ledgerSuffix)
+	_, path := s.locate(session)
+	return path
 }
 
 // small returns a store that rotates every few records.
@@ -61,8 +62,22 @@ func TestReadingCreatesNothing(t *testing.T) {
 	if got := storetest.List(t, New(dir), store.Query{}); got != nil {
 		t.Errorf("listed %v", got)
 	}
+	if got, ok := New(dir).Last(session); ok {
+		t.Errorf("the last decision is %v", got)
+	}
 	if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("the directory: %v", err)
+	}
+}
+
+func TestLast(t *testing.T) {
+	s := small(t.TempDir())
+	for range 5 {
+		want := storetest.Spend(t, s, session, "")
+		storetest.Spend(t, s, store.Session{ID: "other"}, "")
+		if got, ok := s.Last(session); !ok || got.ID != want.ID {
+			t.Errorf("got decision %q, want %q", got.ID, want.ID)
+		}
 	}
 }
 

@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Runs the tests that need PostgreSQL, on a throw-away server that listens only
+# on a socket of its own. Arguments go to "go test".
+set -euo pipefail
+
+as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
+find_server() { { compgen -G '/usr/lib/postgresql/*/bin/initdb' || command -v initdb || true; } | sort -V | tail -n 1; }
+
+if [ -z "$(find_server)" ]; then
+  as_root apt-get update -qq
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends postgresql
+fi
+bin=$(dirname "$(find_server)")
+
+# Not under .cache: the server's user must reach it, and a socket's path must be short.
+dir=$(mktemp -d /tmp/doneyet-postgres.XXXXXX)
+as_owner=
+if [ "$(id -u)" = 0 ]; then # PostgreSQL refuses to run as root.
+  chown nobody "$dir"
+  as_owner="runuser -u nobody --"
+fi
+cat >"$dir/pg_ctl" <<SCRIPT
+#!/bin/sh
+cd "$dir" && exec $as_owner "$bin/pg_ctl" --pgdata data --log log --silent --wait --timeout 120 "\$@"
+SCRIPT
+chmod +x "$dir/pg_ctl"
+trap '"$dir/pg_ctl" stop --mode immediate || true; rm -rf "$dir"' EXIT
+
+"$dir/pg_ctl" initdb --options '--username=doneyet --auth=trust --encoding=UTF8 --no-locale --no-sync'
+printf "listen_addresses = ''\nunix_socket_directories = '%s'\nport = 5432\n" "$dir" >>"$dir/data/postgresql.conf"
+"$dir/pg_ctl" start
+
+export DONEYET_TEST_DATABASE="postgres://doneyet@/postgres?host=$dir&port=5432" DONEYET_TEST_PG_CTL="$dir/pg_ctl"
+# One package at a time, since one test crashes the server.
+go test -tags e2e -count 1 -p 1 "$@" ./internal/store/postgres ./cmd/doneyetd
