@@ -31,12 +31,8 @@ func (f wiringFlags) again(verb string, h *host.Host) string {
 
 // wiringTargets returns the hosts named, or all of them, and where to wire them.
 func (a *app) wiringTargets(m host.Machine, names []string, f wiringFlags) (hosts []*host.Host, o host.Options, err error) {
-	for _, name := range names {
-		h, err := host.Named(name)
-		if err != nil {
-			return nil, o, err
-		}
-		hosts = append(hosts, h)
+	if hosts, err = hostsNamed(names); err != nil {
+		return nil, o, err
 	}
 	if len(names) == 0 {
 		if hosts = host.All(); m.Home() == "" && !f.project {
@@ -48,6 +44,18 @@ func (a *app) wiringTargets(m host.Machine, names []string, f wiringFlags) (host
 	}
 	o.Program, err = program(m)
 	return hosts, o, err
+}
+
+func hostsNamed(names []string) ([]*host.Host, error) {
+	var hosts []*host.Host
+	for _, name := range names {
+		h, err := host.Named(name)
+		if err != nil {
+			return nil, err
+		}
+		hosts = append(hosts, h)
+	}
+	return hosts, nil
 }
 
 // change makes c and says so, or in a dry run shows it.

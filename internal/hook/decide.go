@@ -47,16 +47,14 @@ func (a *attempt) run(ctx context.Context, stdin io.Reader) (host.Reply, error) 
 	dir := cmp.Or(stop.Dir, ".")
 	project := config.ProjectRoot(dir)
 	a.learn(func(p *progress) { p.stop, p.project = stop, project })
+	settings, settingsErr := a.Settings(dir)
 	switch {
-	case stop.Ignore:
+	case stop.Ignore, stop.Subagent && !settings.Subagents:
 		return host.Reply{}, nil
+	case stop.Probe && settingsErr != nil:
+		return host.Reply{}, settingsErr
 	case stop.Probe:
 		return probe(ctx, stop)
-	}
-
-	settings, settingsErr := a.Settings(dir)
-	if stop.Subagent && !settings.Subagents {
-		return host.Reply{}, nil
 	}
 	h, err := a.open(stop, project)
 	if err = cmp.Or(settingsErr, err); err != nil {

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/doneyet-dev/doneyet/internal/text"
 )
 
 const approveInCodex = `open "codex" and trust the hook when it asks you to review hooks`
@@ -47,7 +49,10 @@ type codexConfig struct {
 			Enabled     *bool
 		}
 	}
-	Plugins map[string]struct{ Enabled *bool }
+	Plugins  map[string]struct{ Enabled *bool }
+	Projects map[string]struct {
+		TrustLevel string `toml:"trust_level"`
+	}
 }
 
 func readCodexConfig(m Machine) (c codexConfig, path string, err error) {
@@ -57,7 +62,7 @@ func readCodexConfig(m Machine) (c codexConfig, path string, err error) {
 		return c, path, nil
 	}
 	if err == nil {
-		err = toml.Unmarshal([]byte(strings.TrimPrefix(string(data), "\ufeff")), &c)
+		err = toml.Unmarshal(text.UTF8(data), &c)
 	}
 	return c, path, err
 }
@@ -71,6 +76,9 @@ func codexObstacle(m Machine, e Entry) *Problem {
 	}
 	if isFalse(c.Features.Hooks) {
 		return &Problem{"hooks are switched off in " + path, `remove "hooks = false" from its [features] table`}
+	}
+	if e.Project != "" && !c.trusts(e.Project) {
+		return &Problem{"Codex has not been told to trust this project, and skips its hooks", `open "codex" here, and trust the folder and then the hook`}
 	}
 	for key, state := range c.Hooks.State {
 		if !e.hasCodexKey(key) {
@@ -87,9 +95,25 @@ func codexObstacle(m Machine, e Entry) *Problem {
 	return &Problem{"Codex has not been told to trust the hook, and skips it", approveInCodex}
 }
 
+func (c codexConfig) trusts(project string) bool {
+	for dir, settings := range c.Projects {
+		if SameFile(dir, project) && settings.TrustLevel == "trusted" {
+			return true
+		}
+	}
+	return false
+}
+
+func (e Entry) codexEvent() string {
+	if e.Subagent {
+		return "subagent_stop"
+	}
+	return "stop"
+}
+
 // hasCodexKey reports whether Codex keeps its trust in e under key.
 func (e Entry) hasCodexKey(key string) bool {
-	source, ok := strings.CutSuffix(key, fmt.Sprintf(":stop:%d:%d", e.group, e.index))
+	source, ok := strings.CutSuffix(key, fmt.Sprintf(":%s:%d:%d", e.codexEvent(), e.group, e.index))
 	if e.Plugin {
 		return ok && strings.HasPrefix(source, pluginPrefix)
 	}
@@ -104,7 +128,8 @@ func codexHash(e Entry) string {
 	if seconds == 0 {
 		seconds = defaultTimeout
 	}
-	identity := fmt.Sprintf(`{"event_name":"stop","hooks":[{"async":false,"command":%s,"timeout":%d,"type":"command"}]}`, quote(e.Command), seconds)
+	identity := fmt.Sprintf(`{"event_name":%q,"hooks":[{"async":false,"command":%s,"timeout":%d,"type":"command"}]}`,
+		e.codexEvent(), quote(e.Command), seconds)
 	return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(identity)))
 }
 

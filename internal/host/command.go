@@ -2,8 +2,12 @@ package host
 
 import (
 	"os"
+	"os/exec"
 	"path"
+	"path/filepath"
 	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/proc"
 )
 
 // A shell is what a host hands an entry's command to.
@@ -56,26 +60,25 @@ func isPlain(s string) bool {
 
 // orSucceed is the ending that makes a command succeed whatever it does.
 func (sh shell) orSucceed() string {
-	switch sh {
-	case powerShell:
+	if sh == powerShell {
 		return "; exit 0"
-	case cmdExe:
-		return " || exit 0"
 	}
 	return " || true"
 }
 
-// argv is the command line that runs command in the shell.
-func (sh shell) argv(command string) []string {
+func (sh shell) command(line string) *exec.Cmd {
 	switch sh {
 	case gitBash:
-		return []string{"bash", "-c", command}
+		// The bash on the PATH is often that of WSL, which has other paths.
+		git, _ := exec.LookPath("git")
+		if bash, err := exec.LookPath(filepath.Join(git, "..", "..", "bin", "bash")); err == nil {
+			return exec.Command(bash, "-c", line)
+		}
+		return exec.Command("bash", "-c", line)
 	case powerShell:
-		return []string{"powershell", "-NoProfile", "-Command", command}
-	case cmdExe:
-		return []string{"cmd", "/d", "/s", "/c", command}
+		return exec.Command("powershell", "-NoProfile", "-Command", line)
 	}
-	return []string{"/bin/sh", "-c", command}
+	return proc.Shell(line)
 }
 
 // A hookCommand is a command that does nothing but run the hook.

@@ -107,9 +107,9 @@ func (l hookList) find(d *jsonedit.Document, event, self string) []listed {
 			}
 			timeout, _ := strconv.ParseFloat(string(entry[timeoutKey]), 64) // Without one it is 0.
 			found = append(found, listed{command: command, at: at, alone: len(entries) == 1, Entry: Entry{
-				Path: l.path, Command: entry.text(commandKey), Program: command.program, Argv: l.shell.argv(entry.text(commandKey)),
+				Path: l.path, Command: entry.text(commandKey), Program: command.program,
 				Timeout: time.Duration(timeout * float64(l.unit())), Subagent: event != l.event,
-				Customised: command.variables+command.flags != "", group: g, index: i,
+				list: &l, group: g, index: i,
 			}})
 		}
 	}

@@ -51,7 +51,7 @@ func (s script) entries(Options) ([]Entry, error) {
 	_, rest, _ := bytes.Cut(content, []byte(programLine))
 	literal, _, _ := bytes.Cut(rest, []byte("\n"))
 	program := payload{"program": bytes.TrimRight(literal, ";\r")}.text("program")
-	return []Entry{{Path: s.path, Command: program + " hook", Program: program, Argv: []string{program, "hook"}, Timeout: Timeout}}, nil
+	return []Entry{{Path: s.path, Command: program + " hook", Program: program, Timeout: Timeout}}, nil
 }
 
 // decodeScript reads what doneyet's own scripts send.

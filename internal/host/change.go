@@ -1,0 +1,89 @@
+package host
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/doneyet-dev/doneyet/internal/atomicfile"
+	"github.com/doneyet-dev/doneyet/internal/jsonedit"
+)
+
+// A Change is one file's content before and after. Nil means no file.
+type Change struct {
+	Path     string
+	Old, New []byte
+}
+
+// Empty reports whether c leaves the file as it is.
+func (c Change) Empty() bool { return bytes.Equal(c.Old, c.New) && (c.Old == nil) == (c.New == nil) }
+
+// Apply makes the change at one stroke, unless the file has changed meanwhile.
+// Below keep, it removes the folders that a removed file leaves empty.
+func (c Change) Apply(keep string) error {
+	if c.Empty() {
+		return nil
+	}
+	now, err := readIfExists(c.Path)
+	switch {
+	case err != nil:
+		return err
+	case Change{Old: now, New: c.New}.Empty():
+		return nil
+	case !Change{Old: now, New: c.Old}.Empty():
+		return fmt.Errorf("%s was changed by another program meanwhile", c.Path)
+	case c.New != nil:
+		return atomicfile.Replace(c.Path, c.New)
+	}
+	// A symbolic link was there before its target, and stays.
+	target, err := filepath.EvalSymlinks(c.Path)
+	if err == nil {
+		err = os.Remove(target)
+	}
+	for dir := filepath.Dir(c.Path); err == nil && keep != "" && len(dir) > len(keep); dir = filepath.Dir(dir) {
+		if info, statErr := os.Lstat(dir); statErr != nil || !info.IsDir() || os.Remove(dir) != nil {
+			break
+		}
+	}
+	return err
+}
+
+func readFile(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	case info.Size() > jsonedit.MaxBytes:
+		return nil, fmt.Errorf("%s is larger than %d MB", path, jsonedit.MaxBytes>>20)
+	}
+	return os.ReadFile(path)
+}
+
+func readIfExists(path string) ([]byte, error) {
+	if path == "" {
+		return nil, ErrNoHome
+	}
+	data, err := readFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return data, err
+}
+
+// readSettings returns a settings file's members, or none if it is unreadable.
+func readSettings(path string) payload {
+	data, err := readFile(path)
+	if err != nil {
+		return nil
+	}
+	d, err := jsonedit.Parse(data)
+	if err != nil {
+		return nil
+	}
+	return parseObject(d.JSON(nil))
+}
