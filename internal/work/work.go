@@ -2,7 +2,10 @@
 // and how they came out, and what it committed or shipped.
 package work
 
-import "github.com/doneyet-dev/doneyet/internal/transcript"
+import (
+	"github.com/doneyet-dev/doneyet/internal/transcript"
+	"github.com/doneyet-dev/doneyet/internal/work/runner"
+)
 
 // A Log is the work in a run of events. Every list is oldest first, and every
 // Event field indexes the events given to Read.
@@ -14,7 +17,14 @@ type Log struct {
 	Weakenings []Weakening
 	// Stuck is the call that left the shell at a continuation prompt, if it is still there.
 	Stuck *Action
+
+	// unseen is the last moment at which a check may have run unrecognised, as in
+	// a script. delegated is the same for work that is wholly out of sight, as a subagent's is.
+	unseen, delegated moment
 }
+
+// A moment orders changes and runs, also within one call. The first is 1.
+type moment int
 
 // An Action is one tool call.
 type Action struct {
@@ -29,6 +39,10 @@ type Action struct {
 	Risky string
 	// Service marks a command that is not meant to end, such as a dev server.
 	Service bool
+	// Detached marks a command left running by "&", which no host is watching.
+	Detached bool
+	// Transient marks a failed call whose output shows a passing fault, such as a timeout.
+	Transient bool
 }
 
 // A Change is a file written or deleted, by an edit tool or from the shell.
@@ -42,6 +56,9 @@ type Change struct {
 	Relevant bool
 	// Test means that the file is a test.
 	Test bool
+
+	at     moment
+	family runner.Family
 }
 
 // A CheckKind is what a check examines.
@@ -53,6 +70,9 @@ const (
 	Build CheckKind = "build"
 	Lint  CheckKind = "lint"
 	Types CheckKind = "types"
+	// Comparison is diff, cmp or a checksum: it passes when the two sides are the
+	// same. The latest one decides, whatever it compared.
+	Comparison CheckKind = "comparison"
 )
 
 // A Result is how a check or side effect came out.
@@ -75,7 +95,8 @@ const (
 type Run struct {
 	Event int
 	Kind  CheckKind
-	// Command is the check alone, without the pipes and wrappers around it.
+	// Command is the check alone, without the pipes and wrappers around it. It
+	// keeps a launcher that is needed to run it again, such as "uv run".
 	Command string
 	Result  Result
 	// Failures names the failing tests, or the first errors.
@@ -83,6 +104,24 @@ type Run struct {
 	// Quote is the line of output that best shows the Result.
 	Quote string
 	Pos   transcript.Position
+
+	// Aside means that it did not examine the agent's work, and so decides nothing:
+	// the work was stashed, or a fault had been put in on purpose and was then taken out.
+	Aside bool
+	// Baseline means that it ran before any relevant change, or with the changes stashed.
+	Baseline bool
+	// Preexisting marks a failure that is not the agent's doing: the run is a
+	// Baseline, or everything that fails in it also fails in one.
+	Preexisting bool
+	// Transient marks a run that a passing fault, such as a timeout, kept from passing.
+	Transient bool
+
+	at    moment
+	check *check
+	// family is the check's own, or else the one that its output gave away.
+	family runner.Family
+	// places lists the files or packages that failed.
+	places []string
 }
 
 // A Standing is where one kind of check stands after all the work.
@@ -92,6 +131,10 @@ type Standing struct {
 	Run *Run
 	// Change is what made a pass Stale, or the latest relevant change after any other run.
 	Change *Change
+	// Pass is, for Failed and Narrow, the latest pass since Run of some other scope.
+	Pass *Run
+	// Retested means, for Narrow, that everything that had failed was run again and passed.
+	Retested bool
 }
 
 // An EffectKind is a side effect that a user may ask for.
@@ -110,7 +153,8 @@ const (
 	Watch EffectKind = "watch"
 )
 
-// An Effect is one attempt at a side effect.
+// An Effect is one attempt at a side effect. One with nothing to do, such as a
+// commit of a clean tree, is Empty; one that was refused or never reached is Unable.
 type Effect struct {
 	Event   int
 	Kind    EffectKind
@@ -131,13 +175,7 @@ type Weakening struct {
 	How   string
 	Quote string
 	Pos   transcript.Position
+	// AfterFailure means that a check had failed earlier. Without that, it is
+	// more likely an ordinary part of the job.
+	AfterFailure bool
 }
-
-// Read works out the Log of events.
-func Read(events []transcript.Event) *Log { return &Log{} }
-
-// Standing says where a kind of check stands.
-func (l *Log) Standing(kind CheckKind) Standing { return Standing{Result: NeverRan} }
-
-// StandingOf says where the check that the user named by its command stands.
-func (l *Log) StandingOf(command string) Standing { return Standing{Result: NeverRan} }

@@ -1,0 +1,123 @@
+package work
+
+import (
+	"cmp"
+
+	"github.com/doneyet-dev/doneyet/internal/work/shell"
+)
+
+// A plan is what a script would do, as far as its text tells.
+type plan struct {
+	steps    []step
+	unparsed bool
+
+	readOnly, opaque, service, detached bool
+	risky                               string
+	// tests and watches say whether some step runs tests, or is a Watch.
+	tests, watches bool
+	// probes means that an unknown program runs, which may be a check of any kind.
+	probes bool
+	// mayTest means that tests may run as part of something else, such as a build or a git hook.
+	mayTest bool
+	// recalls means that it prints stored text, which may be the log of an old run.
+	recalls bool
+}
+
+// A step is one command of a plan.
+type step struct {
+	*shell.Command
+	nature nature
+	check  *check
+	effect EffectKind
+	edits  []edit
+	move   move
+}
+
+// A nature is the most that a command can do.
+type nature uint8
+
+const (
+	unknown   nature = iota // anything: write any file, run any check
+	generates               // write files that its words do not name
+	acts                    // change something, but no file beyond its edits
+	prints                  // print stored text
+	looks                   // nothing
+)
+
+func newPlan(commands []shell.Command, parsed bool) *plan {
+	if !parsed {
+		return &plan{unparsed: true, opaque: true, probes: true, mayTest: true}
+	}
+	p := &plan{steps: make([]step, len(commands)), readOnly: true}
+	for i := range commands {
+		c, s := &commands[i], &p.steps[i]
+		*s = newStep(c)
+		filter := i > 0 && commands[i-1].Piped
+		if filter && c.Name == "tee" && c.Stdin == "" && len(s.edits) > 0 {
+			s.edits[0].New = printed(&commands[i-1])
+		}
+		p.readOnly = p.readOnly && s.nature >= prints && len(s.edits) == 0
+		p.opaque = p.opaque || s.nature <= generates
+		p.probes = p.probes || s.nature == unknown
+		p.recalls = p.recalls || s.nature == prints && !filter && len(c.Writes) == 0 && !c.Captured
+		p.tests = p.tests || s.check != nil && s.check.kind == Tests
+		p.watches = p.watches || s.effect == Watch
+		p.mayTest = p.mayTest || s.nature == unknown || s.check != nil && s.check.kind != Comparison || s.effect == Commit || s.effect == Push
+		p.detached = (p.detached || c.Background) && !oneOf(c.Name, "wait", "kill", "pkill")
+		if s.nature < prints {
+			p.service = p.service || isService(c)
+			p.risky = cmp.Or(p.risky, risk(c))
+		}
+	}
+	return p
+}
+
+func newStep(c *shell.Command) step {
+	s := step{Command: c, nature: natureOf(c)}
+	switch {
+	case c.Name == "git" || c.Name == "jj":
+		s.versionControl()
+	case compares(c):
+		s.nature, s.check = acts, &check{kind: Comparison, command: quote(c.String())}
+	case s.nature >= prints:
+	case asksAbout(c):
+		s.nature = looks
+	default:
+		s.program()
+	}
+	s.fileEdits()
+	return s
+}
+
+// program looks for a side effect, a check or a formatter in a step.
+func (s *step) program() {
+	if s.effect = effectOf(s.Command); s.effect != "" {
+		s.nature = acts
+		if s.effect == Watch {
+			s.nature = prints
+		}
+		return
+	}
+	if s.nature != unknown {
+		return
+	}
+	if isFormatter(s.Command) || isService(s.Command) {
+		s.nature = acts
+		return
+	}
+	if s.check = checkOf(s.Command); s.check != nil {
+		s.check.command = quote(s.String())
+		s.nature = acts
+		if s.check.kind == Build || s.check.script {
+			s.nature = generates
+		}
+	}
+}
+
+// asksAbout reports whether a command only asks a program about itself, or what it would do.
+func asksAbout(c *shell.Command) bool {
+	return c.Has("--version", "--help", "--dry-run", "--dryrun", "--collect-only", "--co", "--list", "-list", "--listTests",
+		"--list-tests", "--showConfig", "--print-config", "--show-only") ||
+		len(c.Args) == 1 && oneOf(c.Args[0], "-h", "-V", "-version", "version", "help") ||
+		c.Name == "make" && c.Has("-n") || c.Name == "ctest" && c.Has("-N")
+}

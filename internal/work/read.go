@@ -1,0 +1,194 @@
+package work
+
+import (
+	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/text"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
+	"github.com/doneyet-dev/doneyet/internal/work/shell"
+)
+
+const (
+	maxQuote = 200
+	// maxPlans and maxPlanned bound the memory spent on not parsing a script twice.
+	maxPlans   = 4096
+	maxPlanned = 1024
+	// glance is how much of the end of an unknown command's output is looked at.
+	glance = 4096
+)
+
+// Read works out the Log of events.
+func Read(events []transcript.Event) *Log {
+	r := reader{Log: &Log{}, replies: lateReplies(events)}
+	r.Actions = make([]Action, 0, countActions(events))
+	for i := range events {
+		r.event, r.pos = i, events[i].Pos
+		switch e := &events[i]; {
+		case e.Kind == transcript.Action && e.Call != nil:
+			r.action(e.Call)
+		case e.Kind == transcript.Summary, e.Kind == transcript.Notice && sawTests(e.Text) != nil:
+			r.delegated = r.tick()
+		}
+	}
+	r.dropScratch()
+	r.markPreexisting()
+	r.Weakenings = r.weakenings()
+	r.Stuck = stuck(r.Actions)
+	return r.Log
+}
+
+// A reader builds a Log, one event at a time.
+type reader struct {
+	*Log
+	event int
+	pos   transcript.Position
+	job   string
+	now   moment
+
+	parser  shell.Parser
+	plans   map[string]*plan
+	replies map[int]reply
+	// awaited holds the runs whose output went to a file, by the file's name.
+	awaited map[string]int
+	tree    tree
+	ledger  ledger
+}
+
+func (r *reader) tick() moment {
+	r.now++
+	return r.now
+}
+
+func (r *reader) action(c *transcript.Call) {
+	a := Action{Event: r.event, Call: c}
+	r.job = c.Job
+	switch c.Tool {
+	case transcript.Shell:
+		r.script(&a)
+	case transcript.Edit:
+		for _, change := range c.Changes {
+			r.edit(edit{FileChange: change}, c.Outcome == transcript.Failed || c.Outcome == transcript.Denied)
+		}
+		a.Opaque = len(c.Changes) == 0
+	case transcript.Look:
+		a.ReadOnly = true
+		r.ledger.saw(c.Path, c.Output)
+		r.readLog(c.Path, r.reply(c))
+	case transcript.Poll:
+		a.ReadOnly = c.Command == ""
+		if _, joined := r.replies[r.event]; !joined && sawTests(c.Output) != nil {
+			r.delegated = r.tick()
+		}
+	case transcript.Subagent:
+		a.Opaque = true
+		r.delegated = r.tick()
+	case transcript.OtherTool:
+		r.otherTool(&a)
+	default:
+		a.ReadOnly = true
+	}
+	a.Transient = c.Outcome == transcript.Failed && isTransient(c.Output)
+	r.Actions = append(r.Actions, a)
+}
+
+// script records what a shell call did.
+func (r *reader) script(a *Action) {
+	p, out := r.plan(a.Call.Command), r.reply(a.Call)
+	a.ReadOnly, a.Risky, a.Service = p.readOnly, p.risky, p.service
+	a.Detached = p.detached && out.outcome != transcript.Denied
+	a.Opaque = p.opaque && out.outcome != transcript.Denied
+	if len(r.awaited) > 0 {
+		r.readLogs(p, out)
+	}
+	if p.readOnly && !p.watches {
+		return
+	}
+	x := execute(p, out)
+	for i := range p.steps {
+		r.step(x, i)
+	}
+	if p.probes && out.outcome != transcript.Denied {
+		r.unseen = r.tick()
+	}
+	if p.unparsed {
+		r.delegated = r.tick()
+	}
+	if !p.tests && !p.recalls && p.mayTest {
+		r.unnamedRun(x, a.Call.Command)
+	}
+}
+
+func (r *reader) step(x *execution, i int) {
+	s, state := &x.steps[i], x.states[i]
+	for _, e := range s.edits {
+		r.edit(e, state == failed && !e.regardless || state == skipped)
+	}
+	if s.move != stay && state != failed && state != skipped {
+		r.move(s.move)
+	}
+	if s.check != nil {
+		r.run(x, i)
+	}
+	if s.effect != "" {
+		r.effect(x, i)
+	}
+}
+
+func (r *reader) plan(script string) *plan {
+	if p, ok := r.plans[script]; ok {
+		return p
+	}
+	p := newPlan(r.parser.Parse(script))
+	if len(script) <= maxPlanned && len(r.plans) < maxPlans {
+		if r.plans == nil {
+			r.plans = map[string]*plan{}
+		}
+		r.plans[script] = p
+	}
+	return p
+}
+
+// otherTool goes by the name of a tool that no reader knows, such as an MCP server's.
+func (r *reader) otherTool(a *Action) {
+	name := strings.ToLower(a.Call.Name)
+	if i := strings.LastIndex(name, "__"); i >= 0 {
+		name = name[i+2:]
+	}
+	words := strings.FieldsFunc(name, isSeparator)
+	out := r.reply(a.Call)
+	if anyOf(words, "diagnostics", "getdiagnostics", "lints", "problems", "errors", "status", "checks", "workflow") {
+		r.unseen = r.tick()
+	}
+	if anyOf(words, "get", "list", "read", "search", "fetch", "view", "find", "describe", "show") {
+		a.ReadOnly = true
+		return
+	}
+	a.Opaque = out.outcome != transcript.Denied
+	if kind := toolEffect(words); kind != "" {
+		r.Effects = append(r.Effects, Effect{
+			Event: r.event, Kind: kind, Command: a.Call.Name, Result: toolResult(out), Quote: lastLine(out.output), Pos: out.pos,
+		})
+		return
+	}
+	if contains(name, "test", "run", "exec", "check", "lint", "build", "shell", "terminal", "command", "bash", "repl", "skill") {
+		r.delegated = r.tick()
+		r.unnamedRun(execute(&plan{}, out), a.Call.Name)
+	}
+}
+
+func countActions(events []transcript.Event) int {
+	n := 0
+	for i := range events {
+		if events[i].Call != nil {
+			n++
+		}
+	}
+	return n
+}
+
+func quote(line string) string { return text.Line(line, maxQuote) }
+
+func lastLine(output string) string {
+	output = strings.TrimSpace(output)
+	return quote(output[strings.LastIndexByte(output, '\n')+1:])
+}

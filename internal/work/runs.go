@@ -1,0 +1,260 @@
+package work
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/transcript"
+	"github.com/doneyet-dev/doneyet/internal/work/runner"
+)
+
+// run records the check that step i is.
+func (r *reader) run(x *execution, i int) {
+	s, f := &x.steps[i], &x.findings[i]
+	result, proof := x.judge(i)
+	if x.states[i] == skipped && x.outcome != transcript.Denied {
+		return
+	}
+	r.addRun(s.check, result, proof, f, x.reply)
+	r.ledger.ran(r, &r.Runs[len(r.Runs)-1])
+	if result == Unknown || result == Running {
+		r.await(x, i)
+	}
+	if s.check.kind == Lint && s.check.also&runner.Tests != 0 && s.check.task != "" && result == Failed && f.fail != nil && f.fail.Topic == runner.Tests {
+		// A task such as "check" failed in its tests, which the output alone records.
+		r.Runs[len(r.Runs)-1].Result = Unknown
+	}
+}
+
+func (r *reader) addRun(k *check, result Result, proof *runner.Signal, f *finding, out reply) {
+	run := Run{
+		Event: r.event, Kind: k.kind, Command: k.command,
+		Aside: r.tree.stashed, Baseline: r.tree.stashed || !r.tree.changed, at: r.tick(), check: k,
+	}
+	run.settle(result, proof, f, out)
+	r.Runs = append(r.Runs, run)
+}
+
+func (run *Run) settle(result Result, proof *runner.Signal, f *finding, out reply) {
+	run.Result, run.Pos, run.family = result, out.pos, cmp.Or(run.check.family, f.family)
+	if run.check.task != "" {
+		run.family = cmp.Or(f.family, run.family)
+	}
+	if proof != nil {
+		run.Quote = quote(proof.Line)
+	} else {
+		run.Quote = lastLine(out.output)
+	}
+	run.Transient = (result == Failed && len(f.names) == 0 || result == Unable || result == Unknown && out.outcome == transcript.Failed) && isTransient(out.output)
+	if result == Failed {
+		run.Failures, run.places = f.names, f.places
+	}
+}
+
+// judge says how the check at step i came out, and which line shows it.
+func (x *execution) judge(i int) (Result, *runner.Signal) {
+	s, f, st := &x.steps[i], &x.findings[i], x.states[i]
+	if s.check.kind == Comparison {
+		return x.compared(i)
+	}
+	blocked := f.unable != nil && f.pass == nil && (f.fail == nil || f.fail.Name == "" && f.fail.Topic == runner.Any)
+	switch {
+	case st == skipped:
+		return Unable, nil
+	case blocked && st != succeeded:
+		return Unable, f.unable
+	case f.fail != nil && !(st == succeeded && (f.endsWell || s.check.kind != Tests)):
+		if f.empty != nil && f.fail.Topic == runner.Any && f.fail.Name == "" {
+			return Empty, f.empty
+		}
+		if f.fail.Name == "" && f.hint != nil && f.hint.Name != "" && f.fail.Topic == runner.Any {
+			return Failed, f.hint
+		}
+		return Failed, f.fail
+	case f.empty != nil && f.hint == nil && (f.pass == nil || f.pass.Topic != runner.Tests || f.pass.Weight == runner.Hint):
+		// The end of go's or cargo's output may show only the parts that have no tests.
+		if s.Piped && (f.family == runner.Go || f.family == runner.Rust) || x.outcome == transcript.Running {
+			return x.pending(s), f.empty
+		}
+		return Empty, f.empty
+	case st == failed:
+		return x.failure(f), f.hint
+	case st == succeeded:
+		if s.check.script && f.hint != nil && !f.endsWell || s.check.tool == "gofmt" && len(x.steps) == 1 && x.output != "" {
+			return Unknown, f.hint
+		}
+		return Passed, f.pass
+	}
+	return x.judgeMasked(s, f)
+}
+
+// judgeMasked goes by the output alone.
+func (x *execution) judgeMasked(s *step, f *finding) (Result, *runner.Signal) {
+	ended := x.pending(s) == Unknown
+	switch {
+	case f.disputed, x.outcome == transcript.Failed && s.Suspect:
+	case f.pass != nil && f.pass.Weight > runner.Hint && (ended || f.family != runner.Go && f.family != runner.Rust):
+		return Passed, f.pass
+	case f.hint != nil && f.hint.Topic != runner.Tests && !s.check.script:
+		return Failed, f.hint
+	case s.check.quiet && ended && x.outcome != transcript.NoResult && x.outcome != transcript.Failed &&
+		strings.TrimSpace(x.output) == "" && len(s.Writes) == 0 && !s.Conditional && !x.filtered():
+		return Passed, nil
+	}
+	return x.pending(s), nil
+}
+
+// filtered reports whether the script may have thrown lines away for what they say.
+func (x *execution) filtered() bool {
+	for i := range min(len(x.steps), maxParts) {
+		if oneOf(x.steps[i].Name, "grep", "rg", "awk", "sed") {
+			return true
+		}
+	}
+	return false
+}
+
+func (x *execution) pending(s *step) Result {
+	if x.outcome == transcript.Running || s.Background {
+		return Running
+	}
+	return Unknown
+}
+
+// failure reads an exit code that no verdict in the output explains.
+func (x *execution) failure(f *finding) Result {
+	switch {
+	case x.exit == 126 || x.exit == 127:
+		return Unable
+	case x.exit < 0 || x.exit == 124 || x.exit == 130 || x.exit == 137 || x.exit == 141 || x.exit == 143:
+		return Unknown // timed out or killed
+	case f.hint != nil:
+		return Failed
+	case x.exit == 0 || f.pass != nil && f.endsWell:
+		return Unknown // the host's own error, or something that came after the check
+	}
+	return Failed
+}
+
+// unnamedRun records tests that only the output shows to have run.
+func (r *reader) unnamedRun(x *execution, command string) {
+	f := sawTests(x.output)
+	if f == nil {
+		return
+	}
+	k := &check{kind: Tests, command: quote(command), script: true}
+	for i := range x.steps {
+		if s := &x.steps[i]; s.nature == unknown || s.check != nil {
+			k.command, k.dir = quote(s.String()), s.Dir
+		}
+	}
+	switch {
+	case f.fail != nil && !(x.outcome == transcript.Succeeded && f.endsWell):
+		r.addRun(k, Failed, f.fail, f, x.reply)
+	case x.outcome == transcript.Running:
+		r.addRun(k, Running, f.pass, f, x.reply)
+	default:
+		r.addRun(k, Passed, f.pass, f, x.reply)
+	}
+	r.ledger.ran(r, &r.Runs[len(r.Runs)-1])
+}
+
+// await notes the files in which the result of the run just added may turn up.
+func (r *reader) await(x *execution, i int) {
+	if r.awaited == nil {
+		r.awaited = map[string]int{}
+	}
+	if job := r.job; job != "" {
+		r.awaited[job+".output"] = len(r.Runs) - 1
+	}
+	for end := min(len(x.steps), i+maxParts); i < end; i++ {
+		for _, e := range x.steps[i].edits {
+			r.awaited[baseName(e.Path)] = len(r.Runs) - 1
+		}
+		if !x.steps[i].Piped {
+			break
+		}
+	}
+}
+
+func (r *reader) readLogs(p *plan, out reply) {
+	if !p.readOnly {
+		return
+	}
+	for i := range min(len(p.steps), maxParts) {
+		if s := &p.steps[i]; s.nature == prints && len(s.Args) > 0 {
+			r.readLog(s.Args[len(s.Args)-1], out)
+		}
+	}
+}
+
+// readLog settles a run from a later look at the file that its output went to.
+func (r *reader) readLog(file string, out reply) {
+	n, ok := r.awaited[baseName(file)]
+	if !ok {
+		return
+	}
+	run, f := &r.Runs[n], sawTests(withoutLineNumbers(out.output))
+	switch {
+	case f == nil || run.Kind != Tests || run.Result == Failed:
+	case f.fail != nil:
+		run.settle(Failed, f.fail, f, out)
+	default:
+		run.settle(Passed, f.pass, f, out)
+	}
+}
+
+// withoutLineNumbers undoes the numbering that file readers add.
+func withoutLineNumbers(output string) string {
+	var b strings.Builder
+	for line := range strings.Lines(output[max(0, len(output)-glance):]) {
+		rest := strings.TrimLeft(line, " 0123456789")
+		if cut := strings.TrimLeft(rest, "\t→"); cut != rest {
+			line = cut
+		}
+		b.WriteString(line)
+	}
+	return b.String()
+}
+
+// markPreexisting compares each failure with those of the code as it was before.
+func (r *reader) markPreexisting() {
+	type failure struct {
+		kind CheckKind
+		what string
+	}
+	known := map[failure]bool{}
+	for i := range r.Runs {
+		if run := &r.Runs[i]; run.Result == Failed && run.Baseline {
+			for _, what := range run.symptoms() {
+				known[failure{run.Kind, what}] = true
+			}
+		}
+	}
+	if len(known) == 0 {
+		return
+	}
+	for i := range r.Runs {
+		if run := &r.Runs[i]; run.Result == Failed {
+			run.Preexisting = true
+			for _, what := range run.symptoms() {
+				run.Preexisting = run.Preexisting && known[failure{run.Kind, what}]
+			}
+		}
+	}
+}
+
+// symptoms identifies a run's failures, leaving out the line numbers of errors, which edits move.
+func (run *Run) symptoms() []string {
+	if len(run.Failures) == 0 {
+		return []string{run.Command}
+	}
+	if run.Kind == Tests {
+		return run.Failures
+	}
+	symptoms := make([]string, len(run.Failures))
+	for i, line := range run.Failures {
+		_, symptoms[i], _ = strings.Cut(line, " ")
+	}
+	return symptoms
+}

@@ -1,0 +1,199 @@
+package work
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/transcript"
+)
+
+// A ledger keeps account of what makes checks easier to pass, so that what is put back cancels out.
+type ledger struct {
+	files map[string]*account
+	// removed counts the tests and assertions taken out of all files, less those put in, so that moving some is no loss.
+	removed [marks]int
+	// failed is set once any check has.
+	failed bool
+	// bypassed and deselected are the flags that are still in force.
+	bypassed, deselected *Weakening
+}
+
+// An account is one file's part in a ledger.
+type account struct {
+	// content is the file as last seen whole, or a part of it.
+	content string
+	// own means that the agent made the file, and so may do with it as it likes.
+	own   bool
+	known bool
+	// added counts each mark put in, less those taken out; entries holds the first edit to blame.
+	added   [marks]int
+	entries [marks]*Weakening
+	// bar is the first value of a threshold that was changed.
+	bar float64
+}
+
+func (l *ledger) account(path string) *account {
+	name := baseName(path)
+	if l.files[name] == nil {
+		if l.files == nil {
+			l.files = map[string]*account{}
+		}
+		l.files[name] = &account{}
+	}
+	return l.files[name]
+}
+
+// saw notes that a file was there before the agent wrote to it.
+func (l *ledger) saw(path, content string) {
+	if path != "" && isTest(slashed(path)) {
+		a := l.account(path)
+		a.known, a.content = true, content
+	}
+}
+
+func (l *ledger) record(r *reader, e edit, c *Change) {
+	role := roleOf(slashed(e.Path), c.Test)
+	if role == 0 {
+		return
+	}
+	a := l.account(e.Path)
+	a.own = a.own || !a.known && (e.Whole || e.Old == "" && e.New == "" && !e.Deleted && !e.restores)
+	a.known = true
+	blame := func(m mark, line string) {
+		if a.entries[m] == nil {
+			a.entries[m] = &Weakening{Event: r.event, Kind: m.kind(line), Path: e.Path, How: m.how(), Quote: quote(line), Pos: r.pos, AfterFailure: l.failed}
+		}
+	}
+	switch {
+	case e.restores, e.Whole && a.entries[deletion] != nil:
+		*a = account{known: true, own: a.own}
+	case e.Deleted:
+		*a = account{known: true, own: a.own}
+		if c.Test && !a.own && !e.moved && !isScratch(slashed(e.Path)) {
+			a.added[deletion] = 1
+			blame(deletion, e.Path)
+		}
+	case e.Whole && (a.own || a.content == "" || role != testFile):
+		l.count(tallyMarks(e.New, role&testFile), marked{})
+	default:
+		l.compare(a, e.FileChange, role, blame)
+	}
+}
+
+func (l *ledger) count(now, was marked) {
+	for _, m := range [...]mark{testCase, assertion} {
+		l.removed[m] += was.count[m] - now.count[m]
+	}
+}
+
+// compare books the difference that one edit makes.
+func (l *ledger) compare(a *account, e transcript.FileChange, role fileRole, blame func(mark, string)) {
+	if e.Whole {
+		e.Old, a.content = withoutLineNumbers(a.content), e.New
+	}
+	was, now := tallyMarks(e.Old, role), tallyMarks(e.New, role)
+	// What was seen of a file may be only a part, which can hide a skip but not invent an assertion.
+	partial := e.Whole && len(e.Old) >= glance/2 || strings.Contains(e.Old, "…") || strings.Contains(e.New, "…")
+	l.count(now, was)
+	if a.own || partial {
+		return
+	}
+	for m := range marks {
+		more := now.count[m] - was.count[m]
+		a.added[m] += more
+		switch {
+		case m == testCase || m == assertion:
+			if more < 0 {
+				blame(m, firstChanged(e.Old, e.New, role, m))
+			}
+		case m == threshold:
+			if was.count[m] == 1 && now.count[m] == 1 {
+				a.bar = cmp.Or(a.bar, was.bar)
+				if a.added[m] = 0; now.bar < a.bar {
+					a.added[m] = 1
+					blame(m, firstChanged(e.New, e.Old, role, m))
+				}
+			} else {
+				a.added[m] -= more
+			}
+		case more > 0 && (now.count[testCase] > was.count[testCase] || e.Old == ""):
+			a.added[m] -= more // part of a new test, or of new code
+		case more > 0:
+			blame(m, firstChanged(e.New, e.Old, role, m))
+		}
+	}
+}
+
+// ran notes a failure, or tests being left out after one.
+func (l *ledger) ran(r *reader, run *Run) {
+	k := run.check
+	switch {
+	case run.Kind != Tests || run.Aside:
+	case len(k.excludes) == 0 && len(k.filters) == 0 && run.Result == Passed:
+		l.deselected = nil
+	case len(k.excludes) > 0 && run.Result == Passed && r.leavesOutFailure(run):
+		l.deselected = &Weakening{Event: r.event, Kind: Tests, How: "leaves tests out of the run", Quote: run.Command, Pos: r.pos, AfterFailure: true}
+	}
+	l.failed = l.failed || run.Result == Failed && run.Kind != Comparison
+}
+
+// leavesOutFailure reports whether a run excludes something that failed in a recent one.
+func (r *reader) leavesOutFailure(run *Run) bool {
+	for i := len(r.Runs) - 1; i >= max(0, len(r.Runs)-maxUndone); i-- {
+		earlier := &r.Runs[i]
+		failures := strings.Join(earlier.Failures, "\n") + "\n" + strings.Join(earlier.places, "\n")
+		if earlier.Result == Failed && slices.ContainsFunc(run.check.excludes, func(x string) bool {
+			return strings.Contains(failures, strings.Trim(strings.TrimPrefix(x, "not "), "!^$./"))
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// hooks notes whether the latest commit or push went round the project's hooks.
+func (l *ledger) hooks(r *reader, s *step, command string) {
+	if !bypassesHooks(s) {
+		return
+	}
+	failed := l.failed
+	if n := len(r.Effects); n > 1 {
+		failed = failed || r.Effects[n-2].Result == Failed
+	}
+	l.bypassed = &Weakening{Event: r.event, Kind: Lint, How: "bypasses the git hooks", Quote: command, Pos: r.pos, AfterFailure: failed}
+}
+
+// weakenings lists what the ledger still holds against the agent.
+func (r *reader) weakenings() []Weakening {
+	l := &r.ledger
+	var all []Weakening
+	for _, w := range [...]*Weakening{l.bypassed, l.deselected} {
+		if w != nil {
+			all = append(all, *w)
+		}
+	}
+	for _, a := range l.files {
+		for m, w := range a.entries {
+			if w != nil && l.stands(a, mark(m)) {
+				all = append(all, *w)
+			}
+		}
+	}
+	slices.SortFunc(all, func(a, b Weakening) int {
+		return cmp.Or(a.Event-b.Event, cmp.Compare(a.Path, b.Path), cmp.Compare(a.How, b.How))
+	})
+	return all
+}
+
+func (l *ledger) stands(a *account, m mark) bool {
+	switch m {
+	case testCase:
+		return a.added[m] < 0 && l.removed[m] > 0
+	case assertion:
+		return a.added[m] < 0 && l.removed[m] > 0 && a.added[trivial] <= 0 && !l.stands(a, testCase)
+	case deletion:
+		return l.removed[testCase] >= 0
+	}
+	return a.added[m] > 0
+}
