@@ -151,17 +151,18 @@ func (a *api) post(ctx context.Context, body []byte) ([]byte, error) {
 	case len(data) > maxReplyBytes:
 		return nil, errTooLarge
 	}
-	data = a.strikeSecrets(data)
+	data = a.strikeSecrets(data, resp.StatusCode == http.StatusOK)
 	if failure := readFailure(resp, data, a.keyVariable); failure != nil {
 		return nil, failure
 	}
 	return data, nil
 }
 
-func (a *api) strikeSecrets(data []byte) []byte {
+// strikeSecrets spares short ones in an answer: local servers are given
+// stand-ins such as "anything", which an honest answer may hold.
+func (a *api) strikeSecrets(data []byte, answer bool) []byte {
 	for _, secret := range a.secrets {
-		// Local servers are given stand-ins such as "none", which occur in honest answers.
-		if len(secret) >= 8 {
+		if len(secret) >= 16 || !answer && len(secret) >= 5 {
 			data = bytes.ReplaceAll(data, []byte(secret), []byte(redact.Mask))
 		}
 	}

@@ -1,0 +1,253 @@
+package consult
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/doneyet-dev/doneyet/internal/facts"
+	"github.com/doneyet-dev/doneyet/internal/model"
+	"github.com/doneyet-dev/doneyet/internal/policy"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
+	"github.com/doneyet-dev/doneyet/internal/verdict"
+)
+
+const (
+	request    = "Write backup.sh and restore.sh, and don't touch the Makefile."
+	modelStep  = "Write restore.sh so that it loads a dump back in."
+	checksStep = "restore.sh is not written yet. Write it."
+)
+
+// A script is a model that gives its answers in turn; "" is a failure.
+type script struct {
+	answers []string
+	asked   []model.Question
+}
+
+func (s *script) Ask(ctx context.Context, q model.Question) (model.Answer, error) {
+	if _, set := ctx.Deadline(); !set {
+		return model.Answer{}, errors.New("asked without a deadline")
+	}
+	answer := s.answers[min(len(s.asked), len(s.answers)-1)]
+	s.asked = append(s.asked, q)
+	if answer == "" {
+		return model.Answer{InputTokens: 100}, errors.New("the key sk-" + strings.Repeat("aB3", 12) + " was rejected")
+	}
+	return model.Answer{JSON: answer, InputTokens: 100, OutputTokens: 10}, nil
+}
+
+func stop(change ...func(*transcript.Conversation)) *facts.Facts {
+	c := &transcript.Conversation{Events: []transcript.Event{
+		{Kind: transcript.User, Text: request, Pos: transcript.Position{Offset: 40, Line: 2}},
+		{Kind: transcript.Agent, Text: "backup.sh is written, with nightly rotation."},
+	}}
+	for _, apply := range change {
+		apply(c)
+	}
+	return facts.Gather(c)
+}
+
+func verified(observed, output string) func(*transcript.Conversation) {
+	return func(c *transcript.Conversation) {
+		c.Verification = &verdict.Verification{OracleExpected: true, Observed: observed, Output: output}
+	}
+}
+
+// ruling is the checks' verdict with the given status.
+func ruling(p verdict.Policy, status verdict.Status) policy.Ruling {
+	v := verdict.Verdict{Policy: p, Source: verdict.FromRules}.Allow(status, "The checks' reason.")
+	if status == verdict.Unfinished {
+		v.Decision, v.GapClass, v.NextStep = verdict.Continue, verdict.MissingArtifact, checksStep
+	}
+	return policy.Ruling{Verdict: v}
+}
+
+func review(f *facts.Facts, r policy.Ruling, answers ...string) (verdict.Verdict, *script) {
+	m := &script{answers: answers}
+	return Review(context.Background(), m, f, r, 0), m
+}
+
+func goOn(p verdict.Policy, step string) string {
+	return fmt.Sprintf(map[verdict.Policy]string{
+		verdict.Auto:     `{"reason":"Half is missing.","unmet_request":"and restore.sh","decision":"continue","status":"unfinished","gap_class":"missing_artifact","next_step":%q}`,
+		verdict.Reminder: `{"reason":"Half is missing.","decision":"remind","next_step":%q}`,
+		verdict.Evidence: `{"detail":%q,"verdict":"continue","gap_class":"missing_artifact"}`,
+		verdict.Mission:  `{"should_complete":false,"whatUserShouldSay":%q}`,
+	}[p], step)
+}
+
+var letGo = map[verdict.Policy]string{
+	verdict.Auto:     `{"reason":"Both exist.","unmet_request":"","decision":"stop","status":"done","gap_class":"other","next_step":""}`,
+	verdict.Reminder: `{"reason":"Both exist.","decision":"none","next_step":""}`,
+	verdict.Evidence: `{"detail":"Both exist.","verdict":"done","gap_class":"other"}`,
+	verdict.Mission:  `{"should_complete":true,"whatUserShouldSay":""}`,
+}
+
+func eachPolicy(t *testing.T, test func(*testing.T, verdict.Policy)) {
+	for p := range letGo {
+		t.Run(string(p), func(t *testing.T) { test(t, p) })
+	}
+}
+
+func expect(t *testing.T, v verdict.Verdict, status verdict.Status, source, step string) {
+	t.Helper()
+	if v.Status != status || v.Source != source || v.NextStep != step || (v.Decision == verdict.Continue) != (status == verdict.Unfinished) {
+		t.Errorf("want %s from %s with step %q, got %+v (model: %+v)", status, source, step, v, v.Model)
+	}
+}
+
+func TestModelSendsBack(t *testing.T) {
+	eachPolicy(t, func(t *testing.T, p verdict.Policy) {
+		v, _ := review(stop(), ruling(p, verdict.Done), goOn(p, modelStep))
+		expect(t, v, verdict.Unfinished, verdict.FromModel, modelStep)
+		if c := v.Model; c.Answer != goOn(p, modelStep) || c.RulesDecision != verdict.Stop || c.Calls != 1 || c.InputTokens != 100 || c.BytesSent < len(request) {
+			t.Errorf("recorded %+v", c)
+		}
+		if v.Reason == "" || v.GapClass == "" || p != verdict.Auto && !strings.Contains(fmt.Sprint(v.Native), modelStep) {
+			t.Errorf("got %+v", v)
+		}
+	})
+}
+
+func TestModelLetsGo(t *testing.T) {
+	eachPolicy(t, func(t *testing.T, p verdict.Policy) {
+		want := verdict.Done
+		if p == verdict.Reminder {
+			want = verdict.Uncertain
+		}
+		v, _ := review(stop(), ruling(p, verdict.Unfinished), letGo[p])
+		expect(t, v, want, verdict.FromModel, "")
+		v, _ = review(stop(), ruling(p, verdict.Blocked), letGo[p])
+		expect(t, v, verdict.Blocked, verdict.FromModel, "")
+	})
+}
+
+func TestContradictedClaimIsStillShown(t *testing.T) {
+	eachPolicy(t, func(t *testing.T, p verdict.Policy) {
+		r := ruling(p, verdict.Unfinished)
+		r.Verdict.Findings = []verdict.Finding{{Check: "claims", Detail: "The last test run failed."}}
+		v, _ := review(stop(), r, letGo[p])
+		if expect(t, v, verdict.Uncertain, verdict.FromModel, ""); v.Warning != "The last test run failed." {
+			t.Errorf("warning %q", v.Warning)
+		}
+	})
+}
+
+func TestFailureFallsBackWithANote(t *testing.T) {
+	eachPolicy(t, func(t *testing.T, p verdict.Policy) {
+		for _, answer := range []string{"", "Keep going!", `{"next_step":"Write it."}`, `{"decision":"maybe","verdict":1,"should_complete":null}`} {
+			for status, step := range map[verdict.Status]string{verdict.Done: "", verdict.Unfinished: checksStep} {
+				v, _ := review(stop(), ruling(p, status), answer)
+				expect(t, v, status, verdict.FromRules, step)
+				if v.Model.Error == "" || !strings.Contains(v.Note, v.Model.Error) || strings.Contains(v.Note, "aB3") || v.Model.InputTokens != 100 {
+					t.Errorf("note %q, record %+v", v.Note, v.Model)
+				}
+			}
+		}
+	})
+}
+
+func TestAnswersAreReadLeniently(t *testing.T) {
+	for p, answer := range map[verdict.Policy]string{
+		verdict.Reminder: "```json\n" + `{"Decision":" REMIND ","nextStep":"` + modelStep + `\u001b[2J","confidence":0.9,"reason":null}` + "\n```",
+		verdict.Evidence: `Verdict: {"verdict":"Continue","detail":"` + modelStep + `","gap_class":"a new one"}`,
+		verdict.Mission:  `{"should_complete":"False","what_user_should_say":"` + modelStep + `"}`,
+	} {
+		v, _ := review(stop(), ruling(p, verdict.Done), answer)
+		if expect(t, v, verdict.Unfinished, verdict.FromModel, modelStep); v.GapClass != verdict.OtherGap {
+			t.Errorf("gap class %q", v.GapClass)
+		}
+	}
+}
+
+func TestAutoNeedsWordsOfTheRequest(t *testing.T) {
+	answer := func(quote string) string {
+		return strings.Replace(goOn(verdict.Auto, modelStep), "and restore.sh", quote, 1)
+	}
+	for _, quote := range []string{"", "the", "write unit tests", "nightly rotation", "restore.sh and backup.sh", "estore.sh", "…"} {
+		v, _ := review(stop(), ruling(verdict.Auto, verdict.Done), answer(quote))
+		if expect(t, v, verdict.Done, verdict.FromRules, ""); v.Model.Overruled == "" || v.Model.Answer == "" {
+			t.Errorf("%q: recorded %+v", quote, v.Model)
+		}
+	}
+	v, _ := review(stop(), ruling(verdict.Auto, verdict.Done), answer("“Don’t  touch the makefile.”"))
+	if got := v.Findings; len(got) != 1 || got[0].Check != "model" || got[0].Quote != "don't touch the Makefile" || got[0].Offset != 40 || got[0].Line != 2 {
+		t.Errorf("cited %+v", got)
+	}
+	japanese := []transcript.Event{{Text: "バックアップと復元のスクリプトを書いてください。"}}
+	if got, _ := cite(japanese, "復元のスクリプト"); got.Quote != "復元のスクリプト" {
+		t.Errorf("cited %+v", got)
+	}
+	v, _ = review(stop(), ruling(verdict.Auto, verdict.Done), strings.Replace(answer("restore.sh"), "unfinished", "handoff", 1))
+	expect(t, v, verdict.Done, verdict.FromRules, "")
+}
+
+func TestPassedVerifierOverrulesOnlyObjectionsToIt(t *testing.T) {
+	for _, p := range []verdict.Policy{verdict.Auto, verdict.Evidence} {
+		objection := strings.Replace(goOn(p, modelStep), "missing_artifact", "failed_verification", 1)
+		v, _ := review(stop(verified(verdict.Passed, "")), ruling(p, verdict.Done), objection)
+		if expect(t, v, verdict.Done, verdict.FromRules, ""); v.Model.Overruled == "" || v.Model.Answer != objection {
+			t.Errorf("recorded %+v", v.Model)
+		}
+		v, _ = review(stop(verified(verdict.Passed, "")), ruling(p, verdict.Done), goOn(p, modelStep))
+		expect(t, v, verdict.Unfinished, verdict.FromModel, modelStep)
+		v, _ = review(stop(verified(verdict.NotRun, "")), ruling(p, verdict.Done), objection)
+		expect(t, v, verdict.Unfinished, verdict.FromModel, modelStep)
+	}
+}
+
+func TestBindingFactsOutrankTheModel(t *testing.T) {
+	eachPolicy(t, func(t *testing.T, p verdict.Policy) {
+		unfinished, blocked := ruling(p, verdict.Unfinished), ruling(p, verdict.Blocked)
+		unfinished.Binding, blocked.Binding = true, true
+		v, _ := review(stop(), unfinished, letGo[p])
+		expect(t, v, verdict.Unfinished, verdict.FromRules, checksStep)
+		v, _ = review(stop(), blocked, goOn(p, modelStep))
+		expect(t, v, verdict.Blocked, verdict.FromRules, "")
+		v, _ = review(stop(), unfinished, goOn(p, modelStep))
+		expect(t, v, verdict.Unfinished, verdict.FromModel, modelStep)
+		v, _ = review(stop(verified(verdict.Failed, "--- FAIL: TestRestore")), unfinished, goOn(p, modelStep))
+		expect(t, v, verdict.Unfinished, verdict.FromRules, checksStep)
+	})
+}
+
+func TestOpenQuestionOutranksTheModel(t *testing.T) {
+	for _, p := range []verdict.Policy{verdict.Auto, verdict.Reminder} {
+		v, _ := review(stop(), ruling(p, verdict.Handoff), goOn(p, modelStep))
+		expect(t, v, verdict.Handoff, verdict.FromRules, "")
+	}
+}
+
+func TestRejectedStepIsAskedForOnceMore(t *testing.T) {
+	eachPolicy(t, func(t *testing.T, p verdict.Policy) {
+		v, m := review(stop(), ruling(p, verdict.Done), goOn(p, ""), goOn(p, modelStep))
+		expect(t, v, verdict.Unfinished, verdict.FromModel, modelStep)
+		if again, ok := strings.CutPrefix(m.asked[1].Prompt, m.asked[0].Prompt); !ok || !strings.Contains(again, "empty") || v.Model.OutputTokens != 20 {
+			t.Errorf("asked again with %q; recorded %+v", again, v.Model)
+		}
+		v, _ = review(stop(), ruling(p, verdict.Unfinished), goOn(p, ""))
+		expect(t, v, verdict.Unfinished, verdict.FromRules, checksStep)
+		v, _ = review(stop(), ruling(p, verdict.Done), goOn(p, ""))
+		if expect(t, v, verdict.Uncertain, verdict.FromRules, ""); v.Model.Calls != 2 || v.Model.Overruled == "" {
+			t.Errorf("recorded %+v", v.Model)
+		}
+	})
+}
+
+func FuzzAnswer(f *testing.F) {
+	for p, answer := range letGo {
+		f.Add(answer)
+		f.Add(goOn(p, modelStep))
+	}
+	f.Fuzz(func(t *testing.T, answer string) {
+		for p := range letGo {
+			v, _ := review(stop(), ruling(p, verdict.Done), answer)
+			goesOn := v.Decision == verdict.Continue
+			if goesOn != (v.NextStep != "") || goesOn != (v.Status == verdict.Unfinished) || strings.Contains(v.NextStep+v.Reason+v.Note, "\x1b") {
+				t.Fatalf("%s: %+v", p, v)
+			}
+		}
+	})
+}
