@@ -129,7 +129,7 @@ func TestSecretsAreMaskedBeforeTheCut(t *testing.T) {
 	for pad := range 150 {
 		// The colour code must not hide the key, either.
 		filler := strings.Repeat(" ", pad)
-		got := Quote("a"+filler+key[:9]+"\x1b[0m"+key[9:]+strings.Repeat(" .", 200)+" "+key+filler+"z", 250)
+		got := Quote("a "+filler+key[:9]+"\x1b[0m"+key[9:]+strings.Repeat(" .", 200)+" "+key+filler+" z", 250)
 		want(t, got, "!Zq7", "!ghp_", "bytes left out")
 	}
 }
