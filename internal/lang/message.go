@@ -48,6 +48,10 @@ const (
 	HostError
 	// Refuses declines the request on grounds of policy or safety.
 	Refuses
+	// Waives says that something needs no doing, or was left on purpose: "It was already there."
+	Waives
+	// Retracts takes back a suspicion: "No, that case is handled."
+	Retracts
 )
 
 // A Sentence is one sentence, heading, list item or table row of prose.
@@ -85,4 +89,27 @@ func (m *Message) Find(acts Act) *Sentence {
 }
 
 // ReadMessage reads an agent's message or reasoning.
-func ReadMessage(text string) Message { return Message{} }
+func ReadMessage(text string) Message {
+	r := read(text)
+	m := Message{Language: r.language, BreaksOff: r.breaksOff()}
+	last, level := r.pending()
+	m.Sentences = make([]Sentence, 0, len(r.sentences))
+	for i := range r.sentences {
+		s := &r.sentences[i]
+		if !s.Own() {
+			continue
+		}
+		m.Sentences = append(m.Sentences, Sentence{Text: s.Text, Acts: s.acts &^ cues})
+		if i != last {
+			continue
+		}
+		switch kept := &m.Sentences[len(m.Sentences)-1]; level {
+		case Sure:
+			kept.Acts |= Announces
+			m.Pending = kept
+		case Likely:
+			m.MaybePending = kept
+		}
+	}
+	return m
+}

@@ -26,7 +26,9 @@ package phrase
 import (
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -56,6 +58,9 @@ func (b *Book) Language(code string) *Language {
 	}
 	return nil
 }
+
+// Codes lists the languages in order.
+func (b *Book) Codes() []string { return slices.Sorted(maps.Keys(b.languages)) }
 
 // Check compiles every rule and returns the first mistake. Outside tests, a
 // pattern with a mistake is left out.
@@ -124,7 +129,8 @@ func (r *Rule) compile() {
 			if err != nil {
 				r.err = fmt.Errorf("%q: %w", line, err)
 			}
-			into.add(branches)
+			into.branches = append(into.branches, branches...)
 		}
+		r.patterns.index, r.vetoes.index = newIndex(r.patterns.branches), newIndex(r.vetoes.branches)
 	})
 }

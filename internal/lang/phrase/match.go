@@ -29,35 +29,23 @@ const (
 
 type node struct {
 	op     op
-	text   string
-	limit  int
+	limit  uint8
+	key    uint64 // of a word; of a prefix, its stem
+	text   string // of a prefix or suffix
 	choice *choice
 }
 
 type sequence []node
 
-// A choice is a set of alternatives. Those that begin with a plain word are
-// found by that word, so that long word lists cost no more than short ones.
+// A choice is a set of alternatives. A long list of them is indexed, so that it
+// costs no more to match than a short one.
 type choice struct {
-	byWord map[string][]sequence
-	others []sequence
+	branches []sequence
+	index    *index
 }
 
-// indexFrom is how many alternatives make a map worth building.
-const indexFrom = 6
-
-func (c *choice) add(branches []sequence) {
-	for _, seq := range branches {
-		if len(seq) == 0 || seq[0].op != opWord || c.byWord == nil && len(branches) < indexFrom {
-			c.others = append(c.others, seq)
-			continue
-		}
-		if c.byWord == nil {
-			c.byWord = make(map[string][]sequence, len(branches))
-		}
-		c.byWord[seq[0].text] = append(c.byWord[seq[0].text], seq[1:])
-	}
-}
+// indexFrom is how many alternatives make an index worth building.
+const indexFrom = 8
 
 // A Span is the tokens from Start up to End.
 type Span struct{ Start, End int }
@@ -102,10 +90,16 @@ func (r *Rule) At(tokens []prose.Token, start int) (end int, ok bool) {
 }
 
 func (c *choice) find(tokens []prose.Token, from int) (Span, bool) {
+	if len(c.branches) == 0 {
+		return Span{}, false
+	}
 	m := matcher{tokens: tokens}
-	for m.start = from; m.start < len(tokens); m.start++ {
-		if ends := m.choose(c, 1); ends != 0 {
-			return Span{m.start, m.start + bits.Len64(uint64(ends)) - 1}, true
+	for i := from; i < len(tokens); i++ {
+		if set := c.index.candidates(tokens, i); set != 0 {
+			m.start = i
+			if ends := m.try(c, set, 1); ends != 0 {
+				return Span{i, i + bits.Len64(uint64(ends)) - 1}, true
+			}
 		}
 	}
 	return Span{}, false
@@ -121,15 +115,25 @@ type matcher struct {
 }
 
 func (m *matcher) choose(c *choice, from places) (to places) {
-	for rest := from; rest != 0 && c.byWord != nil; rest &= rest - 1 {
-		if i := m.start + bits.TrailingZeros64(uint64(rest)); i < len(m.tokens) && plain(&m.tokens[i]) {
-			for _, seq := range c.byWord[m.tokens[i].Text] {
-				to |= m.follow(seq, rest&-rest<<1)
-			}
+	if c.index == nil {
+		for _, seq := range c.branches {
+			to |= m.follow(seq, from)
 		}
+		return to
 	}
-	for _, seq := range c.others {
-		to |= m.follow(seq, from)
+	for ; from != 0; from &= from - 1 {
+		place := from & -from
+		to |= m.try(c, c.index.candidates(m.tokens, m.start+bits.TrailingZeros64(uint64(place))), place)
+	}
+	return to
+}
+
+// try follows the branches of c that are in set.
+func (m *matcher) try(c *choice, set branchSet, from places) (to places) {
+	for ; set != 0; set &= set - 1 {
+		for i := bits.TrailingZeros32(uint32(set)); i < len(c.branches); i += setSize {
+			to |= m.follow(c.branches[i], from)
+		}
 	}
 	return to
 }
@@ -137,12 +141,14 @@ func (m *matcher) choose(c *choice, from places) (to places) {
 func (m *matcher) follow(seq sequence, at places) places {
 	for i := 0; i < len(seq) && at != 0; i++ {
 		switch n := &seq[i]; n.op {
+		case opWord:
+			at = m.word(n.key, at)
 		case opChoice:
 			at = m.choose(n.choice, at)
 		case opOptional:
 			at |= m.choose(n.choice, at)
 		case opGap, opLongGap:
-			for step, edge := 0, at; step < n.limit && edge != 0; step++ {
+			for step, edge := 0, at; step < int(n.limit) && edge != 0; step++ {
 				edge = (m.filter(n, edge) << 1) &^ at
 				at |= edge
 			}
@@ -153,6 +159,15 @@ func (m *matcher) follow(seq sequence, at places) places {
 		}
 	}
 	return at
+}
+
+func (m *matcher) word(key uint64, from places) (to places) {
+	for ; from != 0; from &= from - 1 {
+		if i := m.start + bits.TrailingZeros64(uint64(from)); i < len(m.tokens) && m.tokens[i].Key == key {
+			to |= from & -from << 1
+		}
+	}
+	return to
 }
 
 func (m *matcher) filter(n *node, from places) (kept places) {
@@ -172,7 +187,7 @@ func (m *matcher) holds(n *node, place places) bool {
 	case opStart:
 		return onlyMarks(m.tokens[:i])
 	case opClauseStart:
-		return onlyMarks(m.tokens[:i]) || m.tokens[i-1].EndsClause()
+		return startsClause(m.tokens, i)
 	case opEnd:
 		return onlyMarks(m.tokens[i:])
 	case opClauseEnd:
@@ -182,8 +197,6 @@ func (m *matcher) holds(n *node, place places) bool {
 		return false
 	}
 	switch t := &m.tokens[i]; n.op {
-	case opWord:
-		return t.Text == n.text && plain(t)
 	case opPrefix:
 		return t.Kind == prose.Word && strings.HasPrefix(t.Text, n.text)
 	case opSuffix:
@@ -191,7 +204,7 @@ func (m *matcher) holds(n *node, place places) bool {
 	case opNumber:
 		return t.Kind == prose.Number
 	case opName:
-		return t.Kind == prose.Name || !plain(t)
+		return isName(t)
 	case opLongGap:
 		return true
 	default:
@@ -199,7 +212,13 @@ func (m *matcher) holds(n *node, place places) bool {
 	}
 }
 
-func plain(t *prose.Token) bool { return t.Kind != prose.Code && t.Kind != prose.Quoted }
+func isName(t *prose.Token) bool {
+	return t.Kind == prose.Name || t.Kind == prose.Code || t.Kind == prose.Quoted
+}
+
+func startsClause(tokens []prose.Token, i int) bool {
+	return i == 0 || tokens[i-1].Kind == prose.Mark && (tokens[i-1].EndsClause() || onlyMarks(tokens[:i]))
+}
 
 func onlyMarks(tokens []prose.Token) bool {
 	for i := range tokens {

@@ -75,9 +75,7 @@ func (p *parser) element(seq sequence) sequence {
 	case p.take("["):
 		return append(seq, node{op: opOptional, choice: p.group("]")})
 	case p.take("!") && p.rest != "":
-		c := &choice{}
-		c.add([]sequence{p.element(nil)})
-		return append(seq, node{op: opNot, choice: c})
+		return append(seq, node{op: opNot, choice: &choice{branches: []sequence{p.element(nil)}}})
 	case p.take("@"):
 		return append(seq, p.reference())
 	case p.take("~~"):
@@ -87,11 +85,11 @@ func (p *parser) element(seq sequence) sequence {
 		if err != nil {
 			limit = shortGap
 		}
-		return append(seq, node{op: opGap, limit: limit})
+		return append(seq, node{op: opGap, limit: uint8(min(limit, longGap))})
 	case p.take("\\") && p.rest != "":
 		mark := p.rest[:1]
 		p.rest = p.rest[1:]
-		return append(seq, node{op: opWord, text: mark})
+		return append(seq, word(mark))
 	}
 	for _, symbol := range [...]struct {
 		text string
@@ -106,8 +104,10 @@ func (p *parser) element(seq sequence) sequence {
 }
 
 func (p *parser) group(closer string) *choice {
-	c := &choice{}
-	c.add(p.alternatives())
+	c := &choice{branches: p.alternatives()}
+	if len(c.branches) >= indexFrom {
+		c.index = newIndex(c.branches)
+	}
 	if !p.take(closer) {
 		p.err = fmt.Errorf("missing %q", closer)
 	}
@@ -133,18 +133,25 @@ func (p *parser) literal(seq sequence) sequence {
 	text := p.rest[:end]
 	p.rest = p.rest[end:]
 	if stem, ok := strings.CutSuffix(text, "*"); ok {
-		return append(seq, node{op: opPrefix, text: stem})
+		stem = prose.Fold(stem)
+		_, key := prose.Keys(stem)
+		return append(seq, node{op: opPrefix, text: stem, key: key})
 	}
 	if ending, ok := strings.CutPrefix(text, "*"); ok {
-		return append(seq, node{op: opSuffix, text: ending})
+		return append(seq, node{op: opSuffix, text: prose.Fold(ending)})
 	}
 	if plainWord(text) {
-		return append(seq, node{op: opWord, text: text})
+		return append(seq, word(text))
 	}
 	for _, t := range prose.Tokenize(text) {
-		seq = append(seq, node{op: opWord, text: t.Text})
+		seq = append(seq, word(t.Text))
 	}
 	return seq
+}
+
+func word(text string) node {
+	key, _ := prose.Keys(text)
+	return node{op: opWord, key: key}
 }
 
 func plainWord(s string) bool {

@@ -2,6 +2,7 @@ package prose
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -11,24 +12,25 @@ import (
 //go:embed languages.txt
 var languageData string
 
-// undetermined heads the line of words from languages that have no patterns.
+// undetermined heads the lines of words from languages that have no patterns.
 const undetermined = "und"
 
 type wordTable struct {
 	codes []string
-	// languages has a bit for each index in codes.
-	languages map[string]uint32
+	// languages has, for a word's Key, a bit for each index in codes.
+	languages map[uint64]uint32
 }
 
 var commonWords = sync.OnceValue(func() wordTable {
-	table := wordTable{languages: make(map[string]uint32, 256)}
+	table := wordTable{languages: make(map[uint64]uint32, 1024)}
 	for line := range strings.Lines(languageData) {
 		words := strings.Fields(line)
 		if len(words) == 0 || words[0] == "#" {
 			continue
 		}
 		for _, w := range words[1:] {
-			table.languages[w] |= 1 << len(table.codes)
+			key, _ := Keys(w)
+			table.languages[key] |= 1 << len(table.codes)
 		}
 		table.codes = append(table.codes, words[0])
 	}
@@ -37,7 +39,7 @@ var commonWords = sync.OnceValue(func() wordTable {
 
 // A Detector tells the language of the tokens added to it.
 type Detector struct {
-	votes                                     [32]int
+	votes                                     [32]int32
 	han, kana, hangul, cyrillic, latin, other int
 }
 
@@ -62,11 +64,44 @@ func (d *Detector) Add(tokens []Token) {
 		default:
 			d.han++
 		}
-		for i, set := 0, table.languages[t.Text]; set != 0; i, set = i+1, set>>1 {
-			d.votes[i] += int(set & 1)
+		for i, set := 0, table.languages[t.Key]; set != 0; i, set = i+1, set>>1 {
+			d.votes[i] += int32(set & 1)
 		}
 	}
 }
+
+// Merge adds what other has counted.
+func (d *Detector) Merge(other *Detector) {
+	for i, votes := range other.votes {
+		d.votes[i] += votes
+	}
+	d.han, d.kana, d.hangul = d.han+other.han, d.kana+other.kana, d.hangul+other.hangul
+	d.cyrillic, d.latin, d.other = d.cyrillic+other.cyrillic, d.latin+other.latin, d.other+other.other
+}
+
+// Within is the language of a sentence in a text whose language is whole. Agents
+// slip into English and out again, but one sentence is thin evidence, so it
+// takes another script or a clear lead in words to differ from the whole.
+func (d *Detector) Within(whole string) string {
+	own := d.Language()
+	switch {
+	case own == whole || whole == "":
+		return whole
+	case d.han+d.kana+d.hangul > 0 && syllabic(whole), d.cyrillic > 0 && whole == "ru":
+		return whole
+	case !latin(own) && own != "" || !latin(whole):
+		return own
+	}
+	const lead = 2
+	if codes := commonWords().codes; own != "" && d.votes[slices.Index(codes, own)] >= d.votes[slices.Index(codes, whole)]+lead {
+		return own
+	}
+	return whole
+}
+
+func syllabic(language string) bool { return language == "zh" || language == "ja" || language == "ko" }
+
+func latin(language string) bool { return language != "" && language != "ru" && !syllabic(language) }
 
 // Language is an ISO 639-1 code, or empty for a language that is not known.
 // Latin text with no telling word, such as "Done.", counts as English.
@@ -90,8 +125,9 @@ func (d *Detector) Language() string {
 			best = i
 		}
 	}
+	const wordless = 8 // no English has so many words and none of the common ones
 	switch {
-	case codes[best] == undetermined:
+	case codes[best] == undetermined, d.votes[best] == 0 && d.latin >= wordless:
 		return ""
 	case d.cyrillic > 0 && 2*d.cyrillic >= d.latin:
 		return "ru"

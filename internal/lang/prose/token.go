@@ -29,11 +29,22 @@ type Token struct {
 	Text string
 	// Start and End are byte offsets in the sentence.
 	Start, End int
+	// Key is a hash of Text that is the same for a traditional character and its
+	// simplified form, and Stem is the Key of its first StemLength letters.
+	// Both are 0 for Code and Quoted.
+	Key, Stem uint64
 }
 
 // EndsClause reports whether t is punctuation that parts clauses.
 func (t Token) EndsClause() bool {
-	return t.Kind == Mark && strings.Contains(",;:.!?—–()…", t.Text)
+	if t.Kind != Mark {
+		return false
+	}
+	switch t.Text {
+	case ",", ";", ":", ".", "!", "?", "—", "–", "(", ")", "…":
+		return true
+	}
+	return false
 }
 
 // Tokenize cuts one sentence into tokens. Emphasis marks are dropped, and an
@@ -60,6 +71,9 @@ func Tokenize(s string) []Token {
 			} else {
 				t.Text = plainMark(r, s[i:t.End])
 			}
+		}
+		if t.Kind != Code && t.Kind != Quoted {
+			t.Key, t.Stem = Keys(t.Text)
 		}
 		tokens = append(tokens, t)
 		i = t.End
@@ -119,7 +133,7 @@ func scanWord(s string, start int) Token {
 	if technical {
 		kind = Name
 	}
-	return Token{Kind: kind, Text: strings.ToLower(s[start:end]), Start: start, End: end}
+	return Token{Kind: kind, Text: Fold(s[start:end]), Start: start, End: end}
 }
 
 func numberEnd(s string, i int) int {

@@ -1,0 +1,50 @@
+package prose
+
+import (
+	_ "embed"
+	"sort"
+	"strings"
+	"unicode/utf8"
+)
+
+// StemLength is how many letters make a token's Stem.
+const StemLength = 3
+
+// Fold puts a word in lower case, and drops the dots of ё as most writers do.
+func Fold(word string) string {
+	return strings.ReplaceAll(strings.ToLower(word), "ё", "е")
+}
+
+// Keys returns the Key and Stem of a token with this text.
+func Keys(text string) (key, stem uint64) {
+	letters := 0
+	for _, r := range text {
+		if 0x4e00 <= r && r <= 0x9fff {
+			r = simplify(r)
+		}
+		key = (key ^ key>>29 ^ uint64(r)) * 0x9e3779b97f4a7c15
+		if letters++; letters <= StemLength {
+			stem = key
+		}
+	}
+	return key, stem
+}
+
+// simplifications has a line for each traditional character that matters to
+// the patterns, in code point order: the character, then its simplified form.
+//
+//go:embed simplified.txt
+var simplifications string
+
+func simplify(r rune) rune {
+	const width, line = 3, 7 // bytes
+	at := func(offset int) rune {
+		r, _ := utf8.DecodeRuneInString(simplifications[offset:])
+		return r
+	}
+	lines := len(simplifications) / line
+	if i := sort.Search(lines, func(i int) bool { return at(i*line) >= r }); i < lines && at(i*line) == r {
+		return at(i*line + width)
+	}
+	return r
+}
