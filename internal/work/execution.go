@@ -1,6 +1,7 @@
 package work
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -42,9 +43,6 @@ func execute(p *plan, out reply) *execution {
 		case out.outcome == transcript.Succeeded && p.steps[i].Proven:
 			x.succeed(i)
 		}
-	}
-	if out.outcome == transcript.Denied {
-		return x
 	}
 	x.readEchoes()
 	x.readOutput()
@@ -110,7 +108,8 @@ func (x *execution) blameChain(last int) {
 
 // infallible lists the steps that hardly fail, or say so plainly when they do.
 func infallible(s *step) bool {
-	return oneOf(s.Name, "echo", "printf", "true", "cd", "set", "sleep", "pwd", "tee", "mkdir", "clear", "") || s.Name == "cat" && s.Stdin != ""
+	return oneOf(s.Name, "echo", "printf", "true", "cd", "set", "sleep", "pwd", "tee", "mkdir", "clear", "") ||
+		oneOf(s.Name, "cat", "head", "tail") && (s.filter || s.Stdin != "")
 }
 
 // readEchoes learns from "check && echo ok" and "check; echo $?".
@@ -135,6 +134,7 @@ func (x *execution) readEchoes() {
 		rest = after
 		x.succeed(i)
 		if s.Else != shell.None {
+			x.exit = cmp.Or(x.exit, 1)
 			x.blameChain(s.Else)
 		}
 		if reports && s.After != i-1 && s.Else == shell.None {
@@ -206,7 +206,7 @@ func (x *execution) readOutput() {
 			x.findings[i] = effectFinding(s, x.output)
 		}
 		switch f := &x.findings[i]; {
-		case f.fail != nil || f.unable != nil && f.pass == nil && x.steps[i].effect != "":
+		case f.fail != nil, f.hint != nil && f.hint.Topic&runner.Build != 0 && x.outcome == transcript.Failed && x.steps[i].Suspect:
 			x.fail(i)
 		case f.pass != nil && f.sure:
 			x.succeed(i)

@@ -31,6 +31,8 @@ type step struct {
 	effect EffectKind
 	edits  []edit
 	move   move
+	// filter means that it reads the output of the step before.
+	filter bool
 }
 
 // A nature is the most that a command can do.
@@ -52,14 +54,14 @@ func newPlan(commands []shell.Command, parsed bool) *plan {
 	for i := range commands {
 		c, s := &commands[i], &p.steps[i]
 		*s = newStep(c)
-		filter := i > 0 && commands[i-1].Piped
-		if filter && c.Name == "tee" && c.Stdin == "" && len(s.edits) > 0 {
+		s.filter = i > 0 && commands[i-1].Piped
+		if s.filter && c.Name == "tee" && c.Stdin == "" && len(s.edits) > 0 {
 			s.edits[0].New = printed(&commands[i-1])
 		}
 		p.readOnly = p.readOnly && s.nature >= prints && len(s.edits) == 0
 		p.opaque = p.opaque || s.nature <= generates
 		p.probes = p.probes || s.nature == unknown
-		p.recalls = p.recalls || s.nature == prints && !filter && len(c.Writes) == 0 && !c.Captured
+		p.recalls = p.recalls || s.nature == prints && !s.filter && len(c.Writes) == 0 && !c.Captured
 		p.tests = p.tests || s.check != nil && s.check.kind == Tests
 		p.watches = p.watches || s.effect == Watch
 		p.mayTest = p.mayTest || s.nature == unknown || s.check != nil && s.check.kind != Comparison || s.effect == Commit || s.effect == Push

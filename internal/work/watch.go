@@ -30,7 +30,7 @@ func (x *execution) watched(i int) (Result, *runner.Signal) {
 	}
 	waits := s.Name != "gh" && s.Name != "glab" || s.Has("checks", "--exit-status") && !s.Has("--json", "view")
 	switch {
-	case x.states[i] == succeeded && waits && s.Name != "gh", x.states[i] == succeeded && waits && result == Unknown:
+	case x.states[i] == succeeded && waits:
 		result = Passed
 	case x.states[i] == failed && x.exit == ghPending && result != Failed, x.outcome == transcript.Running:
 		result = Running

@@ -55,6 +55,9 @@ func tallyLine(line string) Signal {
 		return Signal{}
 	}
 	family, weight := tallyOrigin(line)
+	if strings.HasPrefix(line, "100% tests passed") {
+		return tested(Pass, weight, family)
+	}
 	timed := weight == Signature && family == Python
 	judged := t.seen[passes] || t.seen[failures]
 	switch {
@@ -70,7 +73,7 @@ func tallyLine(line string) Signal {
 
 // mayBeTally cheaply turns away nearly every other line.
 func mayBeTally(line string) bool {
-	if len(line) > 200 {
+	if len(line) > 200 || line[0] == '+' {
 		return false
 	}
 	start := 0

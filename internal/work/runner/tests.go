@@ -52,7 +52,7 @@ func (s *scanner) testLine(line string) Signal {
 	case "(fail)":
 		return failedTest(Signature, JS, before(rest, " ["), "")
 	case "●", "✕", "×", "✗", "✖", "✘", "❌":
-		if rest != "" && !isDigit(rest[0]) && !hasPrefix(rest, "Console", "failing tests") {
+		if rest != "" && !isDigit(rest[0]) && !hasPrefix(rest, "Console", "failing tests", "Unrecognized", "Validation") {
 			return failedTest(Hint, "", before(rest, " ("), "")
 		}
 	case "rspec":
