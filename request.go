@@ -45,7 +45,9 @@ type Message struct {
 
 // A ToolCall is an assistant's use of a tool.
 type ToolCall struct {
-	ID       string   `json:"id"`
+	ID string `json:"id"`
+	// Type means nothing to the judge. It lets a provider's message go back whole.
+	Type     string   `json:"type,omitempty"`
 	Function Function `json:"function"`
 }
 

@@ -2,6 +2,7 @@ package file
 
 import (
 	"os"
+	"os/exec"
 	"syscall"
 	"testing"
 
@@ -12,6 +13,16 @@ import (
 
 // A limit on file size cuts a write short, as a full disk does.
 func TestFullDisk(t *testing.T) {
+	// The limit covers the whole process, so it gets one to itself.
+	const alone = "DONEYET_TEST_FULL_DISK"
+	if os.Getenv(alone) == "" {
+		child := exec.Command(os.Args[0], "-test.run=^TestFullDisk$")
+		child.Env = append(os.Environ(), alone+"=1")
+		if out, err := child.CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, out)
+		}
+		return
+	}
 	for _, full := range []string{"log", "ledger"} {
 		t.Run(full, func(t *testing.T) {
 			s := New(t.TempDir())
