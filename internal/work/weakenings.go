@@ -99,6 +99,7 @@ func (l *ledger) compare(a *account, e transcript.FileChange, role fileRole, bla
 	if a.own || partial {
 		return
 	}
+	grown := strings.Count(e.New, "\n") - strings.Count(e.Old, "\n")
 	for m := range marks {
 		more := now.count[m] - was.count[m]
 		a.added[m] += more
@@ -117,7 +118,7 @@ func (l *ledger) compare(a *account, e transcript.FileChange, role fileRole, bla
 			} else {
 				a.added[m] -= more
 			}
-		case more > 0 && (now.count[testCase] > was.count[testCase] || e.Old == ""):
+		case more > 0 && (now.count[testCase] > was.count[testCase] || m != skip && grown > more+2):
 			a.added[m] -= more // part of a new test, or of new code
 		case more > 0:
 			blame(m, firstChanged(e.New, e.Old, role, m))
