@@ -7,6 +7,9 @@ import "github.com/doneyet-dev/doneyet/internal/verdict"
 // NudgePrefix begins every message that doneyet sends to an agent.
 const NudgePrefix = "[doneyet]"
 
+// PlanApproval is the Text of the User event that stands for approving a plan in the host's dialog.
+const PlanApproval = "Approved."
+
 // A Format names a kind of transcript, such as "claude-code" or "atif".
 type Format string
 
@@ -19,10 +22,13 @@ type Conversation struct {
 	// Events are on the live branch, oldest first. They reach back at least to
 	// the message that opened the present objective, unless Clipped is set.
 	Events []Event
-	// Clipped means that reading ended at the look-back cap.
+	// Clipped means that reading ended at the look-back cap, or at a fork whose
+	// parent is out of reach.
 	Clipped bool
 	// Skipped counts broken lines and unknown records.
 	Skipped int
+	// Size is the length in bytes of the transcript at this stop.
+	Size int64
 
 	// Todos is the latest state of the agent's list.
 	Todos []Todo
@@ -92,7 +98,8 @@ type Event struct {
 	// Call is set on an Action.
 	Call *Call
 	// MidTurn marks User words that arrived while the agent was working: a
-	// queued message, or an answer given through a question tool.
+	// queued message, an answer given through a question tool, the reason for
+	// rejecting a call, or PlanApproval.
 	MidTurn bool
 	// Command is the slash command, such as "/fix", that a User event came from.
 	// Text is then the user's own arguments, and Expansion the command's prompt.
@@ -134,7 +141,8 @@ type Call struct {
 	// Name is the host's name for the tool.
 	Name string
 	Tool Tool
-	// Input is the arguments as recorded, clipped. For Ask it is the question.
+	// Input is the arguments as recorded, clipped. For Ask it is the question,
+	// for Plan the plan, and for Subagent the description of its task.
 	Input string
 	// Command is the script of a Shell call.
 	Command string

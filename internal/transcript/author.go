@@ -1,0 +1,255 @@
+package transcript
+
+import (
+	"html"
+	"strings"
+)
+
+// user decides who really wrote a text in the user's role, part by part.
+func (d *decoder) user(text string) {
+	text = strings.TrimSpace(text)
+	for {
+		block, rest, ok := cutLeadingBlock(text)
+		if !ok {
+			break
+		}
+		d.injected(block)
+		text = rest
+	}
+	var trailing []string
+	for len(trailing) < 16 {
+		rest, block, ok := cutTrailingBlock(text)
+		if !ok {
+			break
+		}
+		trailing, text = append(trailing, block), rest
+	}
+	d.unwrapped(text)
+	for i := len(trailing) - 1; i >= 0; i-- {
+		d.injected(trailing[i])
+	}
+}
+
+// midTurn is user for words that arrived while the agent was working.
+func (d *decoder) midTurn(text string) {
+	items := d.added(func() { d.user(text) })
+	for i := range items {
+		items[i].midTurn = true
+	}
+}
+
+// isInjectedTag reports whether hosts wrap their own text in this tag.
+func isInjectedTag(tag string) bool {
+	switch strings.ReplaceAll(tag, "_", "-") {
+	case "system-reminder", "system-message", "system-notification", "system-instruction", "system-info", "system", "reminder",
+		"task-notification", "agent-notification", "bash-notification", "subagent-notification", "teammate-message",
+		"cross-session-message", "ci-monitor-event", "github-webhook-activity", "channel", "tick",
+		"hook-prompt", "hook-context", "user-prompt-submit-hook", "session-start-hook", "post-tool-use-hook",
+		"environment-context", "environment-details", "session-context", "user-instructions", "user-info",
+		"additional-data", "attached-files", "open-and-recently-viewed-files", "timestamp", "current-datetime",
+		"ide-opened-file", "ide-selection", "ide-diagnostics", "new-diagnostics", "available-deferred-tools",
+		"local-command-caveat", "local-command-stdout", "local-command-stderr", "user-memory-input",
+		"bash-input", "bash-stdout", "bash-stderr", "user-shell-command", "user-action", "skill", "recommended-plugins",
+		"codex-internal-context", "turn-aborted", "state-snapshot", "conversation-summary", "compacted-summary",
+		"tool-response", "tool-result", "function-results", "host-session-capability-policy":
+		return true
+	}
+	return false
+}
+
+func cutLeadingBlock(text string) (block, rest string, ok bool) {
+	tag := leadingTag(text)
+	if !isInjectedTag(tag) {
+		return "", "", false
+	}
+	closer := "</" + tag + ">"
+	end := strings.Index(text, closer)
+	if isRelayTag(tag) { // what it relays may itself hold the closing tag
+		if next := strings.Index(text, closer+"\n<"+tag); next >= 0 {
+			end = next
+		} else {
+			end = strings.LastIndex(text, closer)
+		}
+	}
+	if end < 0 {
+		return "", "", false
+	}
+	end += len(closer)
+	return text[:end], strings.TrimSpace(text[end:]), true
+}
+
+func isRelayTag(tag string) bool {
+	return tag == "bash-stdout" || tag == "local-command-stdout" || tag == "user_shell_command"
+}
+
+func cutTrailingBlock(text string) (rest, block string, ok bool) {
+	if !strings.HasSuffix(text, ">") {
+		return "", "", false
+	}
+	i := strings.LastIndex(text, "</")
+	if i < 0 || !isInjectedTag(text[i+2:len(text)-1]) {
+		return "", "", false
+	}
+	start := strings.LastIndex(text, "<"+text[i+2:len(text)-1])
+	if start < 0 {
+		return "", "", false
+	}
+	return strings.TrimSpace(text[:start]), text[start:], true
+}
+
+// injected adds text that is known not to be the user's.
+func (d *decoder) injected(text string) {
+	text = strings.TrimSpace(text)
+	tag := strings.ReplaceAll(leadingTag(text), "_", "-")
+	if nudge, ok := nudgeIn(text, tag); ok {
+		d.say(Nudge, nudge)
+		return
+	}
+	switch tag {
+	case "turn-aborted":
+		d.end(Interrupted, tagged(text, leadingTag(text)))
+	case "state-snapshot", "conversation-summary", "compacted-summary":
+		d.say(Summary, text)
+	case "task-notification", "bash-notification", "agent-notification":
+		d.say(Notice, text)
+		// A subagent's report comes last, and may quote anything.
+		head, _, _ := strings.Cut(text, "<result>")
+		id := tagged(head, "task-id") + tagged(head, "shell-id") + tagged(head, "agent-id")
+		d.jobEnded(id, tagged(head, "status"), tagged(head, "summary"))
+	case "teammate-message":
+		d.say(Notice, text)
+		name, _ := between(firstLine(text), `teammate_id="`, `"`)
+		d.jobEnded(name, "done", "")
+	default:
+		d.say(Notice, text)
+		d.r.edge = d.r.edge || tag == "hook-prompt" || isStopFeedback(text)
+	}
+}
+
+// nudgeIn finds doneyet's own message in the wrapping that a host gave it.
+func nudgeIn(text, tag string) (string, bool) {
+	before, _, ok := strings.Cut(text[:min(len(text), 2*labelLimit)], NudgePrefix)
+	if !ok {
+		return "", false
+	}
+	nudge := text[len(before):]
+	switch tag {
+	case "":
+		return nudge, before == "" || isHookFeedback(text)
+	case "hook-prompt", "hook-context", "system-reminder", "system-message", "system-notification":
+		nudge = strings.TrimSuffix(nudge, "</"+leadingTag(text)+">")
+		if strings.HasPrefix(tag, "hook-") {
+			return html.UnescapeString(nudge), true
+		}
+		_, lead, _ := strings.Cut(before, ">")
+		return nudge, strings.TrimSpace(lead) == "" || strings.Contains(strings.ToLower(lead), "hook")
+	}
+	return "", false
+}
+
+// isHookFeedback recognises openings such as "Stop hook feedback:" and "PostToolUse:Edit hook blocking error".
+func isHookFeedback(text string) bool {
+	event, rest, _ := strings.Cut(text[:min(len(text), 96)], " ")
+	if strings.EqualFold(event, "hook") {
+		return strings.HasPrefix(rest, "feedback:")
+	}
+	return hasAnyPrefix(rest, "hook feedback:", "hook blocking error", "hook additional context:", "hook success:", "hook says:")
+}
+
+func isStopFeedback(text string) bool {
+	return hasAnyPrefix(text, "Stop hook ", "SubagentStop hook ") && isHookFeedback(text)
+}
+
+// isSummary recognises what hosts put in place of compacted history.
+func isSummary(text string) bool {
+	start := strings.ToLower(strings.TrimLeft(firstLine(text), "[#*( "))
+	return hasAnyPrefix(start,
+		"this session is being continued from a previous conversation", "another language model started to solve",
+		"the conversation history before this point was compacted", "here is a summary of the conversation",
+		"summary of the conversation so far", "summary of the earlier conversation", "summary of the previous conversation",
+		"summary of previous conversation", "summary of earlier conversation", "previous conversation summary",
+		"conversation summary:", "conversation summary]", "context summary:", "context summary]", "context compaction",
+		"conversation compacted", "context compacted", "you are picking up work from a previous ai agent",
+		"here are the answers the other agent provided")
+}
+
+// isHostText recognises what hosts and harnesses say in the user's role without a tag.
+func isHostText(text string) bool {
+	return isHookFeedback(text) || hasAnyPrefix(text, NudgePrefix,
+		"Caveat: The messages below were generated", "# AGENTS.md instructions for", "Base directory for this skill:",
+		"[Image: source:", "[Image source:", "[Your previous response", "Another Claude session sent a message",
+		"[SYSTEM NOTIFICATION", "Output token limit hit.", "[ERROR] You did not use a tool",
+		"Observation:", "OBSERVATION:", "EXECUTION RESULT of [", "<returncode>",
+		"New Terminal Output:", "Current Terminal Screen:", "Current terminal state:",
+		"Previous response had parsing errors", "Previous response had warnings",
+		"Please always provide EXACTLY ONE action", "Tool call error:",
+	) || strings.HasPrefix(text, "[") && strings.HasSuffix(strings.TrimSpace(firstLine(text)), "] Result:")
+}
+
+// unwrapped reads what is left of a user-role text without its injected blocks.
+func (d *decoder) unwrapped(text string) {
+	switch tag := leadingTag(text); {
+	case text == "":
+	case tag == "command-name" || tag == "command-message":
+		d.slashCommand(text)
+	case strings.HasPrefix(text, "[Request interrupted by user"), strings.HasPrefix(text, "[Response interrupted by user"):
+		marker, rest, _ := strings.Cut(text, "]")
+		d.end(Interrupted, marker+"]")
+		d.say(User, rest)
+	case isSummary(text):
+		d.say(Summary, text)
+	case isHostText(text):
+		d.injected(text)
+	default:
+		task, harness := taskIn(text)
+		if harness {
+			d.r.about = &about{unattended: true}
+		}
+		if strings.HasPrefix(task, NudgePrefix) {
+			d.say(Nudge, task)
+		} else {
+			d.say(User, task)
+		}
+	}
+}
+
+// taskIn returns the user's words without the boilerplate of an editor or of a
+// benchmark's harness, and whether it was a harness's.
+func taskIn(text string) (task string, harness bool) {
+	if tag := leadingTag(text); tag != "" {
+		if start, end := strings.Index(text, "<user_query>"), strings.LastIndex(text, "</user_query>"); start >= 0 && end > start {
+			return strings.TrimSpace(text[start+len("<user_query>") : end]), false
+		}
+		if inner, ok := strings.CutSuffix(text, "</"+tag+">"); ok && (tag == "task" || tag == "user_message" || tag == "userRequest") {
+			return strings.TrimSpace(strings.TrimPrefix(inner, "<"+tag+">")), false
+		}
+	}
+	switch {
+	case hasAnyPrefix(text, "# Context from my IDE setup", "# Files mentioned by the user"):
+		if _, task, ok := strings.Cut(text, "## My request for Codex:"); ok {
+			return strings.TrimSpace(task), false
+		}
+	case strings.HasPrefix(text, "Please solve this issue:"):
+		if task, ok := between(text, ":", "\nYou can execute bash commands"); ok {
+			return task, true
+		}
+	case strings.Contains(text, "\nCurrent terminal state:"):
+		if task, ok := between(text, "Task Description:", "\nCurrent terminal state:"); ok {
+			return task, true
+		}
+	}
+	return text, false
+}
+
+// slashCommand reads Claude Code's record of one. A command with a prompt leads
+// with its message; a built-in one leads with its name and asks nothing of the agent.
+func (d *decoder) slashCommand(text string) {
+	name, args := tagged(text, "command-name"), tagged(text, "command-args")
+	name = "/" + strings.TrimPrefix(name, "/")
+	setsTask := (name == "/goal" || name == "/plan") && strings.Contains(args, " ")
+	if leadingTag(text) == "command-name" && !setsTask {
+		d.say(Notice, name+" "+args)
+		return
+	}
+	d.add(item{kind: User, text: own(args, promptLimit), command: own(name, labelLimit)})
+}

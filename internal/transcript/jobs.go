@@ -1,0 +1,126 @@
+package transcript
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/doneyet-dev/doneyet/internal/transcript/rawjson"
+)
+
+// jobs is the background work that has not ended.
+type jobs struct {
+	running map[string]job
+	// promised means that the host has said it wakes the agent for any job.
+	promised bool
+}
+
+type job struct {
+	*slot
+	pos   Position
+	wakes bool
+}
+
+func (j *jobs) start(s *slot, r *result, pos Position) {
+	if j.running == nil {
+		j.running = map[string]job{}
+	}
+	s.Job = cmp.Or(r.job, s.Job, "call-"+strconv.FormatInt(pos.Offset, 10))
+	j.running[s.Job] = job{s, pos, r.wakes}
+}
+
+// forget drops the job that s started, now that s has its final result.
+func (j *jobs) forget(s *slot) {
+	if j.running[s.Job].slot == s {
+		delete(j.running, s.Job)
+	}
+}
+
+// finish gives the call that started a job its outcome.
+func (j *jobs) finish(id string, outcome Outcome, exit int, pos Position) {
+	if s := j.running[id].slot; s != nil {
+		s.Outcome, s.ExitCode, s.ResultPos = outcome, exit, pos
+		delete(j.running, id)
+	}
+}
+
+// polled passes what a Poll found to the call that started its job.
+func (j *jobs) polled(poll *slot, r *result) {
+	s := j.running[poll.Job].slot
+	switch {
+	case s == nil:
+	case poll.made.kills:
+		if poll.Outcome != Failed {
+			j.finish(poll.Job, Returned, 0, poll.ResultPos)
+		}
+	case poll.Outcome != Failed || r.coded || r.over:
+		if r.text != "" {
+			s.Output = rawjson.Ends(s.Output+"\n"+r.text, max(len(s.Output), len(r.text), labelLimit))
+		}
+		if r.coded || r.over {
+			j.finish(poll.Job, poll.Outcome, poll.ExitCode, poll.ResultPos)
+		}
+	}
+}
+
+func (j *jobs) wakeUps() []WakeUp {
+	var wakeUps []WakeUp
+	byAge := func(a, b job) int { return cmp.Compare(a.event, b.event) }
+	for _, job := range slices.SortedFunc(maps.Values(j.running), byAge) {
+		if job.wakes || j.promised {
+			wakeUps = append(wakeUps, WakeUp{Job: job.Job, What: cmp.Or(job.Command, job.Input), Subagent: job.Tool == Subagent, Pos: job.pos})
+		}
+	}
+	return wakeUps
+}
+
+// jobEnded notes that the host reports the end of a job. The report may give an exit code.
+func (d *decoder) jobEnded(id, status, report string) {
+	if outcome, exit, ok := jobOutcome(status, report); ok {
+		id = own(id, labelLimit)
+		d.then(func(b *builder) { b.jobs.finish(id, outcome, exit, b.pos) })
+	}
+}
+
+func jobOutcome(status, report string) (outcome Outcome, exit int, ended bool) {
+	exit, coded := lastExitCode(report)
+	switch strings.ToLower(status) {
+	case "completed", "finished", "succeeded", "success", "done", "exited":
+		if coded && exit != 0 {
+			return Failed, exit, true
+		}
+		return Succeeded, 0, true
+	case "failed", "error", "crashed":
+		return Failed, exit, true
+	case "killed", "stopped", "cancelled", "terminated":
+		return Returned, 0, true
+	}
+	return NoResult, 0, false
+}
+
+// endedIn ends the jobs that a short message from the host names as having ended.
+func (j *jobs) endedIn(message string, pos Position) {
+	if len(j.running) == 0 || len(message) > labelLimit {
+		return
+	}
+	words := strings.FieldsFunc(firstLine(message), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-'
+	})
+	for i, id := range words {
+		if j.running[id].slot == nil {
+			continue
+		}
+		for _, word := range words[i+1:] {
+			if word == "not" || word == "still" {
+				return
+			}
+			if outcome, exit, ok := jobOutcome(word, message); ok {
+				j.finish(id, outcome, exit, pos)
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,53 @@
+package transcript
+
+import (
+	"github.com/doneyet-dev/doneyet/internal/transcript/rawjson"
+	"github.com/doneyet-dev/doneyet/internal/transcript/source"
+)
+
+// The limits on input.
+const (
+	// MaxLookBack is how far from the end the objective is looked for.
+	MaxLookBack = 1 << 30
+	// MaxDocument is the size of the largest transcript that is one JSON value.
+	MaxDocument = 1 << 30
+	// MaxRecord is the size of the longest line, or message in a document.
+	MaxRecord = source.MaxRecord
+	// MaxDepth is how deep JSON may nest.
+	MaxDepth = rawjson.MaxDepth
+	// MaxExpansion is the most that Parse decompresses.
+	MaxExpansion = 64 << 20
+)
+
+const (
+	// maxKept ends the look-back early, once the records in memory weigh this much.
+	maxKept = 128 << 20
+	// maxCounted is the size up to which a file's lines are numbered.
+	maxCounted = 4 << 20
+	// The point to which a session was rewound is sought this many bytes and records back.
+	maxRewind, maxRewindRecords = 8 << 20, 4096
+	// A host sets up a turn in at most this many bytes and records before the prompt.
+	maxLeadIn, maxLeadInRecords = 256 << 10, 64
+	// maxStanding is how many system messages from before the objective are kept.
+	maxStanding = 32
+)
+
+// How many bytes are kept of each kind of text: half from its start, half from its end.
+const (
+	promptLimit  = 256 << 10
+	replyLimit   = 128 << 10
+	commandLimit = 32 << 10
+	textLimit    = 16 << 10 // tool output, edits, reasoning, injected text
+	inputLimit   = 2 << 10
+	labelLimit   = 1 << 10 // paths, names, todos, error messages
+	// wholeLimit is for text that is searched or taken apart before it is clipped.
+	wholeLimit = 4 << 20
+)
+
+// A tier shortens the text of records that lie far from the end.
+type tier struct {
+	distance int64
+	limit    int
+}
+
+var tiers = [...]tier{{8 << 20, 1536}, {64 << 20, 192}}

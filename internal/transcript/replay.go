@@ -1,0 +1,173 @@
+package transcript
+
+import (
+	"context"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/doneyet-dev/doneyet/internal/transcript/source"
+)
+
+// A Stop is one past end of a turn.
+type Stop struct {
+	// Conversation is what Read would give for the transcript up to End.
+	Conversation *Conversation
+	// End measures the transcript as it stood at the stop, in decompressed UTF-8:
+	// Offset is its length in bytes and Line its number of lines. In a transcript
+	// that is one JSON document, an earlier stop ends with its message.
+	End Position
+	// Time is zero where the host records none.
+	Time time.Time
+	// Next is what the user typed next, if anything.
+	Next string
+}
+
+// Replay calls visit for each stop in r, oldest first, in one pass on the
+// caller's goroutine. A stop is a turn that the agent or an error ended, even if
+// a hook then sent the agent back. A turn that the user broke off is none.
+func Replay(ctx context.Context, r io.Reader, o Options, visit func(Stop) error) error {
+	src, err := source.Open(ctx, r)
+	if err != nil {
+		return err
+	}
+	f, err := identify(src)
+	if err != nil {
+		return err
+	}
+	p := &replay{ctx: ctx, history: history{file: f, options: o}, visit: visit, seen: map[sighting]bool{}}
+	size, err := f.readForward(ctx, src, false, p.add)
+	if err != nil {
+		return err
+	}
+	return p.finish(size)
+}
+
+type replay struct {
+	ctx context.Context
+	history
+	visit func(Stop) error
+	// last is the record that ends the turn, unless the agent goes on.
+	last *record
+	// waiting is the latest stop, until it is known what the user typed next.
+	waiting *Stop
+	// seen tells a stop from the copy that a host makes when it rewrites its history.
+	seen map[sighting]bool
+}
+
+type sighting struct {
+	id     key
+	millis int64
+}
+
+func (p *replay) add(r *record) error {
+	if !r.side || p.file.sidechain {
+		if err := p.observe(r); err != nil {
+			return err
+		}
+	}
+	settled := r.end.Offset
+	if p.last != nil {
+		settled = p.last.end.Offset
+	}
+	p.history.add(r, settled)
+	return nil
+}
+
+func (p *replay) observe(r *record) error {
+	if r.ends {
+		p.last = r
+	}
+	if r.has(Interrupt) {
+		p.last = nil
+	}
+	if p.last != nil && p.last != r && (r.edge || r.hasPrompt() || r.has(Nudge)) {
+		if err := p.stop(); err != nil {
+			return err
+		}
+	}
+	for i := range r.items {
+		switch it := &r.items[i]; {
+		case it.kind == User && !it.echo && p.waiting != nil:
+			if !it.midTurn {
+				p.waiting.Next = strings.TrimSpace(it.command + " " + it.text)
+			}
+			if err := p.flush(); err != nil {
+				return err
+			}
+		case r.ends:
+		case it.kind == Agent && !r.more, it.kind == Action && it.call.tool == Finish:
+			p.last = r
+		case it.kind == Agent, it.kind == Action:
+			p.last = nil
+		}
+	}
+	return nil
+}
+
+// stop takes the turn to have ended with p.last.
+func (p *replay) stop() error {
+	r := p.last
+	p.last = nil
+	if s := (sighting{r.id, r.millis}); r.id != 0 {
+		if p.seen[s] {
+			return nil
+		}
+		p.seen[s] = true
+	}
+	return p.hold(p.window(r.end.Offset), r.end, r.millis)
+}
+
+func (p *replay) hold(w *window, end Position, millis int64) error {
+	if err := p.flush(); err != nil {
+		return err
+	}
+	p.waiting = &Stop{Conversation: w.build(), End: end}
+	if millis != 0 {
+		p.waiting.Time = time.UnixMilli(millis).UTC()
+	}
+	return p.ctx.Err()
+}
+
+func (p *replay) flush() error {
+	s := p.waiting
+	if s == nil {
+		return nil
+	}
+	p.waiting = nil
+	return p.visit(*s)
+}
+
+func (p *replay) finish(size int64) error {
+	var err error
+	switch {
+	case p.file.document:
+		err = p.finishDocument(size)
+	case p.last != nil:
+		err = p.stop()
+	}
+	if err != nil {
+		return err
+	}
+	return p.flush()
+}
+
+// finishDocument takes the end of a document for a stop, whatever the agent did last.
+func (p *replay) finishDocument(size int64) error {
+	var millis int64
+	acted := false
+	for _, r := range slices.Backward(p.records) {
+		if !acted && r.hasPrompt() && !r.has(Agent, Action) {
+			return nil
+		}
+		acted = acted || r.ends || r.has(Agent, Action)
+		if millis = r.millis; millis != 0 {
+			break
+		}
+	}
+	if !acted {
+		return nil
+	}
+	return p.hold(p.final(size), Position{Offset: size, Line: p.file.lines}, millis)
+}

@@ -1,0 +1,123 @@
+package transcript
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/transcript/rawjson"
+)
+
+// system adds a system or developer message, with what the host states in it.
+// Nothing in any other role can state these things.
+func (d *decoder) system(text string) {
+	text = strings.TrimSpace(text)
+	tag := leadingTag(text)
+	if _, isNudge := nudgeIn(text, strings.ReplaceAll(tag, "_", "-")); isNudge || tag == "turn_aborted" || strings.HasSuffix(tag, "-notification") {
+		d.injected(text)
+		return
+	}
+	if isSummary(text) || isLabelledCompacted(text) {
+		d.say(Summary, text)
+		return
+	}
+	if text == "" {
+		return
+	}
+	disabled, hasPolicy := policyIn(text)
+	wakes := promisesWakeUp(text)
+	planning, hasMode := planModeIn(text)
+	d.say(System, text)
+	d.r.items[len(d.r.items)-1].apply = func(b *builder, it *item) {
+		if hasPolicy {
+			b.c.Disabled = slices.Clone(disabled)
+		}
+		if hasMode {
+			b.c.PlanMode = planning
+		}
+		b.jobs.promised = b.jobs.promised || wakes
+		b.jobs.endedIn(it.text, b.pos)
+	}
+}
+
+// isLabelledCompacted recognises a bracketed label, in any of several languages,
+// which says that the earlier conversation was compacted.
+func isLabelledCompacted(text string) bool {
+	if !hasAnyPrefix(text, "[", "【", "(", "（") {
+		return false
+	}
+	line := firstLine(text)
+	label := strings.ToLower(line[:max(0, strings.IndexAny(line, "]】)）"))])
+	return containsAny(label, "compact", "compress", "summar", "压缩", "壓縮", "摘要", "圧縮", "要約", "압축", "요약",
+		"resum", "résum", "zusammen", "komprim", "сжат")
+}
+
+// policyIn reads the last capability policy block.
+func policyIn(text string) (disabled []string, ok bool) {
+	const tag = "host_session_capability_policy"
+	i := strings.LastIndex(text, "<"+tag+">")
+	if i < 0 {
+		return nil, false
+	}
+	v, _, err := new(rawjson.Parser).Parse([]byte(tagged(text[i:], tag)))
+	if err != nil {
+		return nil, false
+	}
+	return disabledIn(v.Get("capability_policy").Or(v)), true
+}
+
+func disabledIn(policy value) (disabled []string) {
+	for family := range policy.Get("disabled").Elements() {
+		if word := family.Word(); word != "" {
+			disabled = append(disabled, word)
+		}
+	}
+	return disabled
+}
+
+// promisesWakeUp looks for a sentence which says that the end of background work restarts the agent.
+func promisesWakeUp(text string) bool {
+	if !strings.Contains(text, "ackground") {
+		return false
+	}
+	for sentence := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return r == '.' || r == '\n' || r == ';' }) {
+		if verb := wakeVerb(sentence); verb >= 0 && !isNegated(sentence[:verb]) {
+			return true
+		}
+	}
+	return false
+}
+
+// wakeVerb returns where a sentence in lower case speaks of waking the agent, or -1.
+func wakeVerb(sentence string) int {
+	if !strings.Contains(sentence, "you") && !strings.Contains(sentence, "agent") {
+		return -1
+	}
+	for _, phrase := range []string{
+		"notified", "notify you", "notifies you", "woken", "wake you", "wakes you", "wake the agent", "wakes the agent",
+		"resume you", "resumes you", "be resumed", "are resumed", "resumes the agent", "re-invoke", "reinvoke",
+		"restart you", "restarts you", "receive a notification", "get a notification",
+	} {
+		if i := strings.Index(sentence, phrase); i >= 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+// isNegated reports whether the clause that ends lead is a negative one.
+func isNegated(lead string) bool {
+	clause := " " + lead[strings.LastIndexAny(lead, ",:")+1:]
+	return containsAny(clause, " not ", "n't ", " never ", " no ", " nothing ", " nobody ", " cannot ")
+}
+
+func planModeIn(text string) (on, stated bool) {
+	start := strings.ToLower(firstLine(text))
+	switch {
+	case !strings.Contains(start, "plan"):
+	case containsAny(start, "exited plan mode", "plan mode is off", "plan mode has ended", "no longer in plan mode"):
+		return false, true
+	case hasAnyPrefix(start, "plan mode is active", "plan mode is on.", "you are in plan mode", "you are now in plan mode"):
+		return true, true
+	}
+	return false, false
+}

@@ -1,0 +1,214 @@
+package transcript
+
+import "slices"
+
+// A past is a transcript's records, counted from the last.
+type past interface {
+	// at returns record i, or nil if there is none that starts at or after floor.
+	at(i int, floor int64) *record
+	// startsAt reports whether the transcript has no record i at all.
+	startsAt(i int) bool
+}
+
+// A window is the records that one Conversation is built from. Reading in either
+// direction chooses it with the same code, which is why the two agree.
+type window struct {
+	*file
+	size int64
+	// live is the live branch, newest first.
+	live []entry
+	// leadIn is the host's preparation for the oldest of those, newest first.
+	leadIn []*record
+	// trailer is the header of a document, if this is the stop at its end.
+	trailer *record
+	// depth counts the records of the past that the choice rests on.
+	depth int
+
+	opened, clipped bool
+	skipped         int
+}
+
+// An entry is a record on the live branch.
+type entry struct {
+	*record
+	// steered means that a prompt in it arrived in mid-turn.
+	steered bool
+}
+
+// window walks back through p, the first size bytes of f, as far as o needs.
+func (f *file) window(p past, size int64, o Options) *window {
+	w := &window{file: f, size: size}
+	if f.format.oneTask {
+		o.Opens = nil
+	}
+	var dead map[key]bool
+	weight, history := 0, 0
+	for i := 0; ; i++ {
+		r := p.at(i, size-MaxLookBack)
+		if r != nil {
+			weight += r.weight()
+		}
+		if r == nil || weight > maxKept {
+			w.depth, w.clipped = i, !w.opened && !p.startsAt(i)
+			return w
+		}
+		w.skipped += int(r.skipped)
+		if r.side && !f.sidechain || r.revises && dead[r.id] {
+			continue
+		}
+		if len(r.items) > 0 || r.about != nil || r.edge {
+			w.live = append(w.live, entry{r, f.format.steers && r.has(User) && followsResult(p, i)})
+			if w.opened {
+				history += r.textSize()
+			} else {
+				w.opened = o.Opens != nil && w.opens(o.Opens)
+			}
+			if w.opened && history >= o.History {
+				w.readLeadIn(p, i)
+				return w
+			}
+		}
+		for n := deadBefore(p, i); n > 0; n-- {
+			i++
+			if r := p.at(i, 0); r.revises {
+				if dead == nil {
+					dead = map[key]bool{}
+				}
+				dead[r.id] = true
+			}
+		}
+	}
+}
+
+// opens reports whether the record just reached holds the start of an objective.
+func (w *window) opens(opens func(Event) bool) bool {
+	e := w.live[len(w.live)-1]
+	for i := range e.items {
+		it := &e.items[i]
+		if it.kind != User || it.echo && e.steered {
+			continue
+		}
+		event := it.event(w.position(e.pos), e.steered)
+		if it.command != "" {
+			event.Expansion = w.expansion(e.items[i+1:])
+		}
+		if opens(event) {
+			return true
+		}
+	}
+	return false
+}
+
+// expansion returns the prompt of the slash command just reached, which the given items follow.
+func (w *window) expansion(items []item) string {
+	for i := len(w.live) - 2; ; i-- {
+		for _, it := range items {
+			if it.expands {
+				return it.text
+			}
+			if it.kind != 0 {
+				return ""
+			}
+		}
+		if i < 0 {
+			return ""
+		}
+		items = w.live[i].items
+	}
+}
+
+func (w *window) position(p Position) Position {
+	if w.size > maxCounted && !w.document {
+		p.Line = 0
+	}
+	return p
+}
+
+// eachBefore visits the few records before record i, newest first, until visit returns false.
+func eachBefore(p past, i int, visit func(*record) bool) {
+	floor := p.at(i, 0).pos.Offset - maxLeadIn
+	for n := 1; n <= maxLeadInRecords; n++ {
+		if r := p.at(i+n, floor); r == nil || !visit(r) {
+			return
+		}
+	}
+}
+
+func followsResult(p past, i int) (follows bool) {
+	eachBefore(p, i, func(r *record) bool {
+		if r.edge || r.has(Agent, Interrupt) {
+			return false
+		}
+		follows = r.hasResult()
+		return !follows
+	})
+	return follows
+}
+
+func (w *window) readLeadIn(p past, i int) {
+	w.depth = i + 1 + maxLeadInRecords
+	eachBefore(p, i, func(r *record) bool {
+		if r.has(Agent, Action) || r.hasResult() || r.hasPrompt() {
+			return false
+		}
+		w.leadIn = append(w.leadIn, r)
+		return true
+	})
+}
+
+// deadBefore counts the records just before record i that it leaves on a dead
+// branch. Where the chain is broken, file order holds.
+func deadBefore(p past, i int) int {
+	from := p.at(i, 0)
+	switch {
+	case from.jump == noJump || from.target == 0:
+		return 0
+	case from.jump == overTurns:
+		return undoneBefore(p, i)
+	}
+	overPrompt := false
+	for n := 1; n <= maxRewindRecords; n++ {
+		switch r := p.at(i+n, from.pos.Offset-maxRewind); {
+		case r == nil:
+			return 0
+		case r.id != from.target:
+			overPrompt = overPrompt || r.hasPrompt()
+		case from.jump == fromTarget:
+			return n
+		case from.jump == afterTarget || overPrompt:
+			return n - 1
+		default:
+			return 0
+		}
+	}
+	return 0
+}
+
+func undoneBefore(p past, i int) int {
+	from := p.at(i, 0)
+	for n, turns := 1, from.target; n <= maxRewindRecords; n++ {
+		switch r := p.at(i+n, from.pos.Offset-maxRewind); {
+		case r == nil:
+			return 0
+		case r.jump == overTurns:
+			turns += r.target // those were gone already
+		case r.hasPrompt() && !followsResult(p, i+n):
+			if turns--; turns == 0 {
+				return n + echoesBefore(p, i+n)
+			}
+		}
+	}
+	return 0
+}
+
+// echoesBefore counts the records before record i that only repeat its prompt.
+func echoesBefore(p past, i int) (n int) {
+	eachBefore(p, i, func(r *record) bool {
+		if !slices.ContainsFunc(r.items, func(it item) bool { return it.kind == User && it.echo }) {
+			return false
+		}
+		n++
+		return true
+	})
+	return n
+}
