@@ -100,8 +100,7 @@ func (a *attempt) open(stop *host.Stop, project string) (*hearing, error) {
 	if h.session.ID == "" {
 		return nil, fmt.Errorf("%s named neither a session nor a transcript", stop.Host.Title)
 	}
-	if list, _ := h.records.List(context.Background(), store.Query{Host: h.session.Host, Session: h.session.ID, Limit: 1}); len(list) == 1 && sendsBack(list[0]) {
-		last := list[0]
+	if last, ok := h.records.Last(h.session); ok && sendsBack(last) {
 		h.nudgedAt = last.TranscriptSize
 	}
 	return h, nil

@@ -106,6 +106,9 @@ func (sh shell) parse(command, self string) (c hookCommand, ok bool) {
 	if !ok || !isDoneyet(c.program) && sh.call(c.program) != sh.call(self) {
 		return c, false
 	}
+	if sh == powerShell {
+		c.program = strings.NewReplacer("‘‘", "‘", "’’", "’").Replace(c.program)
+	}
 	verb, rest, ok := sh.word(rest)
 	c.flags = rest
 	for ok && rest != "" {

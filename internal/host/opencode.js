@@ -4,7 +4,7 @@
 import { execFile } from "node:child_process";
 
 const PROGRAM = "doneyet";
-const TIMEOUT_MS = 4_500_000;
+const TIMEOUT_MS = 4500000;
 const MAX_HISTORY_CHARS = 16_000_000;
 
 /** @typedef {{decision?: string, reason?: string, systemMessage?: string}} Answer */

@@ -115,10 +115,13 @@ func (c container) remove(i int) {
 	if comments != "" && !strings.HasPrefix(next, "\n") && !strings.HasPrefix(next, "\r\n") {
 		comments += lineStart
 	}
-	if i == c.len() && i > 0 && afterValue == nil {
-		// The item before is now the last, and takes no comma.
-		last := c.value(i - 1)
-		comments, last.AfterExtra = string(last.AfterExtra)+comments, nil
+	// The item that is now the last has a trailing comma if the removed one had.
+	if i == c.len() && i > 0 {
+		if last := c.value(i - 1); afterValue == nil {
+			comments, last.AfterExtra = string(last.AfterExtra)+comments, nil
+		} else if last.AfterExtra == nil {
+			last.AfterExtra = hujson.Extra{}
+		}
 	}
 	*c.before(i) = hujson.Extra(comments + next)
 }
