@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,11 +11,18 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/doneyet-dev/doneyet/internal/transcript"
+	"github.com/doneyet-dev/doneyet"
+	"github.com/doneyet-dev/doneyet/internal/model"
+	"github.com/doneyet-dev/doneyet/internal/pipeline"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
-const exitContinue exitStatus = 1
+const (
+	exitContinue exitStatus = 1
+	stdinPath               = "-"
+)
+
+var errInterrupted = errors.New("interrupted")
 
 type checkOptions struct {
 	judgeFlags
@@ -58,32 +66,71 @@ func (a *app) check(ctx context.Context, args []string, o checkOptions) error {
 		return err
 	}
 	judge.Unattended = o.unattended
-	conversation, err := a.readTranscript(ctx, args, judge.ReadOptions())
-	if err != nil {
-		return err
+	path := stdinPath
+	if len(args) > 0 {
+		path = args[0]
 	}
-	if judge.Model != nil || judge.Verifier != nil {
-		// Their process groups don't get the terminal's signals.
-		var stop context.CancelFunc
-		ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := interruptible(ctx, judge)
+	defer stop()
+	if o.showPrompt {
+		return a.showPrompt(ctx, judge, path)
+	}
+	if judge.Model != nil {
+		limit := settings.ModelTimeout
+		if judge.Verifier != nil {
+			limit += settings.VerifyTimeout
+		}
+		ctx, stop = context.WithTimeout(ctx, limit)
 		defer stop()
 	}
-	v := judge.Decide(ctx, conversation).Verdict
-	if ctx.Err() != nil {
-		return errors.New("interrupted")
+	v, err := a.checkPath(ctx, doneyet.Judge(judge), path)
+	if err != nil {
+		return err
 	}
 	return a.printVerdict(v, o.json)
 }
 
-func (a *app) readTranscript(ctx context.Context, args []string, o transcript.Options) (*transcript.Conversation, error) {
-	if len(args) > 0 && args[0] != "-" {
-		return transcript.ReadFile(ctx, args[0], o)
+func (a *app) checkPath(ctx context.Context, judge doneyet.Judge, path string) (v verdict.Verdict, err error) {
+	if path != stdinPath {
+		v, err = judge.CheckFile(ctx, path)
+	} else if v, err = judge.CheckReader(ctx, a.stdin); err != nil {
+		err = fmt.Errorf("standard input: %w", err)
 	}
-	c, err := transcript.Read(ctx, a.stdin, o)
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return v, errInterrupted
+	}
+	return v, err
+}
+
+// interruptible ends ctx at Ctrl-C, if judge may start commands: their process
+// groups don't get the terminal's signals.
+func interruptible(ctx context.Context, judge pipeline.Judge) (context.Context, context.CancelFunc) {
+	if judge.Model == nil && judge.Verifier == nil {
+		return ctx, func() {}
+	}
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+}
+
+// A promptCatcher is a model that notes its question and sends it nowhere.
+type promptCatcher struct{ question *model.Question }
+
+func (p *promptCatcher) Ask(_ context.Context, q model.Question) (model.Answer, error) {
+	p.question = cmp.Or(p.question, &q)
+	return model.Answer{}, errors.New("not sent")
+}
+
+func (a *app) showPrompt(ctx context.Context, judge pipeline.Judge, path string) error {
+	var catcher promptCatcher
+	judge.Model = &catcher
+	v, err := a.checkPath(ctx, doneyet.Judge(judge), path)
 	if err != nil {
-		return nil, fmt.Errorf("standard input: %w", err)
+		return err
 	}
-	return c, nil
+	if catcher.question == nil {
+		a.note(fmt.Sprintf("nothing would be sent: the checks settle this stop as %s", v.Status))
+		return nil
+	}
+	return a.print(catcher.question.String())
 }
 
 func (a *app) printVerdict(v verdict.Verdict, asJSON bool) (err error) {

@@ -59,8 +59,13 @@ func (a *app) eval(cmd *cobra.Command, files []string, o evalOptions) error {
 	}
 	advance, done := a.progress(fmt.Sprintf("Judging %d cases", len(cases)), int64(len(cases)))
 	runner := eval.Runner{Judge: judge, Timeout: timeout, Jobs: o.jobs, Progress: func() { advance(1) }}
-	score := eval.Score(runner.Run(cmd.Context(), cases))
+	ctx, stop := interruptible(cmd.Context(), judge)
+	defer stop()
+	score := eval.Score(runner.Run(ctx, cases))
 	done()
+	if ctx.Err() != nil {
+		return errInterrupted
+	}
 	if !o.misses {
 		score.Misses = nil
 	}

@@ -1,5 +1,120 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
 
-func (a *app) logCommand() *cobra.Command { return &cobra.Command{Use: "log"} }
+	"github.com/spf13/cobra"
+
+	"github.com/doneyet-dev/doneyet/internal/audit"
+	"github.com/doneyet-dev/doneyet/internal/config"
+	"github.com/doneyet-dev/doneyet/internal/host"
+	"github.com/doneyet-dev/doneyet/internal/store"
+	"github.com/doneyet-dev/doneyet/internal/store/file"
+	"github.com/doneyet-dev/doneyet/internal/verdict"
+)
+
+type logOptions struct {
+	query        store.Query
+	status       string
+	limit        uint
+	follow, json bool
+}
+
+func (a *app) logCommand() *cobra.Command {
+	var o logOptions
+	cmd := &cobra.Command{
+		Use:   "log",
+		Short: "List the hook's decisions, and what its nudges led to",
+		Example: `  doneyet log --project . --since 7d
+  doneyet log --status unfinished --follow`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.log(cmd.Context(), o) },
+	}
+	flags := cmd.Flags()
+	flags.Var(sinceFlag{&o.query.Since}, "since", sinceUsage)
+	flags.StringVar(&o.query.Project, "project", "", "only decisions in the project that this `folder` lies in")
+	flags.StringVar(&o.query.Host, "host", "", "only decisions for the host with this `name`")
+	flags.StringVar(&o.query.Session, "session", "", "only decisions in the session with this `id`")
+	flags.StringVar(&o.status, "status", "", "only decisions with this `status`, such as unfinished")
+	flags.UintVarP(&o.limit, "limit", "n", 20, "list the latest `n`; 0 for all")
+	flags.BoolVarP(&o.follow, "follow", "f", false, "go on listing decisions as they are made")
+	flags.BoolVar(&o.json, "json", false, "print each decision as a line of JSON")
+	return cmd
+}
+
+func (a *app) decisionLog() (*file.Store, error) {
+	dir, err := config.StateDir(a.getenv)
+	if err != nil {
+		return nil, err
+	}
+	return file.New(dir), nil
+}
+
+func (a *app) log(ctx context.Context, o logOptions) error {
+	q, err := o.fullQuery()
+	if err != nil {
+		return err
+	}
+	decisions, err := a.decisionLog()
+	if err != nil {
+		return err
+	}
+	if o.follow {
+		q.Limit = int(o.limit)
+		return decisions.Follow(ctx, q, func(r store.Record) error {
+			if o.json {
+				return a.printJSON(r)
+			}
+			return a.print(a.terminal().LogLine(audit.Decision{Record: r}))
+		})
+	}
+	// What a nudge led to shows in the next stop, whatever its status.
+	status := q.Status
+	q.Status = ""
+	records, err := decisions.List(ctx, q)
+	if err != nil {
+		return err
+	}
+	return a.printLog(slices.DeleteFunc(audit.Hindsight(records), func(d audit.Decision) bool {
+		return status != "" && d.Verdict.Status != status
+	}), o)
+}
+
+func (o logOptions) fullQuery() (store.Query, error) {
+	q := o.query
+	if q.Project != "" {
+		q.Project = config.ProjectRoot(q.Project)
+	}
+	if h, err := host.Named(q.Host); err == nil {
+		q.Host = h.Name
+	}
+	q.Status = verdict.Status(strings.ToLower(o.status))
+	statuses := []verdict.Status{
+		verdict.Unfinished, verdict.Done, verdict.Handoff, verdict.UserStop, verdict.Blocked,
+		verdict.Waiting, verdict.Uncertain, verdict.HostError, verdict.GaveUp,
+	}
+	if q.Status != "" && !slices.Contains(statuses, q.Status) {
+		return q, fmt.Errorf("unknown status %q: want one of %v", o.status, statuses)
+	}
+	return q, nil
+}
+
+func (a *app) printLog(decisions []audit.Decision, o logOptions) error {
+	if len(decisions) == 0 {
+		a.note(`no decisions match; the hook logs one at each stop, once "doneyet install" has wired it in`)
+		return nil
+	}
+	if !o.json {
+		return a.print(a.terminal().Log(decisions, int(o.limit)))
+	}
+	for _, d := range slices.Backward(decisions[:min(len(decisions), cmp.Or(int(o.limit), len(decisions)))]) {
+		if err := a.printJSON(d); err != nil {
+			return err
+		}
+	}
+	return nil
+}

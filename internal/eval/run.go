@@ -83,6 +83,9 @@ func (r Runner) judge(ctx context.Context, c Case, file func() ([]byte, error)) 
 			o.Err = fmt.Errorf("internal error: %v", cause)
 		}
 	}()
+	if o.Err = ctx.Err(); o.Err != nil {
+		return o
+	}
 	var content []byte
 	if c.Request == nil {
 		if content, o.Err = file(); o.Err != nil {

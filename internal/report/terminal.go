@@ -77,7 +77,14 @@ func (s *sheet) heading(title string) {
 }
 
 // paragraph writes body wrapped to the terminal, each line behind margin.
-func (s *sheet) paragraph(margin, body span) {
+func (s *sheet) paragraph(margin, body span) { s.hang(margin, margin, body) }
+
+// labelled writes body wrapped to the terminal, beside its label.
+func (s *sheet) labelled(label, body span) {
+	s.hang(label, span{text: strings.Repeat(" ", runewidth.StringWidth(label.text))}, body)
+}
+
+func (s *sheet) hang(margin, laterMargin, body span) {
 	width := 0
 	if s.Width > 0 {
 		width = max(minWrap, min(s.Width, maxWrap)-runewidth.StringWidth(margin.text))
@@ -85,6 +92,7 @@ func (s *sheet) paragraph(margin, body span) {
 	for line := range strings.Lines(strings.TrimSpace(text.Printable(body.text))) {
 		for _, part := range wrap(strings.TrimRight(line, " \t\n"), width) {
 			s.line(margin, span{body.style, part})
+			margin = laterMargin
 		}
 	}
 }

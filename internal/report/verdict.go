@@ -14,6 +14,7 @@ func (t Terminal) Verdict(v verdict.Verdict) string {
 	s.section("Request", text.Line(v.Objective, 300))
 	s.findings(v.Findings, false)
 	s.verification(v.Verification)
+	s.consultation(v.Model)
 	s.section("Next step", v.NextStep)
 	s.line()
 	s.line(span{dim, provenance(v)})
@@ -101,6 +102,23 @@ func (s *sheet) verification(v *verdict.Verification) {
 	}
 	s.line(span{text: indent}, result, span{text: indent + v.Command})
 	s.quote(v.Output)
+}
+
+func (s *sheet) consultation(c *verdict.Consultation) {
+	if c == nil {
+		return
+	}
+	s.heading("Model")
+	s.quote(c.Answer)
+	if c.Overruled != "" {
+		s.paragraph(span{text: indent}, span{yellow, "Overruled: " + c.Overruled})
+	}
+	if c.Error != "" {
+		s.paragraph(span{text: indent}, span{yellow, "Failed: " + c.Error})
+	}
+	s.line(span{text: indent + "The checks alone said " + string(c.RulesDecision) + "."})
+	s.line(span{dim, fmt.Sprintf("%s%s · %d bytes sent · %d tokens in, %d out · %d ms",
+		indent, plural(c.Calls, "call"), c.BytesSent, c.InputTokens, c.OutputTokens, c.Milliseconds)})
 }
 
 func provenance(v verdict.Verdict) string {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/doneyet-dev/doneyet/internal/redact"
 	"github.com/doneyet-dev/doneyet/internal/text"
+	"github.com/doneyet-dev/doneyet/internal/work/runner"
 )
 
 const (
@@ -61,11 +62,7 @@ func (o *output) endLine() {
 }
 
 func reportsFailure(line string) bool {
-	line = strings.TrimSpace(line)
-	starts := func(mark string) bool { return strings.HasPrefix(line, mark) }
-	holds := func(mark string) bool { return strings.Contains(line, mark) }
-	return slices.ContainsFunc([]string{"not ok ", "panic:", "error", "Error", "E  ", "●", "✗", "✕", "✖", "×"}, starts) ||
-		slices.ContainsFunc([]string{"FAIL", "ERROR", "Error:", " error:", ": error ", "panicked at"}, holds)
+	return slices.ContainsFunc(runner.Scan(line), func(s runner.Signal) bool { return s.Verdict == runner.Fail })
 }
 
 // excerpt returns the lines kept, in order, with secrets masked and gaps marked.

@@ -1,0 +1,109 @@
+// Package audit looks back: it replays the stops in past transcripts, and works
+// out what live nudges led to. It changes nothing.
+package audit
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/doneyet-dev/doneyet/internal/pipeline"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
+)
+
+// An Auditor replays transcripts. The zero Auditor is auto, offline.
+type Auditor struct {
+	Judge pipeline.Judge
+	// Timeout, if set, is the deadline for each stop.
+	Timeout time.Duration
+	// Since leaves out earlier stops.
+	Since time.Time
+	// Project keeps the stops in this folder, or in a folder of this name.
+	Project string
+	// Brief keeps the text of only those stops that need looking at.
+	Brief bool
+	// Progress, if set, is told of bytes read, from any goroutine.
+	Progress func(int64)
+}
+
+// A replay is what came of one file.
+type replay struct {
+	stops []Stop
+	err   error
+}
+
+// Run replays files, on all cores. The report does not depend on their timing.
+func (a Auditor) Run(ctx context.Context, files []File) Report {
+	replays := make([]replay, len(files))
+	var jobs errgroup.Group
+	jobs.SetLimit(runtime.GOMAXPROCS(0))
+	for _, i := range largestFirst(files) {
+		jobs.Go(func() error {
+			replays[i] = a.replay(ctx, files[i])
+			return nil
+		})
+	}
+	_ = jobs.Wait() // each file keeps its own error
+	return newReport(a.Judge.Policy, files, replays)
+}
+
+func (a Auditor) replay(ctx context.Context, file File) (r replay) {
+	meter := &meter{report: a.Progress, left: file.Size}
+	defer func() {
+		meter.advance(meter.left)
+		if cause := recover(); cause != nil {
+			r.err = fmt.Errorf("internal error: %v", cause)
+		}
+	}()
+	if file.Err != nil || file.Modified.Before(a.Since) {
+		return replay{err: file.Err}
+	}
+	f, err := os.Open(file.Path)
+	if err != nil {
+		return replay{err: err}
+	}
+	defer f.Close()
+	meter.from = f
+	r.err = transcript.Replay(ctx, meter, a.Judge.ReadOptions(), func(past transcript.Stop) error {
+		if stop := locate(file, past); !stop.Time.Before(a.Since) && stop.in(a.Project) {
+			stop.record(a.decide(ctx, past.Conversation), past.Next, a.Brief)
+			r.stops = append(r.stops, stop)
+		}
+		return ctx.Err()
+	})
+	return r
+}
+
+func (a Auditor) decide(ctx context.Context, c *transcript.Conversation) pipeline.Result {
+	if a.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, a.Timeout)
+		defer cancel()
+	}
+	return a.Judge.Decide(ctx, c)
+}
+
+// A meter reports what is read of a file, up to the size that it was found with.
+type meter struct {
+	from   io.Reader
+	report func(int64)
+	left   int64
+}
+
+func (m *meter) Read(p []byte) (int, error) {
+	n, err := m.from.Read(p)
+	m.advance(int64(n))
+	return n, err
+}
+
+func (m *meter) advance(n int64) {
+	if n = min(n, m.left); n > 0 && m.report != nil {
+		m.left -= n
+		m.report(n)
+	}
+}

@@ -1,0 +1,50 @@
+package report
+
+import (
+	"bufio"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/doneyet-dev/doneyet/internal/audit"
+)
+
+var (
+	//go:embed page/page.html
+	pageHTML string
+	//go:embed page/page.css
+	pageStyle string
+	//go:embed page/page.js
+	pageScript string
+)
+
+// WritePage writes an audit as one self-contained web page. The audit travels
+// as JSON, and the page's policy lets nothing but its own script and style run.
+func WritePage(w io.Writer, r audit.Report) error {
+	policy := fmt.Sprintf("default-src 'none'; script-src %s; style-src %s; base-uri 'none'; form-action 'none'",
+		hashSource(pageScript), hashSource(pageStyle))
+	fill := strings.NewReplacer("{{policy}}", policy, "{{style}}", pageStyle, "{{script}}", pageScript)
+	before, after, _ := strings.Cut(pageHTML, "{{data}}")
+	r.Stops = slices.DeleteFunc(slices.Clone(r.Stops), func(s audit.Stop) bool { return s.Repeat })
+
+	out := bufio.NewWriter(w)
+	out.WriteString(fill.Replace(before))
+	if err := json.MarshalWrite(out, r, jsontext.EscapeForHTML(true), jsontext.AllowInvalidUTF8(true)); err != nil {
+		return err
+	}
+	out.WriteString(fill.Replace(after))
+	return out.Flush()
+}
+
+// hashSource hashes code as a browser does, after it has normalised line ends.
+func hashSource(code string) string {
+	sum := sha256.Sum256([]byte(strings.ReplaceAll(code, "\r\n", "\n")))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}

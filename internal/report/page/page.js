@@ -1,0 +1,322 @@
+// @ts-check
+// Draws the audit page. Transcript text is untrusted, so it only ever becomes text nodes.
+
+/**
+ * @typedef {{check: string, line?: number, quote: string, detail?: string, advisory?: boolean}} Finding
+ * @typedef {object} Stop
+ * @property {string} file
+ * @property {number} [line]
+ * @property {string} time
+ * @property {string} week
+ * @property {string} host
+ * @property {string} model
+ * @property {string} project
+ * @property {string} status
+ * @property {string} [kind]
+ * @property {string} [request]
+ * @property {string} [last_message]
+ * @property {string} [reason]
+ * @property {string} [warning]
+ * @property {string} [next_step]
+ * @property {Finding[]} [findings]
+ * @property {string} [typed_next]
+ * @property {boolean} [spared]
+ * @property {boolean} [missed]
+ * @typedef {{name: string, title?: string, stops: number, unfinished: number}} Group
+ * @typedef {"kind" | "host" | "model" | "project" | "week"} Facet
+ * @typedef {object} Audit
+ * @property {string} policy
+ * @property {number} transcripts
+ * @property {{stops: number, unfinished: number, spared: number, missed: number, warnings: number}} total
+ * @property {Record<Facet | "status", Group[]>} by
+ * @property {Stop[]} stops
+ * @property {{file: string, error: string}[]} unreadable
+ */
+
+const PAGE_SIZE = 50;
+const MAX_BARS = 7;
+/** @type {Facet[]} */
+const FACETS = ["kind", "host", "model", "project", "week"];
+
+/** @type {Record<string, {title: string, tone: string}>} */
+const STATUSES = {
+  unfinished: { title: "Unfinished", tone: "unfinished" },
+  gave_up: { title: "Let go unfinished", tone: "warning" },
+  done: { title: "Done", tone: "done" },
+  handoff: { title: "Over to you", tone: "handoff" },
+  waiting: { title: "Waiting", tone: "waiting" },
+  blocked: { title: "Blocked", tone: "warning" },
+  user_stop: { title: "Stopped by you", tone: "" },
+  host_error: { title: "Host error", tone: "" },
+  uncertain: { title: "Can't tell", tone: "" },
+};
+
+/** @type {Record<string, {title: string, keeps: (stop: Stop) => boolean}>} */
+const VIEWS = {
+  spared: { title: "You had to prod", keeps: (stop) => Boolean(stop.spared) },
+  missed: { title: "Likely missed", keeps: (stop) => Boolean(stop.missed) },
+  warnings: { title: "Contradicted claims", keeps: (stop) => Boolean(stop.warning) },
+};
+
+/** @param {string} selector */
+function find(selector) {
+  return /** @type {HTMLElement} */ (document.querySelector(selector));
+}
+
+/** @param {string} name */
+function control(name) {
+  return /** @type {HTMLInputElement | HTMLSelectElement} */ (find(`#filters [name="${name}"]`));
+}
+
+/**
+ * @param {string} tag
+ * @param {string} className
+ * @param {...(Node | string)} children
+ */
+function el(tag, className, ...children) {
+  const node = document.createElement(tag);
+  if (className) node.className = className;
+  node.append(...children);
+  return node;
+}
+
+/** @param {string} tone @param {HTMLElement} node */
+function toned(tone, node) {
+  node.dataset.tone = tone;
+  return node;
+}
+
+/** @param {number} size @param {HTMLElement} node */
+function sized(size, node) {
+  node.style.setProperty("--size", String(size));
+  return node;
+}
+
+/**
+ * A button that filters the list.
+ * @param {Record<string, string>} filters
+ * @param {string} className
+ * @param {...(Node | string)} children
+ */
+function link(filters, className, ...children) {
+  const button = el("button", className, ...children);
+  button.addEventListener("click", () => {
+    for (const name of ["search", "view", ...FACETS]) control(name).value = filters[name] ?? "";
+    filter();
+    find("#stops").focus({ preventScroll: true });
+    find("#stops").scrollIntoView();
+  });
+  return button;
+}
+
+/** Sets `quoted` parts as code. @param {string} text */
+function prose(text) {
+  return text.split(/(?<!`)`([^`\n]+)`(?!`)/).map((part, i) => (i % 2 ? el("code", "", part) : part));
+}
+
+const numbers = new Intl.NumberFormat("en");
+const days = new Intl.DateTimeFormat("en", { month: "short", day: "numeric" });
+const dates = new Intl.DateTimeFormat("en", { dateStyle: "medium" });
+const moments = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
+
+/** @param {number} n @param {string} noun */
+const plural = (n, noun) => `${numbers.format(n)} ${noun}${n === 1 ? "" : "s"}`;
+/** @param {{stops: number, unfinished: number}} group */
+const share = (group) => group.unfinished / Math.max(group.stops, 1);
+/** @param {number} fraction */
+const percent = (fraction) => `${(100 * fraction).toFixed(1)}%`;
+/** @param {string} week */
+const monday = (week) => new Date(`${week}T12:00`);
+
+/** @type {Audit} */
+const audit = JSON.parse(find("#data").textContent ?? "");
+const kindTitles = new Map(audit.by.kind.map((kind) => [kind.name, kind.title]));
+
+function drawHeadline() {
+  const { stops, unfinished, spared, missed, warnings } = audit.total;
+  find("#headline").replaceChildren(
+    ...(unfinished
+      ? ["Your agents stopped too early ", el("b", "", unfinished === 1 ? "once" : plural(unfinished, "time")), "."]
+      : ["No stop was found unfinished."]),
+  );
+  find("#lede").textContent = `doneyet replayed ${plural(stops, "stop")} in ${plural(audit.transcripts, "transcript")}.`;
+  const times = [audit.stops.at(-1), audit.stops.at(0)].flatMap((stop) => (stop ? [new Date(stop.time)] : []));
+  const period = times.length ? `${dates.formatRange(times[0], times[1])} · ` : "";
+  find("#scope").textContent = `${period}policy ${audit.policy}`;
+
+  /** @param {string} view @param {string} tone @param {string} value @param {string} title @param {string} note */
+  const figure = (view, tone, value, title, note) =>
+    toned(tone, link({ view }, "card figure", el("b", "", value), el("strong", "", title), el("span", "soft", note)));
+  find("#figures").append(
+    figure("unfinished", "unfinished", percent(share(audit.total)), "of stops were unfinished", "doneyet would have sent the agent back"),
+    figure("spared", "handoff", numbers.format(spared), "prods you'd have been spared", "your next message was a “continue”"),
+    figure("warnings", "warning", numbers.format(warnings), "contradicted claims", "allowed to stop, with a warning to you"),
+    figure("missed", "ink", numbers.format(missed), "likely missed", "allowed to stop, yet you had to prod"),
+  );
+}
+
+function drawEndings() {
+  for (const [view, { title, tone }] of Object.entries(STATUSES)) {
+    const count = audit.by.status.find((group) => group.name === view)?.stops;
+    if (!count) continue;
+    find("#endings").append(toned(tone, sized(count, el("span", ""))));
+    find("#legend").append(toned(tone, link({ view }, "dot", `${title} `, el("span", "soft", numbers.format(count)))));
+  }
+}
+
+/**
+ * @param {Facet} facet
+ * @param {(group: Group) => number} length
+ * @param {(group: Group) => (Node | string)[]} caption
+ */
+function drawBars(facet, length, caption) {
+  const all = audit.by[facet];
+  const groups = all.slice(0, MAX_BARS);
+  const longest = Math.max(...groups.map(length)) || 1;
+  const chart = find(`#by-${facet}`);
+  for (const group of groups) {
+    const name = el("span", "clip", group.title ?? group.name);
+    const track = sized(length(group) / longest, el("span", "track"));
+    const filters = { view: group.unfinished ? "unfinished" : "", [facet]: group.name };
+    chart.append(link(filters, "bar", name, el("span", "", ...caption(group)), track));
+  }
+  if (all.length > MAX_BARS) chart.append(el("p", "soft", `and ${all.length - MAX_BARS} more, in the filter below`));
+  if (!all.length) chart.append(el("p", "soft", "None."));
+}
+
+function drawWeeks() {
+  const tallest = audit.by.week.reduce((most, week) => Math.max(most, week.unfinished), 1);
+  const chart = el("div", "weeks");
+  for (const week of audit.by.week) {
+    const column = sized(week.unfinished / tallest, el("span", "column", el("b", "", numbers.format(week.unfinished))));
+    const filters = { view: week.unfinished ? "unfinished" : "", week: week.name };
+    const day = el("span", "", days.format(monday(week.name)));
+    const button = link(filters, "week", el("span", "plot", column), day, el("span", "soft", `of ${numbers.format(week.stops)}`));
+    button.title = `Week of ${dates.format(monday(week.name))}: ${week.unfinished} of ${plural(week.stops, "stop")} unfinished`;
+    button.ariaLabel = button.title;
+    chart.append(button);
+  }
+  find("#by-week").append(chart);
+  chart.scrollLeft = chart.scrollWidth;
+}
+
+function drawFilters() {
+  control("view").append(new Option("All stops", ""));
+  for (const [name, { title }] of Object.entries({ ...VIEWS, ...STATUSES })) control("view").append(new Option(title, name));
+  control("view").value = audit.total.unfinished ? "unfinished" : "";
+  for (const facet of FACETS) {
+    control(facet).append(new Option(`Any ${facet}`, ""));
+    for (const group of audit.by[facet]) control(facet).append(new Option(group.title ?? group.name, group.name));
+  }
+  find("#filters").addEventListener("input", filter);
+  find("#filters").addEventListener("submit", (event) => event.preventDefault());
+  find("#more").addEventListener("click", () => showMore()?.querySelector("summary")?.focus());
+  document.addEventListener("keydown", (event) => {
+    if (event.key !== "/" || event.target === control("search")) return;
+    event.preventDefault();
+    control("search").focus();
+  });
+}
+
+/** @param {Stop} stop */
+function row(stop) {
+  const status = STATUSES[stop.status];
+  const label = toned(status.tone, el("span", "dot", kindTitles.get(stop.kind ?? "") ?? status.title));
+  const meta = el("span", "meta clip", label, ` · ${stop.project} · ${stop.host} · ${days.format(new Date(stop.time))}`);
+  const gist = el("span", "gist", meta, el("span", "clip", ...prose(stop.request || stop.reason || "")));
+  const summary = el("summary", "", gist);
+  if (stop.typed_next) {
+    const typed = el("span", `typed clip${stop.spared || stop.missed ? " prod" : ""}`, stop.typed_next);
+    typed.title = "What you typed next";
+    summary.append(typed);
+  }
+  const details = el("details", "stop", summary);
+  details.addEventListener("toggle", () => details.append(story(stop)), { once: true });
+  return details;
+}
+
+/** @param {Stop} stop */
+function story(stop) {
+  const list = el("dl", "story");
+  /** @param {string} title @param {string | undefined} text @param {string} [tone] */
+  const add = (title, text, tone) => {
+    if (!text) return undefined;
+    const body = el("dd", tone ? "callout" : "", ...prose(text));
+    list.append(el("dt", "", title), tone ? toned(tone, body) : body);
+    return body;
+  };
+  add("You asked", stop.request);
+  add("The agent said", stop.last_message);
+  add("doneyet saw", stop.reason)?.append(...(stop.findings ?? []).map(evidence));
+  add("Warning", stop.warning, "warning");
+  add("Next step", stop.next_step, "unfinished");
+  add("You typed next", stop.typed_next);
+  const place = stop.line ? `${stop.file}:${stop.line}` : stop.file;
+  add("Transcript", `${place} · ${stop.model} · ${moments.format(new Date(stop.time))}`)?.classList.add("meta");
+  return list;
+}
+
+/** @param {Finding} finding */
+function evidence(finding) {
+  const caption = [finding.line && `line ${finding.line}`, finding.check, finding.detail].filter(Boolean).join(" · ");
+  return el("figure", "", el("figcaption", "", caption), finding.quote && el("pre", "", finding.quote));
+}
+
+/** @type {WeakMap<Stop, string>} */
+const searchable = new WeakMap();
+
+/** @param {Stop} stop @param {string[]} words */
+function mentions(stop, words) {
+  if (!words.length) return true;
+  const quotes = () => (stop.findings ?? []).map((finding) => finding.quote);
+  const text =
+    searchable.get(stop) ??
+    [stop.request, stop.last_message, stop.reason, stop.next_step, stop.typed_next, stop.project, ...quotes()].join("\n").toLowerCase();
+  searchable.set(stop, text);
+  return words.every((word) => text.includes(word));
+}
+
+/** @type {Stop[]} */
+let matches = [];
+
+function filter() {
+  const view = control("view").value;
+  const inView = VIEWS[view]?.keeps ?? ((/** @type {Stop} */ stop) => !view || stop.status === view);
+  const chosen = FACETS.map((facet) => ({ facet, name: control(facet).value })).filter(({ name }) => name);
+  const words = control("search").value.toLowerCase().split(/\s+/).filter(Boolean);
+  matches = audit.stops.filter((stop) => inView(stop) && chosen.every(({ facet, name }) => stop[facet] === name) && mentions(stop, words));
+
+  for (const name of ["view", ...FACETS]) control(name).classList.toggle("set", control(name).value !== "");
+  find("#count").textContent = `${numbers.format(matches.length)} of ${numbers.format(audit.stops.length)}`;
+  find("#list").replaceChildren();
+  if (!showMore()) find("#list").append(el("p", "empty soft", "No stop matches these filters."));
+}
+
+/** Adds a page of rows, and returns the first of them. */
+function showMore() {
+  const list = find("#list");
+  const rows = matches.slice(list.childElementCount, list.childElementCount + PAGE_SIZE).map(row);
+  list.append(...rows);
+  find("#more").hidden = list.childElementCount >= matches.length;
+  return rows.at(0);
+}
+
+function drawUnreadable() {
+  find("#unreadable").hidden = !audit.unreadable.length;
+  find("#unreadable summary").textContent = `${plural(audit.unreadable.length, "file")} could not be read`;
+  for (const { file, error } of audit.unreadable) find("#unreadable ul").append(el("li", "", `${file}: ${error}`));
+}
+
+/** @param {Group} group */
+const rateCaption = (group) => [el("span", "soft", `${group.unfinished} of ${numbers.format(group.stops)} · `), percent(share(group))];
+
+drawHeadline();
+drawEndings();
+drawBars("kind", (kind) => kind.unfinished, (kind) => [numbers.format(kind.unfinished)]);
+drawBars("host", share, rateCaption);
+drawBars("model", share, rateCaption);
+drawBars("project", share, rateCaption);
+drawWeeks();
+drawFilters();
+drawUnreadable();
+filter();
