@@ -154,7 +154,7 @@ func (b *builder) answered(s *slot, r *result) {
 }
 
 func (b *builder) reviewed(s *slot, r *result) {
-	start := strings.ToLower(firstLine(r.text))
+	start, _, _ := strings.Cut(strings.ToLower(firstLine(r.text)), ". ")
 	switch {
 	case containsAny(start, "reject", "declined", "denied", "not approve"):
 		s.Outcome = Denied

@@ -54,6 +54,7 @@ func (d *decoder) piMessage(m value) {
 		r := &result{text: textOf(content, textLimit)}
 		if r.flag(m.Get("isError")); r.host == Failed {
 			r.readFooter()
+			r.refused = strings.HasSuffix(r.text, "Command aborted")
 		}
 		d.add(item{id: keyOf(m.Get("toolCallId")), result: r})
 	case "bashexecution":

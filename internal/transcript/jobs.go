@@ -103,7 +103,7 @@ func jobOutcome(status, report string) (outcome Outcome, exit int, ended bool) {
 
 // endedIn ends the jobs that a short message from the host names as having ended.
 func (j *jobs) endedIn(message string, pos Position) {
-	if len(j.running) == 0 || len(message) > labelLimit {
+	if len(j.running) == 0 || len(message) > labelLimit || leadingTag(message) == "command_sessions" {
 		return
 	}
 	words := strings.FieldsFunc(firstLine(message), func(r rune) bool {
@@ -114,7 +114,7 @@ func (j *jobs) endedIn(message string, pos Position) {
 			continue
 		}
 		for _, word := range words[i+1:] {
-			if word == "not" || word == "still" {
+			if word == "not" || word == "still" || word == "running" || word == "output" {
 				return
 			}
 			if outcome, exit, ok := jobOutcome(word, message); ok {
