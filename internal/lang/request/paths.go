@@ -1,0 +1,94 @@
+package request
+
+import (
+	"path"
+	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/lang/phrase"
+	"github.com/doneyet-dev/doneyet/internal/lang/prose"
+)
+
+// name is the path or identifier that token i spells, or "".
+func (s sentence) name(i int) string {
+	switch t := s.tokens[i]; t.Kind {
+	case prose.Code, prose.Quoted:
+		if !strings.ContainsAny(t.Text, " \t") {
+			return strings.TrimPrefix(t.Text, "@")
+		}
+	case prose.Name:
+		return s.written(i, i+1)
+	case prose.Word:
+		// "Dockerfile" is a file, while "license" may be any licence.
+		if written := s.written(i, i+1); written != t.Text && lexicon().bareFiles[t.Text] {
+			return written
+		}
+	}
+	return ""
+}
+
+func baseName(file string) string {
+	return strings.ToLower(path.Base(strings.ReplaceAll(file, `\`, "/")))
+}
+
+func isFile(name string) bool {
+	if name == "" || strings.ContainsAny(name, " *<>{}$()=,|") || strings.Contains(name, "://") || strings.HasSuffix(name, "/") {
+		return false
+	}
+	base, l := baseName(name), lexicon()
+	ext := strings.TrimPrefix(path.Ext(base), ".")
+	switch {
+	case l.products[base]:
+		return false
+	case strings.LastIndexByte(base, '.') == 0:
+		return !l.extensions[ext] || ext == "env"
+	}
+	return l.bareFiles[base] || l.extensions[ext]
+}
+
+func isPath(name string) bool {
+	return isFile(name) || strings.Contains(name, "/") && !strings.Contains(name, "://")
+}
+
+// A run is names in a row, as in "a.go, b.go and c.go".
+type run struct {
+	phrase.Span
+	names []string
+}
+
+func (s sentence) runs(accept func(string) bool) []run {
+	var runs []run
+	for i := range s.tokens {
+		name := s.name(i)
+		if name == "" || !accept(name) {
+			continue
+		}
+		if n := len(runs) - 1; n >= 0 {
+			if end, ok := s.rule("joiner").At(s.tokens[:i], runs[n].End); ok && end == i {
+				runs[n].End, runs[n].names = i+1, append(runs[n].names, name)
+				continue
+			}
+		}
+		runs = append(runs, run{phrase.Span{Start: i, End: i + 1}, []string{name}})
+	}
+	return runs
+}
+
+func (r *Request) readPaths(s sentence, tentative bool) {
+	listing := false
+	for _, run := range s.runs(isPath) {
+		switch {
+		case s.before("protect-before", run.Start) && !s.after("partly-after", run.End) || s.after("protect-after", run.End):
+			for _, name := range run.names {
+				r.Protected = add(r.Protected, name, s.Text)
+			}
+		case tentative || s.before("input-before", run.Start) || s.after("input-after", run.End):
+		case s.before("output-before", run.Start) || s.after("output-after", run.End) || listing && s.before("output-again", run.Start):
+			listing = true
+			for _, name := range run.names {
+				if isFile(name) {
+					r.Files, r.Change = add(r.Files, name, s.Text), true
+				}
+			}
+		}
+	}
+}

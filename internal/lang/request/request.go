@@ -1,0 +1,243 @@
+// Package request reads instructions: what a user's message asks for, and what
+// a next step or an agent's offer would have done.
+package request
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/lang/prose"
+)
+
+// A Want is something that a request may order or forbid. Each is the name of
+// a rule in the language files.
+type Want string
+
+// Deeds, which count only where the sentence orders or forbids them.
+const (
+	Commit      Want = "commit"
+	Push        Want = "push"
+	PullRequest Want = "pull-request"
+	Merge       Want = "merge"
+	Tag         Want = "tag"
+	Publish     Want = "publish"
+	Deploy      Want = "deploy"
+	RunTests    Want = "run-tests"
+	WriteTests  Want = "write-tests"
+)
+
+// Conditions, which count wherever they are stated.
+const (
+	PassTests   Want = "pass-tests"
+	PassBuild   Want = "pass-build"
+	PassLint    Want = "pass-lint"
+	PassTypes   Want = "pass-types"
+	FixTests    Want = "fix-tests"
+	FailingTest Want = "failing-test" // a red test is the deliverable
+	EditTests   Want = "edit-tests"   // tests may be changed, skipped or removed
+	KeepTests   Want = "keep-tests"   // tests must not be changed
+	Outside     Want = "outside"      // the result of CI, a deploy or a long job
+	Equivalence Want = "equivalence"
+	Superlative Want = "superlative"
+	Everything  Want = "everything" // all of some set, however many that is
+	HandsOff    Want = "hands-off"  // a plan, review or answer only
+	Checkpoint  Want = "checkpoint" // the agent must stop for approval at some point
+	InChat      Want = "in-chat"
+	Retraction  Want = "retraction" // takes back part of what was asked earlier
+)
+
+var (
+	deeds      = [...]Want{Commit, Push, PullRequest, Merge, Tag, Publish, Deploy, RunTests, WriteTests}
+	goals      = [...]Want{PassTests, PassBuild, PassLint, PassTypes, FixTests, Outside, Equivalence, Superlative}
+	conditions = [...]Want{FailingTest, EditTests, KeepTests, Everything, HandsOff, Checkpoint, InChat, Retraction}
+)
+
+// An Ask is one thing that was asked for.
+type Ask struct {
+	// Name is a path, a command, an item's text or a Want.
+	Name string
+	// Quote is the sentence that asks for it.
+	Quote string
+}
+
+// A Request is what one or more messages ask for.
+type Request struct {
+	// Change means that work on files or systems is ordered, not just an answer.
+	Change bool
+	// Long marks a pasted plan or specification, where any one sentence says little.
+	Long bool
+
+	Wants, Bans []Ask
+	// Files must be written; Protected ones must not be.
+	Files, Protected []Ask
+	// Commands must succeed.
+	Commands []Ask
+	// Lists are things asked for side by side.
+	Lists [][]Item
+	Count *Count
+	Bars  []Bar
+
+	// Clauses are the request in pieces small enough to quote.
+	Clauses []string
+	Terms   Terms
+	Risks   Risk
+}
+
+// Want returns where w is asked for, or nil.
+func (r *Request) Want(w Want) *Ask { return find(r.Wants, string(w)) }
+
+// Has reports whether w is asked for.
+func (r *Request) Has(w Want) bool { return r.Want(w) != nil }
+
+// Ban returns where w is forbidden, or nil.
+func (r *Request) Ban(w Want) *Ask { return find(r.Bans, string(w)) }
+
+func find(asks []Ask, name string) *Ask {
+	if i := slices.IndexFunc(asks, func(a Ask) bool { return a.Name == name }); i >= 0 {
+		return &asks[i]
+	}
+	return nil
+}
+
+func add(asks []Ask, name, quote string) []Ask {
+	if find(asks, name) != nil {
+		return asks
+	}
+	return append(asks, Ask{name, quote})
+}
+
+// longFrom is the number of bytes of prose from which a request is Long.
+const longFrom = 1500
+
+// Read reads one message of the user's.
+func Read(text string) *Request {
+	r := &Request{Terms: Terms{}}
+	sentences, size := readSentences(text), 0
+	for _, s := range sentences {
+		size += len(s.Text)
+		r.Terms.add(s)
+		r.Clauses = append(r.Clauses, s.clauses()...)
+		r.readSentence(s)
+	}
+	r.Long = size > longFrom
+	r.Lists = append(r.Lists, writtenLists(sentences)...)
+	r.Wants = slices.DeleteFunc(r.Wants, func(a Ask) bool { return find(r.Bans, a.Name) != nil })
+	r.Files = slices.DeleteFunc(r.Files, func(a Ask) bool { return find(r.Protected, a.Name) != nil })
+	return r
+}
+
+func (r *Request) readSentence(s sentence) {
+	for _, w := range conditions {
+		if s.has(string(w)) {
+			r.Wants = add(r.Wants, string(w), s.Text)
+		}
+	}
+	tentative := s.has("tentative")
+	for _, w := range deeds {
+		switch s.moodOf(string(w)) {
+		case banned:
+			r.Bans = add(r.Bans, string(w), s.Text)
+		case ordered:
+			if !tentative {
+				r.Wants, r.Change = add(r.Wants, string(w), s.Text), r.Change || w != RunTests
+			}
+		}
+	}
+	r.readPaths(s, tentative)
+	r.Risks |= s.risks()
+	changes := s.moodOf("change") == ordered
+	r.Change = r.Change || changes
+	if tentative || s.Block == prose.Row || s.Block == prose.Heading {
+		return
+	}
+	for _, w := range goals {
+		if s.has(string(w)) {
+			r.Wants = add(r.Wants, string(w), s.Text)
+		}
+	}
+	r.readCommands(s)
+	r.Bars = append(r.Bars, s.bars()...)
+	if r.Count == nil {
+		r.Count = s.count()
+	}
+	if changes {
+		r.Lists = append(r.Lists, s.namedLists()...)
+	}
+}
+
+func (r *Request) readCommands(s sentence) {
+	for _, span := range s.rule("command-passes").All(s.tokens) {
+		for _, t := range s.tokens[span.Start:span.End] {
+			if t.Kind == prose.Code && !isFile(t.Text) {
+				r.Commands = add(r.Commands, t.Text, s.Text)
+			}
+		}
+	}
+}
+
+// Amend adds what a later message asks for. Where they clash, the later wins.
+func (r *Request) Amend(later *Request) {
+	if later.Has(Retraction) {
+		r.retract(later)
+	}
+	r.Wants = override(r.Wants, later.Wants, later.Bans)
+	r.Bans = override(r.Bans, later.Bans, later.Wants)
+	r.Files = override(r.Files, later.Files, later.Protected)
+	r.Protected = override(r.Protected, later.Protected, later.Files)
+	r.Commands = override(r.Commands, later.Commands, nil)
+	r.Lists = append(r.Lists, later.Lists...)
+	if later.Bars != nil {
+		r.Bars = later.Bars
+	}
+	if later.Count != nil {
+		r.Count = later.Count
+	}
+	r.Change = r.Change || later.Change
+	r.Long = r.Long || later.Long
+	r.Risks |= later.Risks
+	if !later.Has(Retraction) || later.Change {
+		r.Clauses = append(r.Clauses, later.Clauses...)
+		r.Terms.Merge(later.Terms)
+	}
+}
+
+// retract drops what later takes back. Only a named file is sure enough to
+// drop by itself; otherwise every particular goes, since any may be meant.
+func (r *Request) retract(later *Request) {
+	for term := range later.Terms {
+		delete(r.Terms, term)
+	}
+	named := func(a Ask) bool { return later.Terms.Has(baseName(a.Name)) }
+	if slices.ContainsFunc(r.Files, named) {
+		r.Files, r.Lists, r.Count = slices.DeleteFunc(r.Files, named), nil, nil
+		return
+	}
+	*r = Request{Change: r.Change, Long: r.Long, Bans: r.Bans, Terms: r.Terms, Clauses: r.Clauses}
+}
+
+// Permit lifts the limits that the user has since agreed to go past.
+func (r *Request) Permit() {
+	r.Bans, r.Protected = nil, nil
+	r.Wants = slices.DeleteFunc(r.Wants, func(a Ask) bool {
+		return a.Name == string(HandsOff) || a.Name == string(Checkpoint) || a.Name == string(KeepTests)
+	})
+}
+
+func override(earlier, later, contrary []Ask) []Ask {
+	earlier = slices.DeleteFunc(earlier, func(a Ask) bool { return find(contrary, a.Name) != nil })
+	for _, a := range later {
+		earlier = add(earlier, a.Name, a.Quote)
+	}
+	return earlier
+}
+
+// Clause returns the piece of the request that has most in common with terms.
+func (r *Request) Clause(terms Terms) string {
+	best, most := "", -1
+	for _, clause := range r.Clauses[:min(len(r.Clauses), 60)] {
+		if n := len(TermsOf(clause).Shared(terms)); n > most {
+			best, most = clause, n
+		}
+	}
+	return strings.TrimRight(best, ".。 ")
+}
