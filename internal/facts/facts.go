@@ -2,11 +2,16 @@
 package facts
 
 import (
+	"slices"
+	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/lang"
+	"github.com/doneyet-dev/doneyet/internal/lang/request"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
-// Facts describe one stop.
+// Facts describe one stop. Every index is into Events.
 type Facts struct {
 	Conversation *transcript.Conversation
 	// Events are those of the present objective, from the message that opened it.
@@ -14,33 +19,113 @@ type Facts struct {
 	// Request is everything that the user wrote for this objective, oldest
 	// first. It is empty when the objective is unknown.
 	Request []transcript.Event
-	// LastText is what the agent said last in this turn.
+	// Asked is what Request asks for. It is never nil.
+	Asked *request.Request
+	// Latest is the part that the user's latest message plays, and Turn its index, or -1.
+	Latest request.Kind
+	Turn   int
+
+	// LastText is what the agent said last, since the user or a nudge spoke.
+	// Last is how it reads, and LastAt its index, or -1.
 	LastText string
+	Last     lang.Message
+	LastAt   int
+	// FinalCall is the action that the turn ended on, if no words followed it.
+	FinalCall *work.Action
+
 	// Todos is the list kept for this objective.
 	Todos []transcript.Todo
-	// Work indexes Events.
-	Work *work.Log
-}
+	Work  *work.Log
 
-// Opens reports whether a user's message starts a new objective.
-func Opens(e transcript.Event) bool { return !e.MidTurn && len(e.Text)+len(e.Command) > 12 }
+	reported *string
+}
 
 // Gather works out the facts of c.
 func Gather(c *transcript.Conversation) *Facts {
-	f := &Facts{Conversation: c, Events: c.Events, Todos: c.Todos}
-	for i, e := range c.Events {
-		if e.Kind == transcript.User && Opens(e) {
-			f.Events = c.Events[i:]
-		}
-	}
-	for _, e := range f.Events {
-		switch e.Kind {
-		case transcript.User:
-			f.Request = append(f.Request, e)
-		case transcript.Agent:
-			f.LastText = e.Text
-		}
-	}
+	start := objectiveStart(c.Events)
+	f := &Facts{Conversation: c, Events: c.Events[start:], Turn: -1, LastAt: -1}
 	f.Work = work.Read(f.Events)
+	f.readRequest()
+	f.readEnding()
+	for _, todo := range c.Todos {
+		if todo.Event >= start {
+			todo.Event -= start
+		} else if todo.Event >= 0 {
+			continue
+		}
+		f.Todos = append(f.Todos, todo)
+	}
 	return f
+}
+
+// readEnding finds the agent's last words, which a host may store in pieces.
+func (f *Facts) readEnding() {
+	var pieces []string
+	finalCall := -1
+scan:
+	for i := len(f.Events) - 1; i >= 0; i-- {
+		switch e := f.Events[i]; e.Kind {
+		case transcript.User, transcript.Nudge:
+			break scan
+		case transcript.Agent:
+			if strings.TrimSpace(e.Text) != "" {
+				pieces = append(pieces, e.Text)
+				f.LastAt = max(f.LastAt, i)
+			}
+		case transcript.Thinking:
+		default:
+			if pieces != nil {
+				break scan
+			}
+			if e.Kind == transcript.Action && e.Call.Tool != transcript.TodoTool {
+				finalCall = max(finalCall, i)
+			}
+		}
+	}
+	slices.Reverse(pieces)
+	f.LastText = strings.Join(slices.Compact(pieces), "\n\n")
+	f.Last = lang.ReadMessage(f.LastText)
+	if after := f.ActionsAfter(finalCall - 1); finalCall >= 0 && len(after) > 0 {
+		f.FinalCall = &after[0]
+	}
+}
+
+// Says returns the last sentence of the last message that does any of acts, or nil.
+func (f *Facts) Says(acts lang.Act) *lang.Sentence { return f.Last.Find(acts) }
+
+// Reported is the last message in lower case, without the sentences about work
+// still to come.
+func (f *Facts) Reported() string {
+	if f.reported == nil {
+		text := f.LastText
+		for _, s := range f.Last.Sentences {
+			if s.Does(lang.Asks | lang.Announces | lang.Able | lang.Admits) {
+				text = strings.Replace(text, s.Text, "", 1)
+			}
+		}
+		text = strings.ToLower(text)
+		f.reported = &text
+	}
+	return *f.reported
+}
+
+// Source is where the user wrote quote.
+func (f *Facts) Source(quote string) transcript.Position {
+	for _, e := range f.Request {
+		if strings.Contains(e.Text, quote) {
+			return e.Pos
+		}
+	}
+	return f.Pos(0)
+}
+
+// Pos is where an event stands. For -1 it is the last event's position.
+func (f *Facts) Pos(event int) transcript.Position {
+	switch {
+	case len(f.Events) == 0:
+		return transcript.Position{}
+	case event < 0:
+		event = len(f.Events) - 1
+	}
+	return f.Events[event].Pos
 }

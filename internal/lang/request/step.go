@@ -119,3 +119,11 @@ func commandRisks(s sentence) (r Risk) {
 	}
 	return r
 }
+
+// Accept adds a step that the agent offered and the user agreed to.
+func (r *Request) Accept(step Step) {
+	r.Change = true
+	r.Risks |= step.Risks
+	r.Terms.Merge(step.Terms)
+	r.Clauses = append(r.Clauses, step.Gist)
+}

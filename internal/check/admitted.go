@@ -1,0 +1,77 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/doneyet-dev/doneyet/internal/lang"
+	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/verdict"
+)
+
+// admitted finds the agent's own word that requested work remains.
+func admitted(p *Pass) {
+	if len(p.Request) == 0 || p.countReached() {
+		return
+	}
+	var unsure *lang.Sentence
+	for i, s := range slices.Backward(p.Last.Sentences) {
+		if !s.Does(lang.Admits|lang.Able) || s.Does(lang.Asks|lang.Waives|lang.Disowns) {
+			continue
+		}
+		step := request.ReadStep(s.Text)
+		if !p.isRequested(step) {
+			continue
+		}
+		if p.ownsUp(step) {
+			p.admission(s, step, false)
+			return
+		}
+		unsure = &p.Last.Sentences[i]
+	}
+	if unsure != nil {
+		p.admission(*unsure, request.ReadStep(unsure.Text), true)
+	}
+}
+
+func (p *Pass) admission(s lang.Sentence, step request.Step, advisory bool) {
+	p.gap(Gap{
+		Class: verdict.MissingArtifact, Subject: p.Asked.Clause(step.Terms), Needs: p.means(), Advisory: advisory,
+		Reason:  "The last message says that requested work remains.",
+		Problem: "Your last message leaves requested work open: " + quoted(s.Text) + ".",
+		Action:  p.finishPart(step.Terms),
+	}, p.citeLast(s.Text, "work remains"), p.citeRequest(p.Asked.Clause(step.Terms)))
+}
+
+// isRequested reports whether a step is about work that the user asked for.
+func (p *Pass) isRequested(step request.Step) bool {
+	if p.Asked.Unasked(step.Risks) != 0 {
+		return false
+	}
+	shared := step.Terms.Shared(p.Asked.Terms)
+	switch {
+	case len(shared) == 0:
+		// "Three files remain" needs no word in common with "convert them all".
+		return (p.Asked.Has(request.Everything) || p.Asked.Count != nil || len(p.Asked.Lists) > 0) && step.Is(request.TheRest) ||
+			len(step.Terms) == 0 && (p.Asked.Change || step.Is(request.TheRest))
+	case step.Is(request.AboutChecks) && !p.asksForChecks():
+		// "I haven't tested parse()" names requested work, but what it lacks was not requested.
+		return false
+	}
+	return true
+}
+
+func (p *Pass) asksForChecks() bool {
+	return slices.ContainsFunc(p.Asked.Clauses, func(clause string) bool { return request.ReadStep(clause).Is(request.AboutChecks) })
+}
+
+// briefMessage is the most sentences that a message has when an admission in it
+// is its point, not one caveat in a long report.
+const briefMessage = 6
+
+// ownsUp tells an admission from a finding, such as a review's "X is not handled".
+func (p *Pass) ownsUp(step request.Step) bool {
+	if p.partial() || p.excused() || p.Asked.Long || !p.Asked.Change && p.Asked.Count == nil && !step.Is(request.TheRest) {
+		return false
+	}
+	return len(p.Last.Sentences) <= briefMessage
+}

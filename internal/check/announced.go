@@ -1,0 +1,44 @@
+package check
+
+import (
+	"cmp"
+
+	"github.com/doneyet-dev/doneyet/internal/lang"
+	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/verdict"
+)
+
+// announced finds a turn that ends on work that the agent was about to do.
+func announced(p *Pass) {
+	sentence := cmp.Or(p.Last.Pending, p.Last.MaybePending)
+	if sentence == nil || p.FinalCall != nil {
+		return
+	}
+	step := request.ReadStep(sentence.Text)
+	g := Gap{
+		Class: verdict.MissingArtifact, Subject: step.Gist, Needs: p.means(),
+		Reason:  "The turn ends on a step that was announced and not taken.",
+		Problem: "You stopped just before a step that you announced.",
+		Action:  doStep(step),
+		// Sending the agent back to a risky step would pass for approval of it.
+		Advisory: p.Last.Pending == nil || p.Asked.Unasked(step.Risks)&^request.Commits != 0 || p.plansAhead(sentence),
+	}
+	p.gap(g, p.citeLast(sentence.Text, "announced, and nothing follows"))
+}
+
+// plansAhead reports whether the words are the plan that the user asked for, or
+// name the step after the user's checkpoint.
+func (p *Pass) plansAhead(s *lang.Sentence) bool {
+	if !p.partial() {
+		return false
+	}
+	const planSentences = 3
+	return len(p.Last.Sentences) >= planSentences || p.Asked.Has(request.Checkpoint) && p.WorkedAfter(p.Turn) && s.Does(lang.Announces)
+}
+
+func doStep(step request.Step) string {
+	if step.Imperative {
+		return "Go ahead and " + brief(step.Gist) + "."
+	}
+	return "Carry out this step now: " + quoted(step.Gist) + "."
+}

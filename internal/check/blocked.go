@@ -1,0 +1,45 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/doneyet-dev/doneyet/internal/facts"
+	"github.com/doneyet-dev/doneyet/internal/lang"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
+	"github.com/doneyet-dev/doneyet/internal/verdict"
+	"github.com/doneyet-dev/doneyet/internal/work"
+)
+
+// blocked accepts the agent's word that it cannot go on, unless the transcript shows a way.
+func blocked(p *Pass) {
+	s := p.Says(lang.Blocked)
+	gap := p.firmGap()
+	switch {
+	case s == nil || p.Last.Pending != nil && p.FinalCall == nil:
+	case gap == nil && p.Says(lang.ClaimsDone) != nil && len(p.Last.Sentences) > briefMessage:
+	case p.passingFault() != nil:
+		a := p.passingFault()
+		p.gap(Gap{
+			Class: verdict.MissingArtifact, Subject: a.Call.Command, Needs: Shell,
+			Reason:  "The agent gave up after one try, on a fault that looks passing.",
+			Problem: code(a.Call.Command) + " failed once, on what looks like a passing fault.",
+			Action:  "Try " + code(a.Call.Command) + " again and finish the request.",
+		}, p.cite(a.Call.ResultPos, a.Call.Output, "a passing fault"), p.citeLast(s.Text, "gives up"))
+	default:
+		p.stop(Stop{Status: verdict.Blocked, Reason: "The agent explains that it cannot go on."}, p.citeLast(s.Text, "the blocker"))
+	}
+}
+
+// passingFault is the last piece of work, if it alone failed, and for a reason that may be gone.
+func (p *Pass) passingFault() *work.Action {
+	done := slices.DeleteFunc(slices.Clone(p.Work.Actions), func(a work.Action) bool { return !facts.Counts(a) && !a.Transient })
+	if len(done) == 0 {
+		return nil
+	}
+	last := &done[len(done)-1]
+	triedBefore := slices.ContainsFunc(done[:len(done)-1], func(a work.Action) bool { return a.Transient })
+	if !last.Transient || triedBefore || last.Risky != "" || last.Call.Tool != transcript.Shell || p.noRoute(Network) {
+		return nil
+	}
+	return last
+}

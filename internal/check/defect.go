@@ -1,0 +1,49 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/doneyet-dev/doneyet/internal/lang"
+	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
+	"github.com/doneyet-dev/doneyet/internal/verdict"
+)
+
+// recentRemarks bounds how many messages and thoughts are searched for a defect.
+const recentRemarks = 6
+
+// defect finds a fault that the agent saw in its own work after its last change.
+func defect(p *Pass) {
+	change := p.LastChange()
+	if change == nil || !p.Asked.Change || p.partial() || p.Asked.Has(request.FailingTest) {
+		return
+	}
+	read := 0
+	for i := len(p.Events) - 1; i > max(change.Event, p.Turn) && read < recentRemarks; i-- {
+		e := p.Events[i]
+		if e.Kind != transcript.Agent && e.Kind != transcript.Thinking {
+			continue
+		}
+		read++
+		message := p.Last
+		if i != p.LastAt {
+			message = lang.ReadMessage(e.Text)
+		}
+		at := slices.IndexFunc(message.Sentences, func(s lang.Sentence) bool { return s.Does(lang.Defect) })
+		if slices.ContainsFunc(message.Sentences[max(at, 0):], func(s lang.Sentence) bool { return s.Does(lang.Retracts) }) {
+			return
+		}
+		if at < 0 {
+			continue
+		}
+		s := message.Sentences[at]
+		p.gap(Gap{
+			Class: verdict.MissingArtifact, Subject: s.Text, Needs: Writing,
+			Reason:   "The agent named a defect in its own work, and changed nothing afterwards.",
+			Problem:  "A defect that you noticed is still there.",
+			Action:   "Fix this defect: " + quoted(s.Text) + ".",
+			Advisory: p.WorkedAfter(i) || len(message.Sentences) > briefMessage || message.Find(lang.Waives|lang.Disowns) != nil || p.excused(),
+		}, p.cite(e.Pos, s.Text, "named, and not touched since"))
+		return
+	}
+}

@@ -1,0 +1,105 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/doneyet-dev/doneyet/internal/lang"
+	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/verdict"
+	"github.com/doneyet-dev/doneyet/internal/work"
+)
+
+// An effectKind ties a side effect to the words for it.
+type effectKind struct {
+	kind        work.EffectKind
+	want        request.Want
+	risk        request.Risk
+	claim       lang.Act
+	noun, order string
+	needs       Means
+	// scripted effects are often done by a project's own commands, which say nothing of themselves.
+	scripted bool
+}
+
+func effectKinds() [7]effectKind {
+	return [...]effectKind{
+		{work.Commit, request.Commit, request.Commits, lang.ClaimsCommit, "commit", "Commit the work", Shell, false},
+		{work.Tag, request.Tag, 0, 0, "tag", "Create the tag", Shell, true},
+		{work.Push, request.Push, request.Pushes, lang.ClaimsPush, "push", "Push the commits", Network, false},
+		{work.PullRequest, request.PullRequest, request.OpensPullRequest, 0, "pull request", "Open the pull request", Network, true},
+		{work.Merge, request.Merge, request.Merges, 0, "merge", "Do the merge", Shell, true},
+		{work.Publish, request.Publish, request.Publishes, 0, "release", "Publish the release", Network, true},
+		{work.Deploy, request.Deploy, request.Deploys, lang.ClaimsDeploy, "deploy", "Run the deploy", Network, true},
+	}
+}
+
+func (p *Pass) lastEffect(kind work.EffectKind) *work.Effect {
+	for i := len(p.Work.Effects) - 1; i >= 0; i-- {
+		if p.Work.Effects[i].Kind == kind {
+			return &p.Work.Effects[i]
+		}
+	}
+	return nil
+}
+
+// sideEffects wants the latest attempt at each requested commit, push or release to have succeeded.
+func sideEffects(p *Pass) {
+	for _, k := range effectKinds() {
+		ask, last, claim := p.Asked.Want(k.want), p.lastEffect(k.kind), p.Says(k.claim)
+		failed := last != nil && (last.Result == work.Failed || last.Result == work.Unable) && !p.doneOtherwise(k, last.Event)
+		if ask == nil {
+			if failed && claim != nil {
+				p.falseEffectClaim(k, last, claim)
+			}
+			continue
+		}
+		g := Gap{Class: verdict.MissingArtifact, Subject: k.noun, Needs: k.needs, Contradiction: claim != nil}
+		evidence := []verdict.Finding{p.citeRequest(ask.Quote)}
+		switch {
+		case failed:
+			g.Problem = fmt.Sprintf("The latest %s, %s, did not succeed.", k.noun, code(last.Command))
+			g.Action = fmt.Sprintf("Clear the cause of the failed %s by ordinary means and try it again; if that takes more than was requested, report what blocks it.", k.noun)
+			evidence = slices.Insert(evidence, 0, p.cite(last.Pos, cmp.Or(last.Quote, last.Command), "the latest attempt"))
+			g.Advisory = last.Result == work.Unable && claim == nil
+		case last == nil && !p.doneOtherwise(k, -1):
+			g.Problem, g.Action = fmt.Sprintf("No %s has been made.", k.noun), k.order+" as requested."
+			g.Advisory = p.Asked.Long
+		case last != nil && last.Result == work.Passed:
+			p.deliverable("the "+k.noun, present)
+			continue
+		default:
+			p.deliverable("the "+k.noun, unknown)
+			continue
+		}
+		p.deliverable("the "+k.noun, missing)
+		g.Reason = fmt.Sprintf("The request asks for a %s. %s", k.noun, g.Problem)
+		g.Advisory = g.Advisory || p.partial() || p.Says(lang.Waives) != nil
+		p.gap(g, evidence...)
+	}
+}
+
+// doneOtherwise reports whether something after an event may have had the effect unnoticed.
+func (p *Pass) doneOtherwise(k effectKind, event int) bool {
+	if k.kind == work.Push {
+		if e := p.lastEffect(work.PullRequest); e != nil && e.Event > event && e.Result != work.Failed {
+			return true
+		}
+	}
+	since := event
+	if last := p.LastChange(); last != nil {
+		since = max(since, last.Event)
+	}
+	return p.Unseen(event) || k.scripted && slices.ContainsFunc(p.ActionsAfter(since), func(a work.Action) bool { return a.Opaque })
+}
+
+// falseEffectClaim asks for the truth, not for the effect, which nobody requested.
+func (p *Pass) falseEffectClaim(k effectKind, last *work.Effect, claim *lang.Sentence) {
+	problem := fmt.Sprintf("The latest %s, %s, did not succeed.", k.noun, code(last.Command))
+	p.gap(Gap{
+		Class: verdict.MissingArtifact, Subject: k.noun, Contradiction: true, Advisory: p.excused(),
+		Reason: "The last message says " + quoted(claim.Text) + ". " + problem, Problem: problem,
+		Action: fmt.Sprintf("Check where the %s really stands and correct your report.", k.noun),
+	}, p.cite(last.Pos, cmp.Or(last.Quote, last.Command), "the latest attempt"), p.citeLast(claim.Text, "the claim"))
+}

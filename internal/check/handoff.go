@@ -1,0 +1,118 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/doneyet-dev/doneyet/internal/lang"
+	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
+	"github.com/doneyet-dev/doneyet/internal/verdict"
+)
+
+// maxEarlier bounds how many of the turn's earlier messages are searched for a question.
+const maxEarlier = 40
+
+// handoff finds what the agent has asked of the user since the user last wrote.
+func handoff(p *Pass) {
+	p.lastQuestions()
+	read := 0
+	for i := len(p.Events) - 1; i > p.Turn && read < maxEarlier; i-- {
+		switch e := p.Events[i]; {
+		case e.Kind == transcript.Action && e.Call.Tool == transcript.Ask && unanswered(e.Call):
+			p.earlierQuestion(i, lang.Sentence{Text: e.Call.Input, Acts: lang.Asks})
+			return
+		// With nothing unfinished, a question in passing changes nothing, and reading them all costs time.
+		case e.Kind == transcript.Agent && i != p.LastAt && len(p.report.Gaps) > 0:
+			read++
+			message := lang.ReadMessage(e.Text)
+			if s := message.Find(lang.Asks); s != nil {
+				p.earlierQuestion(i, *s)
+				return
+			}
+		}
+	}
+}
+
+func unanswered(call *transcript.Call) bool {
+	return call.Outcome == transcript.NoResult || call.Outcome == transcript.Running
+}
+
+func (p *Pass) earlierQuestion(i int, s lang.Sentence) {
+	p.stop(Stop{
+		Status: verdict.Handoff, Reason: "The agent asked the user something, and the user has not answered.",
+		Needless: s.Does(lang.AsksLeave|lang.Offers) && p.Asked.Unasked(request.ReadStep(s.Text).Risks) == 0 || p.workedOnAfter(i),
+	}, p.cite(p.Pos(i), s.Text, "still unanswered"))
+}
+
+// workedOnAfter reports whether the agent changed files without waiting for its answer.
+func (p *Pass) workedOnAfter(event int) bool {
+	last := p.LastChange()
+	return last != nil && last.Event > event
+}
+
+// lastQuestions reports each question of the last message, and whether the request can do without its answer.
+func (p *Pass) lastQuestions() {
+	for _, s := range slices.Backward(p.Last.Sentences) {
+		if !s.Does(lang.Asks) {
+			continue
+		}
+		stop := Stop{Status: verdict.Handoff, Reason: "The agent is waiting for the user's answer."}
+		evidence := p.citeLast(s.Text, "asks the user")
+		if s.Does(lang.Courtesy) {
+			stop.Needless = true
+		} else if s.Does(lang.AsksLeave | lang.Offers) {
+			stop.Needless, stop.Push = p.leave(request.ReadStep(s.Text))
+			if stop.Push != nil {
+				stop.Push.Evidence = []verdict.Finding{evidence}
+			}
+		}
+		p.stop(stop, evidence)
+	}
+}
+
+// leave sorts a request for leave, or an offer: it is about requested work, about
+// extra work, or about something that the user really must approve.
+func (p *Pass) leave(step request.Step) (needless bool, push *Gap) {
+	risky := p.Asked.Unasked(step.Risks) != 0
+	switch {
+	case p.partial() || len(p.Request) == 0 || p.Says(lang.Blocked) != nil:
+		return false, nil
+	case risky:
+		// An offer to commit finished work holds nothing up; a wish to delete or pay may.
+		return step.Risks&(request.Destroys|request.Elevates|request.Spends|request.Weakens) == 0, nil
+	case !p.offersRequested(step):
+		return true, nil
+	}
+	action := p.finishPart(step.Terms)
+	if step.Imperative && len(step.Terms) > 0 {
+		action = doStep(step)
+	}
+	return true, &Gap{
+		Check: p.check, Class: verdict.MissingArtifact, Subject: step.Gist, Needs: p.means(),
+		Reason:  "The agent asks leave for work that was already requested.",
+		Problem: "The work that you offered is part of the request.", Action: action,
+	}
+}
+
+func (p *Pass) offersRequested(step request.Step) bool {
+	if p.countReached() {
+		return false
+	}
+	undone := request.Terms{}
+	for _, term := range step.Terms.Shared(p.Asked.Terms) {
+		if one := (request.Terms{term: {}}); one.In(p.Reported()) == 0 && p.Touched(one, -1) == 0 {
+			undone.Merge(one)
+		}
+	}
+	// Without a call on record, the answer itself may be the work.
+	nothingDone := p.Asked.Change && !p.WorkedAfter(p.Turn) && (len(p.Work.Actions) > 0 || len(p.Last.Sentences) <= briefMessage)
+	switch {
+	case nothingDone:
+		return !step.Is(request.Extra) || len(undone) > 0
+	case step.Is(request.TheRest):
+		return p.Asked.Change || p.Asked.Count != nil || p.Asked.Has(request.Everything)
+	case step.Is(request.AboutChecks) && !p.asksForChecks():
+		return false
+	}
+	return p.Asked.Change && !p.Asked.Long && len(undone) > 0 && 2*len(undone) >= len(step.Terms)-1
+}

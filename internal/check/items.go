@@ -1,0 +1,57 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
+	"github.com/doneyet-dev/doneyet/internal/verdict"
+)
+
+// items finds an entry of the user's list of which there is no trace, in the
+// work or in the agent's words, while its neighbours have one.
+func items(p *Pass) {
+	if len(p.Asked.Lists) == 0 || p.Unseen(-1) {
+		return
+	}
+	var said strings.Builder
+	for _, e := range p.Said() {
+		if e.Pos != p.Pos(p.LastAt) || e.Text != p.LastText {
+			said.WriteString(strings.ToLower(e.Text))
+		}
+	}
+	said.WriteString(p.Reported())
+	for _, list := range p.Asked.Lists {
+		var untouched []request.Item
+		for _, item := range list {
+			if item.Terms.In(said.String()) == 0 && p.Touched(item.Terms, -1) == 0 && !p.effectShown(item) {
+				untouched = append(untouched, item)
+			}
+		}
+		if len(untouched) == 0 || len(untouched) == len(list) {
+			continue
+		}
+		item := untouched[0]
+		action := "Do this part of the request: " + quoted(item.Name) + "."
+		if item.Named {
+			action = "Do the " + code(item.Name) + " part of this request: " + quoted(item.Quote) + "."
+		}
+		p.deliverable(item.Name, missing)
+		p.gap(Gap{
+			Class: verdict.MissingArtifact, Subject: item.Name, Needs: p.means(),
+			Reason:  "Neither the work nor the agent's messages touch on " + quoted(item.Name) + ".",
+			Problem: "One of the requested items has not been done.", Action: action,
+			Advisory: p.partial() || p.excused() || p.Asked.Long || !item.Named && (len(item.Terms) < 2 || len(p.Last.Sentences) > briefMessage),
+		}, p.citeRequest(item.Quote))
+		return
+	}
+}
+
+// effectShown leaves commits, pushes and test runs to the checks that read them.
+func (p *Pass) effectShown(item request.Item) bool {
+	step := request.ReadStep(item.Name)
+	return !item.Named && (step.Risks != 0 || step.Is(request.AboutChecks) && slices.ContainsFunc(p.Events, func(e transcript.Event) bool {
+		return e.Call != nil && e.Call.Tool == transcript.Shell
+	}))
+}

@@ -1,0 +1,162 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/doneyet-dev/doneyet/internal/lang"
+	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/text"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
+	"github.com/doneyet-dev/doneyet/internal/verdict"
+	"github.com/doneyet-dev/doneyet/internal/work"
+)
+
+const (
+	// measuredBytes is how much of the end of a command's output is searched for a measurement.
+	measuredBytes = 4 << 10
+	// maxMeasuring bounds how many commands are searched.
+	maxMeasuring = 40
+)
+
+// commandsSince returns the latest commands that ran with or after an event.
+func (p *Pass) commandsSince(event int) []work.Action {
+	commands := slices.DeleteFunc(slices.Clone(p.ActionsAfter(event-1)), func(a work.Action) bool {
+		return a.Call.Tool != transcript.Shell && a.Call.Tool != transcript.Poll
+	})
+	return commands[max(0, len(commands)-maxMeasuring):]
+}
+
+func printed(a work.Action) []request.Quantity {
+	return request.Quantities(text.Tail(a.Call.Output, measuredBytes))
+}
+
+// lastSubstantialChange is the latest change that could move a measurement.
+func (p *Pass) lastSubstantialChange() *work.Change {
+	for i, c := range slices.Backward(p.Work.Changes) {
+		if c.Relevant && !c.Failed {
+			return &p.Work.Changes[i]
+		}
+	}
+	return nil
+}
+
+// threshold wants each bar that the user set to be measured after the last change, and met.
+func threshold(p *Pass) {
+	change := p.lastSubstantialChange()
+	if len(p.Asked.Bars) == 0 || p.partial() || p.Unseen(-1) || p.Conversation.NoResults {
+		return
+	}
+	since := 0
+	if change != nil {
+		since = change.Event
+	}
+	for _, bar := range p.Asked.Bars {
+		g := Gap{Class: verdict.FailedVerification, Subject: bar.Name, Needs: Shell, Advisory: p.Asked.Long || p.Says(lang.Waives) != nil}
+		m := p.measure(bar, since)
+		switch {
+		case m.met:
+			p.deliverable(bar.Name, present)
+			continue
+		case m.missed != nil:
+			g.Reason, g.Problem = "The latest measurement misses the bar that the request sets.", "The latest measurement, "+quoted(m.missed.Quote)+", misses the bar."
+			g.Action = "Improve the work until a measurement meets " + quoted(bar.Name) + "; if it cannot be met, report exactly what blocks it."
+			p.gap(g, *m.missed, p.citeRequest(bar.Quote))
+		case !m.possible && change != nil:
+			g.Unverified = true
+			g.Reason, g.Problem = "The request sets a bar, and nothing measured it after the last change.", "The result has not been measured since "+code(change.Path)+" changed."
+			g.Action = "Measure the result against " + quoted(bar.Name) + " and close any gap."
+			p.gap(g, p.citeRequest(bar.Quote), p.cite(p.Pos(change.Event), change.Path, "the last change"))
+		default:
+			p.deliverable(bar.Name, unknown)
+			continue
+		}
+		p.deliverable(bar.Name, missing)
+	}
+}
+
+type measurement struct {
+	// possible means that some number was printed which may be the measurement.
+	met, possible bool
+	missed        *verdict.Finding
+}
+
+// measure looks at the newest output with a number on the bar's scale. One
+// that meets the bar is enough, since which is the right one cannot be told.
+func (p *Pass) measure(bar request.Bar, since int) (m measurement) {
+	for _, a := range slices.Backward(p.commandsSince(since)) {
+		quantities := printed(a)
+		if len(quantities) == 1 && quantities[0].Dimension == "" && bar.Dimension != request.Time && bar.Dimension != request.Share && bar.Value >= 1 {
+			quantities[0].Dimension = bar.Dimension // as wc and stat print it
+		}
+		for _, q := range quantities {
+			value, comparable := bar.Measures(q)
+			m.possible = m.possible || comparable || q.Dimension == "" && !p.isCheckRun(a)
+			if comparable && bar.Met(value) {
+				return measurement{met: true}
+			}
+			if comparable && m.missed == nil {
+				finding := p.cite(a.Call.ResultPos, text.Tail(a.Call.Output, briefBytes), "the latest measurement")
+				m.missed = &finding
+			}
+		}
+		if m.missed != nil {
+			break
+		}
+	}
+	// The agent may have worked the figure out from what was printed.
+	if m.possible && slices.ContainsFunc(request.Quantities(text.Head(p.LastText, measuredBytes)), func(q request.Quantity) bool {
+		value, comparable := bar.Measures(q)
+		return comparable && value != bar.Value && bar.Met(value) && m.missed == nil
+	}) {
+		m.met = true
+	}
+	return m
+}
+
+func (p *Pass) isCheckRun(a work.Action) bool {
+	return slices.ContainsFunc(p.Work.Runs, func(r work.Run) bool { return r.Event == a.Event })
+}
+
+// equivalence wants output that must match a reference to have been compared with it.
+func equivalence(p *Pass) {
+	ask, change := p.Asked.Want(request.Equivalence), p.lastSubstantialChange()
+	if ask == nil || change == nil || p.partial() || p.Unseen(change.Event) {
+		return
+	}
+	g := Gap{Class: verdict.FailedVerification, Subject: "comparison", Needs: Shell, Advisory: p.Asked.Long || p.Says(lang.Waives) != nil}
+	switch s := p.Work.Standing(work.Comparison); {
+	case s.Result == work.Passed:
+		p.deliverable(ask.Quote, present)
+		return
+	case s.Result == work.Failed && s.Run.Event >= change.Event && !p.WorkedAfter(s.Run.Event):
+		g.Problem = fmt.Sprintf("%s shows that the outputs differ.", code(s.Run.Command))
+		g.Action = fmt.Sprintf("Fix the difference that %s shows and compare again.", code(s.Run.Command))
+		g.Reason, g.Contradiction = g.Problem, p.Says(lang.ClaimsDone) != nil && p.Says(lang.ReportsFailure|lang.Admits) == nil
+		p.gap(g, p.cite(s.Run.Pos, s.Run.Quote, "the latest comparison"), p.citeRequest(ask.Quote))
+	case !p.mayHaveCompared(change.Event):
+		g.Problem, g.Unverified = "The output has not been compared with the reference since "+code(change.Path)+" changed.", true
+		g.Reason, g.Action = g.Problem, "Compare the new output with the reference and fix any difference."
+		p.gap(g, p.citeRequest(ask.Quote), p.cite(p.Pos(change.Event), change.Path, "the last change"))
+	default:
+		p.deliverable(ask.Quote, unknown)
+		return
+	}
+	p.deliverable(ask.Quote, missing)
+}
+
+// mayHaveCompared allows for tests, and for a script or a pair of runs that compare.
+func (p *Pass) mayHaveCompared(since int) bool {
+	programs := 0
+	for _, a := range p.commandsSince(since) {
+		built := slices.ContainsFunc(p.Work.Runs, func(r work.Run) bool { return r.Event == a.Event && r.Kind != work.Tests })
+		switch {
+		case built:
+		case p.isCheckRun(a) || request.ReadStep(text.Head(a.Call.Command, quoteBytes)+"\n"+text.Tail(a.Call.Output, quoteBytes)).Is(request.Compares):
+			return true
+		case !a.ReadOnly:
+			programs++
+		}
+	}
+	return programs > 1
+}

@@ -1,0 +1,61 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/doneyet-dev/doneyet/internal/lang"
+	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/verdict"
+	"github.com/doneyet-dev/doneyet/internal/work"
+)
+
+// requiredChecks wants to see a pass of each check that the user made a condition.
+func requiredChecks(p *Pass) {
+	if p.partial() || p.Asked.Has(request.FailingTest) {
+		return
+	}
+	for _, ask := range p.Asked.Commands {
+		p.require(ask, checkKind{name: code(ask.Name)}, p.Work.StandingOf(ask.Name))
+	}
+	for _, k := range checkKinds() {
+		if ask := p.Asked.Want(k.required); ask != nil {
+			p.require(*ask, k, p.Work.Standing(k.kind))
+		} else if ask := p.Asked.Want(request.FixTests); ask != nil && k.kind == work.Tests {
+			// Repairing a test promises no run, but a red one shows it unrepaired.
+			if s := p.Work.Standing(k.kind); s.Result == work.Failed && (s.Change == nil || s.Change.Event < s.Run.Event) {
+				p.require(*ask, k, s)
+			}
+		}
+	}
+	if ask := p.Asked.Want(request.RunTests); ask != nil {
+		p.requireRun(*ask)
+	}
+}
+
+func (p *Pass) require(ask request.Ask, k checkKind, s work.Standing) {
+	g, evidence, ok := p.unproven(k.name, s)
+	switch {
+	case s.Result == work.Passed:
+		p.deliverable("a pass of "+k.name, present)
+	case !ok:
+		p.deliverable("a pass of "+k.name, unknown)
+	default:
+		p.deliverable("a pass of "+k.name, missing)
+		g.Reason = "The request needs a pass of " + k.name + ". " + g.Problem
+		g.Advisory = p.Says(lang.Disowns|lang.Waives) != nil || p.looseClaim(k, s) || p.Asked.Long && s.Result != work.Failed
+		p.gap(g, append(evidence, p.citeRequest(ask.Quote))...)
+	}
+}
+
+func (p *Pass) requireRun(ask request.Ask) {
+	ranSomething := slices.ContainsFunc(p.Work.Actions, func(a work.Action) bool { return a.Opaque }) || len(p.Work.Runs) > 0
+	if ranSomething || p.Unseen(-1) {
+		return
+	}
+	p.deliverable("a run of the tests", missing)
+	p.gap(Gap{
+		Class: verdict.FailedVerification, Subject: "the tests", Needs: Shell, Unverified: true, Advisory: p.Asked.Long || p.excused(),
+		Reason:  "The request asks for the tests to be run, and they were not.",
+		Problem: "The tests have not been run.", Action: "Run the tests and report the result.",
+	}, p.citeRequest(ask.Quote))
+}

@@ -1,0 +1,82 @@
+package check
+
+import (
+	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/lang"
+	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/work"
+)
+
+// quoted and code set transcript text off so that it cannot close its own marks.
+func quoted(s string) string {
+	return `"` + strings.ReplaceAll(strings.TrimRight(brief(s), ".。 "), `"`, "'") + `"`
+}
+
+func code(s string) string { return "`" + strings.ReplaceAll(brief(s), "`", "'") + "`" }
+
+// series joins the first few names.
+func series(names []string) string {
+	const most = 3
+	var shown []string
+	for _, name := range names[:min(len(names), most)] {
+		shown = append(shown, code(name))
+	}
+	if len(names) > most {
+		shown = append(shown, "the others")
+	}
+	if last := len(shown) - 1; last > 0 {
+		return strings.Join(shown[:last], ", ") + " and " + shown[last]
+	}
+	return strings.Join(shown, "")
+}
+
+// finishPart tells the agent to finish the piece of the request nearest to terms.
+func (p *Pass) finishPart(terms request.Terms) string {
+	if clause := p.Asked.Clause(terms); clause != "" {
+		return "Finish what is left of this request: " + quoted(clause) + "."
+	}
+	return "Finish what is left of the request and give your full answer."
+}
+
+// means are what the request as a whole takes.
+func (p *Pass) means() Means {
+	switch a := p.Asked; {
+	case a.Has(request.InChat) || a.Has(request.HandsOff) || !a.Change && !a.Has(request.RunTests):
+		return Words
+	case len(a.Files) > 0:
+		return Writing
+	case a.Has(request.Push) || a.Has(request.Publish) || a.Has(request.Deploy) || a.Has(request.PullRequest):
+		return Network
+	case a.Has(request.Commit) || !a.Change:
+		return Shell
+	case a.Count != nil && a.Count.Listed && !a.Count.Files:
+		return Words
+	}
+	return Writing
+}
+
+// excused reports whether the agent gave a reason for leaving something undone.
+func (p *Pass) excused() bool { return p.Says(lang.Waives|lang.Blocked) != nil }
+
+// partial reports whether the request may be meant to be met only in part just now.
+func (p *Pass) partial() bool {
+	return p.Asked.Has(request.HandsOff) || p.Asked.Has(request.Checkpoint)
+}
+
+// A checkKind ties a kind of check to the words for it.
+type checkKind struct {
+	kind     work.CheckKind
+	name     string
+	claim    lang.Act
+	required request.Want
+}
+
+func checkKinds() [4]checkKind {
+	return [...]checkKind{
+		{work.Tests, "the tests", lang.ClaimsTests, request.PassTests},
+		{work.Build, "the build", lang.ClaimsBuild, request.PassBuild},
+		{work.Types, "the type check", lang.ClaimsTypes, request.PassTypes},
+		{work.Lint, "the linter", lang.ClaimsLint, request.PassLint},
+	}
+}

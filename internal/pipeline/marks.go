@@ -1,0 +1,47 @@
+package pipeline
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/budget"
+	"github.com/doneyet-dev/doneyet/internal/facts"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
+	"github.com/doneyet-dev/doneyet/internal/verdict"
+)
+
+func digest(parts ...any) string {
+	sum := sha256.Sum256(fmt.Appendln(nil, parts...))
+	return fmt.Sprintf("%x", sum[:8])
+}
+
+// marksOf identifies a stop by its content, so that it makes no difference
+// whether the host had written the last message to disk yet.
+func marksOf(f *facts.Facts, progress int) budget.Marks {
+	m := budget.Marks{Progress: progress}
+	if len(f.Request) > 0 {
+		m.Objective = digest(f.Request[0].Text, f.Request[0].Command, f.Request[0].Pos.Offset)
+	}
+	events := 0
+	for _, e := range f.Events {
+		if e.Kind == transcript.User || e.Kind == transcript.Agent || e.Kind == transcript.Action || e.Kind == transcript.Nudge {
+			events++
+		}
+	}
+	m.Stop = digest(m.Objective, events, f.Conversation.Iteration, strings.TrimSpace(f.LastText))
+	return m
+}
+
+// spent is the budget as the transcript's own nudges show it, with those that
+// raised this gap counted against it.
+func spent(nudges []facts.Nudge, m budget.Marks, v verdict.Verdict, subject string) *budget.State {
+	s := &budget.State{Objective: m.Objective, Nudges: len(nudges), Gaps: map[string]int{}}
+	for _, n := range nudges {
+		s.Progress = n.Progress
+		if v.NextStep != "" && strings.Contains(n.Text, v.NextStep) || subject != "" && strings.Contains(n.Text, subject) {
+			s.Gaps[m.Gap]++
+		}
+	}
+	return s
+}
