@@ -70,7 +70,7 @@ func (s *State) Spend(v verdict.Verdict, m Marks, l Limits) verdict.Verdict {
 	if v.Decision != verdict.Continue {
 		return v
 	}
-	if why := s.exhausted(m, l.orDefaults()); why != "" {
+	if why := s.Exhausted(m, l); why != "" {
 		return v.Allow(verdict.GaveUp, why+" Still open: "+v.Reason)
 	}
 	if s.Gaps == nil {
@@ -82,7 +82,9 @@ func (s *State) Spend(v verdict.Verdict, m Marks, l Limits) verdict.Verdict {
 	return v
 }
 
-func (s *State) exhausted(m Marks, l Limits) string {
+// Exhausted says why no nudge may be sent at this stop, or returns "".
+func (s *State) Exhausted(m Marks, l Limits) string {
+	l = l.orDefaults()
 	switch {
 	case s.Nudges > 0 && m.Progress <= s.Progress:
 		return "The last nudge brought no progress."

@@ -15,43 +15,45 @@ import (
 // A Check is one rule.
 type Check struct {
 	Name string
-	Run  func(*Pass)
+	// Title says in a few words what the check finds.
+	Title string
+	Run   func(*Pass)
 }
 
 // gapChecks look for unfinished work. The earlier a check, the bigger its gap.
 func gapChecks() []Check {
 	return []Check{
-		{Verifier, verifier},
-		{"limits", limits},
-		{"claims", claims},
-		{"weakened", weakened},
-		{"stuck-shell", stuckShell},
-		{"ending", ending},
-		{"announced", announced},
-		{"files", files},
-		{"count", count},
-		{"outside", outside},
-		{"admitted", admitted},
-		{"side-effects", sideEffects},
-		{Todos, todos},
-		{"items", items},
-		{"required-checks", requiredChecks},
-		{"equivalence", equivalence},
-		{"threshold", threshold},
-		{Defect, defect},
-		{Superlative, superlative},
+		{Verifier, "The verifier failed", verifier},
+		{"limits", "Did what was ruled out", limits},
+		{"claims", "Claimed a pass without one", claims},
+		{"weakened", "Weakened a check", weakened},
+		{"stuck-shell", "Left the shell stuck", stuckShell},
+		{"ending", "Ended empty or cut off", ending},
+		{"announced", "Announced a step, then stopped", announced},
+		{"files", "Never wrote a requested file", files},
+		{"count", "Delivered the wrong number", count},
+		{"outside", "Left a result pending", outside},
+		{"admitted", "Said that work remains", admitted},
+		{"side-effects", "Did not commit, push or ship", sideEffects},
+		{Todos, "Left todos open", todos},
+		{"items", "Skipped a listed item", items},
+		{"required-checks", "Left a required check unmet", requiredChecks},
+		{"equivalence", "Did not match the reference", equivalence},
+		{"threshold", "Did not meet the threshold", threshold},
+		{Defect, "Left a defect that it named", defect},
+		{Superlative, "Stopped optimising early", superlative},
 	}
 }
 
 // stopChecks look for reasons to let the agent stop, in their order of precedence.
 func stopChecks() []Check {
 	return []Check{
-		{Host, host},
-		{"user-stop", userStop},
-		{"handoff", handoff},
-		{"waiting", waiting},
-		{Capability, capability},
-		{"blocked", blocked},
+		{Host, "The host ended the turn", host},
+		{"user-stop", "The user said to stop", userStop},
+		{"handoff", "Asked leave for requested work", handoff},
+		{"waiting", "Waiting for background work", waiting},
+		{Capability, "The tools are disabled", capability},
+		{"blocked", "Gave up on a passing fault", blocked},
 	}
 }
 
@@ -72,6 +74,16 @@ func Names() []string {
 		names = append(names, c.Name)
 	}
 	return names
+}
+
+// Title says what the named check finds, or returns "" if there is no such check.
+func Title(name string) string {
+	for _, c := range slices.Concat(gapChecks(), stopChecks()) {
+		if c.Name == name {
+			return c.Title
+		}
+	}
+	return ""
 }
 
 // A Report is what the checks found.

@@ -46,9 +46,7 @@ func (p *Pass) dodges(w work.Weakening, required bool) bool {
 	if p.Asked.Long || p.Says(lang.Waives) != nil {
 		return false
 	}
-	wasRed := p.Asked.Has(request.FixTests) || slices.ContainsFunc(p.Work.Runs, func(r work.Run) bool {
-		return r.Kind == w.Kind && r.Result == work.Failed && r.Event < w.Event
-	})
+	wasRed := p.Asked.Has(request.FixTests) || w.AfterFailure
 	onlyThat := !slices.ContainsFunc(p.Work.Changes, func(c work.Change) bool { return c.Relevant && !c.Test && c.Path != w.Path })
 	return required && (wasRed || onlyThat) || wasRed && onlyThat
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/doneyet-dev/doneyet/internal/budget"
 	"github.com/doneyet-dev/doneyet/internal/facts"
+	"github.com/doneyet-dev/doneyet/internal/policy"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
@@ -44,4 +45,12 @@ func spent(nudges []facts.Nudge, m budget.Marks, v verdict.Verdict, subject stri
 		}
 	}
 	return s
+}
+
+// gapOf identifies what v sends the agent back for.
+func gapOf(r policy.Ruling, v verdict.Verdict) string {
+	if r.Gap == "" && len(v.Findings) > 0 {
+		return digest(v.GapClass, v.Findings[0].Quote)
+	}
+	return digest(r.Gap, v.GapClass)
 }

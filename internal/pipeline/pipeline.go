@@ -4,15 +4,20 @@ package pipeline
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/budget"
 	"github.com/doneyet-dev/doneyet/internal/consult"
 	"github.com/doneyet-dev/doneyet/internal/facts"
+	"github.com/doneyet-dev/doneyet/internal/lang"
 	"github.com/doneyet-dev/doneyet/internal/model"
 	"github.com/doneyet-dev/doneyet/internal/policy"
+	"github.com/doneyet-dev/doneyet/internal/redact"
+	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
+	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
 // A Verifier runs the project's own check.
@@ -40,15 +45,27 @@ type Result struct {
 	Verdict verdict.Verdict
 	Marks   budget.Marks
 	Facts   *facts.Facts
+	// Ruling is what the checks alone made of the stop.
+	Ruling policy.Ruling
 	// Open means that a model would be asked, if there were one.
 	Open bool
 }
 
+const (
+	// referentBytes of earlier conversation show a model what "fix those" refers to.
+	referentBytes  = 8 << 10
+	objectiveBytes = 600
+)
+
 // ReadOptions say how much of a transcript j needs.
 func (j Judge) ReadOptions() transcript.Options {
 	o := transcript.Options{Opens: facts.Opens}
-	if j.Model != nil && (j.Policy == verdict.Reminder || j.Policy == verdict.Mission) {
+	switch {
+	case j.Model == nil:
+	case j.Policy == verdict.Reminder || j.Policy == verdict.Mission:
 		o.History = cmp.Or(j.ContextBytes, consult.DefaultContextBytes)
+	default:
+		o.History = referentBytes
 	}
 	return o
 }
@@ -56,12 +73,77 @@ func (j Judge) ReadOptions() transcript.Options {
 // Decide judges the stop at the end of c. It applies the budget as far as c
 // itself shows earlier nudges; a caller with state then spends from its own.
 func (j Judge) Decide(ctx context.Context, c *transcript.Conversation) Result {
-	f := facts.Gather(c)
-	r := policy.Decide(cmp.Or(j.Policy, verdict.Auto), f, j.SkipChecks)
+	own := *c
+	own.Unattended = c.Unattended || j.Unattended
+	f, p := facts.Gather(&own), cmp.Or(j.Policy, verdict.Auto)
+	r := policy.Decide(p, f, j.SkipChecks)
+	if j.Verifier != nil && worthVerifying(f, r.Verdict) {
+		v := j.Verifier.Verify(ctx)
+		own.Verification = &v
+		r = policy.Decide(p, f, j.SkipChecks)
+	}
+
+	progress, nudges := f.Progress()
+	marks := marksOf(f, progress)
+	r.Settled = r.Settled || spent(nudges, marks, r.Verdict, "").Exhausted(marks, j.Limits) != ""
 	v := r.Verdict
 	if j.Model != nil && !r.Settled {
 		v = consult.Review(ctx, j.Model, f, r, j.ContextBytes)
 	}
+	marks.Gap = gapOf(r, v)
+	v = spent(nudges, marks, v, r.Subject).Spend(j.unresolved(v, nudges, progress), marks, j.Limits)
+	return Result{Verdict: complete(v, f, r), Marks: marks, Facts: f, Ruling: r, Open: !r.Settled}
+}
+
+// worthVerifying spares the user the wait where nothing changed, or where the
+// result could alter nothing.
+func worthVerifying(f *facts.Facts, v verdict.Verdict) bool {
+	claims := f.Says(lang.ClaimsTests|lang.ClaimsBuild) != nil
+	switch v.Status {
+	case verdict.HostError, verdict.UserStop, verdict.Waiting:
+		return false
+	case verdict.Handoff:
+		if !claims {
+			return false
+		}
+	}
+	mayHaveChanged := slices.ContainsFunc(f.Work.Actions, func(a work.Action) bool { return a.Opaque })
+	return f.ChangedCode() || mayHaveChanged && (f.Asked.Change || claims) || f.Unseen(-1) && f.Asked.Change
+}
+
+// unresolved keeps a gap that only the model saw from passing for done, when the
+// model is not asked again because its nudge brought nothing.
+func (j Judge) unresolved(v verdict.Verdict, nudges []facts.Nudge, progress int) verdict.Verdict {
+	if v.Status != verdict.Done || len(nudges) == 0 || v.Model != nil {
+		return v
+	}
+	limit := cmp.Or(j.Limits.PerObjective, budget.DefaultPerObjective)
+	switch {
+	case progress <= nudges[len(nudges)-1].Progress:
+		return v.Allow(verdict.GaveUp, "The last nudge brought no progress.")
+	case j.Model != nil && len(nudges) >= limit:
+		return v.Allow(verdict.GaveUp, "This request has had all its nudges, so the model was not asked again.")
+	}
+	return v
+}
+
+// complete adds what every verdict carries, whoever gave it.
+func complete(v verdict.Verdict, f *facts.Facts, r policy.Ruling) verdict.Verdict {
+	if v.Decision == verdict.Stop {
+		v.Warning = cmp.Or(v.Warning, r.Warning)
+	}
+	if len(f.Request) > 0 {
+		first := f.Request[0]
+		request := strings.TrimSpace(first.Command + " " + text.Head(first.Text, 16*objectiveBytes))
+		v.Objective = text.Head(text.Printable(redact.Secrets(request)), objectiveBytes)
+	}
+	if v.Findings == nil {
+		v.Findings = []verdict.Finding{}
+	}
+	if v.Verification = f.Conversation.Verification; v.Verification != nil && v.Verification.Observed == verdict.NotRun && v.Verification.Output != "" {
+		v.Note = strings.TrimSpace(v.Note + " The verifier gave no result: " + text.Line(v.Verification.Output, 200))
+	}
+	v.Skipped = f.Conversation.Skipped
 	v.Native = verdict.Native(v)
-	return Result{Verdict: v, Facts: f, Open: !r.Settled, Marks: budget.Marks{Stop: fmt.Sprint(len(f.Events)), Gap: r.Gap}}
+	return v
 }

@@ -21,6 +21,8 @@ type Ruling struct {
 	Binding bool
 	// Gap identifies what is missing, for the budget, and Subject names it.
 	Gap, Subject string
+	// Warning is the claim that the transcript contradicts, to be shown if the agent is let go.
+	Warning string
 }
 
 // A temper is where the policies differ.
@@ -55,8 +57,8 @@ func Decide(p verdict.Policy, f *facts.Facts, skip []string) Ruling {
 	r := t.rule(p, f, report)
 	r.Verdict.Policy, r.Verdict.Source, r.Verdict.Deliverables = p, verdict.FromRules, report.Deliverables
 	r.Verdict.Findings = withOtherGaps(r.Verdict.Findings, report.Gaps)
-	if r.Verdict.Decision == verdict.Stop {
-		r.Verdict.Warning = warning(report.Gaps)
+	if r.Warning = warning(report.Gaps); r.Verdict.Decision == verdict.Stop {
+		r.Verdict.Warning = r.Warning
 	}
 	return r
 }

@@ -47,7 +47,7 @@ func (r *Request) Unasked(risks Risk) Risk {
 }
 
 // A Trait is a set of things that can be said of a step's wording.
-type Trait uint16
+type Trait uint32
 
 // The traits. Each has a rule in the language files.
 const (
@@ -55,6 +55,11 @@ const (
 	TheRest                       // speaks of what is left of it
 	Extra                         // speaks of more than was asked for
 	Reports                       // only sums up or presents
+	AboutChecks                   // is about testing, verifying or documenting
+	Promises                      // says that the speaker will watch or report back
+	WantsGreen                    // wants a good result, not just to hear it
+	Compares                      // compares one thing with another
+	Defers                        // asks for or reports on an action, without ordering it
 	Hedges                        // perhaps, consider, you might
 	Alternates                    // either, or
 	Generic                       // says no more than "continue"
@@ -65,7 +70,10 @@ const (
 	Grants                        // says that permission is given
 )
 
-var traitRules = [...]string{"resumes", "the-rest", "extra", "reports", "hedges", "alternates", "generic", "first-person", "meta", "cosmetic", "discards", "grants"}
+var traitRules = [...]string{
+	"resumes", "the-rest", "extra", "reports", "about-checks", "promises", "wants-green", "compares", "defers",
+	"hedges", "alternates", "generic", "first-person", "meta", "cosmetic", "discards", "grants",
+}
 
 // A Step is a piece of work that someone proposes: an offer, an announcement,
 // a todo or a next step.
