@@ -118,8 +118,10 @@ func (d *decoder) injected(text string) {
 		d.jobEnded(id, tagged(head, "status"), tagged(head, "summary"))
 	case "teammate-message":
 		d.say(Notice, text)
-		name, _ := between(firstLine(text), `teammate_id="`, `"`)
-		d.jobEnded(name, "done", "")
+		if containsAny(text, `"idle_notification"`, `"shutdown_approved"`) {
+			name, _ := between(firstLine(text), `teammate_id="`, `"`)
+			d.jobEnded(name, "done", "")
+		}
 	default:
 		d.say(Notice, text)
 		d.r.edge = d.r.edge || tag == "hook-prompt" || isStopFeedback(text)

@@ -150,7 +150,7 @@ func cutChecklist(text string) (list, rest string) {
 		}
 		last, end = end, end+len(line)
 	}
-	if strings.TrimSpace(text[end:]) == "" {
+	if end == len(text) && !strings.HasSuffix(text, ".") {
 		return text, ""
 	}
 	for i := last + 4; i+1 < end; i++ {

@@ -40,7 +40,7 @@ func toolOf(name string, args value) Tool {
 	}
 	name = name[strings.LastIndexAny(name, "./:")+1:]
 	switch tool := toolNamed(squash(name)); {
-	case tool == OtherTool, tool == Shell && !commandOf(args).Exists():
+	case tool == OtherTool, tool == Shell && !commandOf(args).Exists(): // such as a "run" of something else
 		return toolByShape(name, args)
 	case tool == Edit && args.Get("command").Is("view"):
 		return Look
