@@ -40,14 +40,14 @@ func (d ollama) request(q Question, use feature) any {
 	for window < (len(q.System)+len(q.Prompt))/bytesPerToken+maxOutputTokens {
 		window *= 2
 	}
+	options := object{"num_ctx": window, "num_predict": maxOutputTokens, "temperature": 0}
 	body := object{
 		"model": d.id, "messages": chatMessages(q), "format": jsontext.Value(q.Schema),
 		"stream": false, "truncate": false, "shift": false,
-		// Some models reason even when told not to.
-		"options": object{"num_ctx": window, "num_predict": maxOutputTokens, "temperature": 0},
+		"options": options,
 	}
 	if use.has(effort) {
-		body["think"] = false
+		body["think"], options["num_predict"] = false, maxLocalTokens
 	}
 	return body
 }

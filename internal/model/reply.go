@@ -16,7 +16,7 @@ const (
 	// maxOutputTokens leaves room for hidden reasoning, which spends the same limit.
 	maxOutputTokens = 4096
 	// maxLocalTokens is for servers that are told not to reason, and are slow.
-	maxLocalTokens = 512
+	maxLocalTokens = 1024
 	maxReplyBytes  = 1 << 20
 )
 

@@ -1,8 +1,8 @@
-"""Convert SmolLM2's published weights to the GGUF file that llama.cpp reads.
+"""Convert SmolLM2's published weights to an 8-bit GGUF file.
 
     convert.py WEIGHTS_DIR OUT.gguf
 
-llama.cpp's own converter needs PyTorch and is not part of its conda package.
+llama.cpp's converter needs PyTorch, and Ollama's does not keep this model's way of splitting text.
 """
 
 import json
@@ -14,6 +14,8 @@ import gguf
 import ml_dtypes  # noqa: F401  (teaches NumPy the bfloat16 that the weights are in)
 import numpy as np
 from safetensors import safe_open
+
+EIGHT_BITS = gguf.GGMLQuantizationType.Q8_0
 
 
 def add_shape(out: gguf.GGUFWriter, config: dict[str, Any]) -> None:
@@ -60,13 +62,14 @@ def add_tensors(out: gguf.GGUFWriter, weights: Path, config: dict[str, Any]) -> 
             if tensor.ndim == 1:
                 out.add_tensor(target, tensor.astype(np.float32))
             else:
-                out.add_tensor(target, tensor.view(np.uint8), raw_dtype=gguf.GGMLQuantizationType.BF16)
+                out.add_tensor(target, gguf.quantize(tensor.astype(np.float32), EIGHT_BITS), raw_dtype=EIGHT_BITS)
 
 
 def main() -> None:
     weights, target = map(Path, sys.argv[1:])
     config = json.loads((weights / "config.json").read_bytes())
     out = gguf.GGUFWriter(target, "llama")
+    out.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
     add_shape(out, config)
     add_tokenizer(out, weights)
     add_tensors(out, weights, config)

@@ -3,51 +3,60 @@
 #
 #   scripts/local-model/run.sh [ARGUMENTS FOR "doneyet eval"]
 #
-# Run it from the repository's root. It needs Go, Python 3, curl and micromamba,
-# and keeps what it downloads in .cache/local-model.
+# Run it from the repository's root. It needs Go, Python 3 and micromamba, and
+# keeps what it downloads in .cache/local-model.
 #
 #   POLICIES  the policies to score (default: all four)
-#   GGUF      a model file to serve in place of SmolLM2-1.7B-Instruct
+#   PROVIDER  ollama (the default), or openai for the server's compatible API
 set -eu
 
 cache=$PWD/.cache/local-model
-model=${GGUF:-$cache/model.gguf}
 [ $# -gt 0 ] || set -- testdata/cases/rules.jsonl
-mkdir -p "$cache"
+mkdir -p "$cache/home"
 
-if [ ! -x "$cache/llama/bin/llama-server" ]; then
-	micromamba create -y -q -p "$cache/llama" -c conda-forge 'llama.cpp=*=cpu*'
-fi
-if [ -z "${GGUF:-}" ] && [ ! -f "$model" ]; then
-	python3 -m venv "$cache/python"
-	"$cache/python/bin/pip" install -q huggingface_hub gguf ml_dtypes safetensors
-	HF_HOME=$cache/hub "$cache/python/bin/hf" download HuggingFaceTB/SmolLM2-1.7B-Instruct \
-		model.safetensors config.json tokenizer.json tokenizer_config.json --local-dir "$cache/weights"
-	"$cache/python/bin/python" scripts/local-model/convert.py "$cache/weights" "$cache/bf16.gguf"
-	"$cache/llama/bin/llama-quantize" "$cache/bf16.gguf" "$model.part" Q4_K_M >"$cache/quantize.log" 2>&1
-	mv "$model.part" "$model"
-	rm -r "$cache/weights" "$cache/bf16.gguf"
-fi
+# conda-forge's llama.cpp is built without vector instructions, and its Ollama with them.
+[ -x "$cache/ollama/bin/ollama" ] || micromamba create -y -q -p "$cache/ollama" -c conda-forge 'ollama=0.24.0=cpu*'
 go build -o "$cache/doneyet" ./cmd/doneyet
 
-port=$(python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])')
-# One slot, so that the instructions stay in the prompt cache from case to case.
-nice -n 19 "$cache/llama/bin/llama-server" --model "$model" --host 127.0.0.1 --port "$port" \
-	--ctx-size 8192 --parallel 1 --jinja >"$cache/server.log" 2>&1 &
+address=127.0.0.1:$(python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])')
+# An empty environment keeps the user's own models, settings and keys out of it.
+apart() {
+	exec env -i HOME="$cache/home" OLLAMA_HOST="$address" OPENAI_BASE_URL="http://$address/v1" "$@"
+}
+ollama() { (apart "$cache/ollama/bin/ollama" "$@"); }
+
+# With one slot, the instructions stay in the prompt cache from case to case.
+apart OLLAMA_NO_CLOUD=1 OLLAMA_NUM_PARALLEL=1 OLLAMA_CONTEXT_LENGTH=8192 \
+	nice -n 19 "$cache/ollama/bin/ollama" serve >"$cache/server.log" 2>&1 &
 server=$!
 trap 'kill "$server" 2>/dev/null' EXIT
 trap 'exit 130' INT TERM
-until curl -fs --noproxy '*' "http://127.0.0.1:$port/health" >/dev/null; do
+until ollama list >/dev/null 2>&1; do
 	kill -0 "$server" 2>/dev/null || { tail "$cache/server.log" >&2; exit 1; }
 	sleep 1
 done
 
+if ! ollama show smollm2 >/dev/null 2>&1; then
+	python3 -m venv "$cache/python"
+	"$cache/python/bin/pip" install -q huggingface_hub gguf==0.19.0 ml_dtypes safetensors
+	HF_HOME=$cache/hub "$cache/python/bin/hf" download HuggingFaceTB/SmolLM2-1.7B-Instruct \
+		model.safetensors config.json tokenizer.json tokenizer_config.json --local-dir "$cache/weights"
+	"$cache/python/bin/python" scripts/local-model/convert.py "$cache/weights" "$cache/weights/model.gguf"
+	cat >"$cache/weights/Modelfile" <<-'END'
+		FROM ./model.gguf
+		TEMPLATE """{{ range .Messages }}<|im_start|>{{ .Role }}
+		{{ .Content }}<|im_end|>
+		{{ end }}<|im_start|>assistant
+		"""
+	END
+	ollama create smollm2 -f "$cache/weights/Modelfile"
+	rm -r "$cache/weights"
+fi
+
 for policy in ${POLICIES:-auto reminder evidence mission}; do
-	for spec in off openai:local; do
-		printf '\n== policy %s, model %s\n' "$policy" "$spec"
-		# An empty environment keeps the user's own settings and keys out of it.
-		env -i HOME="$cache/home" OPENAI_BASE_URL="http://127.0.0.1:$port/v1" \
-			DONEYET_MODEL_TIMEOUT=10m DONEYET_CONTEXT_BYTES=16000 \
-			"$cache/doneyet" eval --policy "$policy" --model "$spec" --jobs 1 "$@"
+	for model in off "${PROVIDER:-ollama}:smollm2"; do
+		printf '\n== policy %s, model %s\n' "$policy" "$model"
+		(apart DONEYET_MODEL_TIMEOUT=10m DONEYET_CONTEXT_BYTES=16000 \
+			"$cache/doneyet" eval --policy "$policy" --model "$model" --jobs 1 "$@")
 	done
 done
