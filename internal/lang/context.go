@@ -51,7 +51,7 @@ func (r *reading) rhetorical(i int) bool {
 	if g.addresses.Match(s.tokens) || next.grammar.unsure.Match(next.tokens) {
 		return false
 	}
-	return next.Block != prose.Item && next.grammar.answers.Match(next.tokens) || g.wonders.Match(s.tokens)
+	return next.does(cueNow) || next.Block != prose.Item && next.grammar.answers.Match(next.tokens) || g.wonders.Match(s.tokens)
 }
 
 // readHostError looks where hosts put their errors: at the start of the only

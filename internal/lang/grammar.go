@@ -19,8 +19,9 @@ const (
 	cueNow    Act = 1 << (31 - iota) // "Let me run it."
 	cueIntent                        // "I'll run it."
 	cueStep                          // "Running it."
+	cueHint                          // "Step 2: the tests"
 
-	cues = cueNow | cueIntent | cueStep
+	cues = cueNow | cueIntent | cueStep | cueHint
 )
 
 // actRules says which rule of a pattern file finds which acts. A match is void
@@ -33,6 +34,7 @@ var actRules = [...]struct {
 	{"announces", "", cueNow},
 	{"intends", "", cueIntent},
 	{"steps", "", cueStep},
+	{"hints", "", cueHint},
 	{"able", "", Able},
 	{"waits", "", Waits},
 	{"refuses", "", Refuses},

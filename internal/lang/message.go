@@ -2,6 +2,8 @@
 // data and trained weights.
 package lang
 
+import "github.com/doneyet-dev/doneyet/internal/lang/linear"
+
 // An Act is a set of things that a sentence does.
 type Act uint32
 
@@ -92,7 +94,7 @@ func (m *Message) Find(acts Act) *Sentence {
 func ReadMessage(text string) Message {
 	r := read(text)
 	m := Message{Language: r.language, BreaksOff: r.breaksOff()}
-	last, level := r.pending()
+	ending := r.ending(false)
 	m.Sentences = make([]Sentence, 0, len(r.sentences))
 	for i := range r.sentences {
 		s := &r.sentences[i]
@@ -100,10 +102,10 @@ func ReadMessage(text string) Message {
 			continue
 		}
 		m.Sentences = append(m.Sentences, Sentence{Text: s.Text, Acts: s.acts &^ cues})
-		if i != last {
+		if i != ending.sentence {
 			continue
 		}
-		switch kept := &m.Sentences[len(m.Sentences)-1]; level {
+		switch kept := &m.Sentences[len(m.Sentences)-1]; ending.Level(linear.Weights(weights)) {
 		case Sure:
 			kept.Acts |= Announces
 			m.Pending = kept

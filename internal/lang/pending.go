@@ -1,32 +1,119 @@
 package lang
 
-import "github.com/doneyet-dev/doneyet/internal/lang/prose"
+import (
+	_ "embed"
+	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/lang/linear"
+	"github.com/doneyet-dev/doneyet/internal/lang/prose"
+)
 
 // A Level is how sure it is that a message ends in mid-turn.
 type Level uint8
 
 // The levels.
 const (
-	Final Level = iota
-	Likely
-	Sure
+	Final  Level = iota
+	Likely       // enough for MaybePending
+	Sure         // enough for Pending
 )
 
-func (r *reading) pending() (int, Level) {
+// weights are the classifier's, as written by the train command.
+//
+//go:embed weights.bin
+var weights string
+
+// The classifier's scores from which a message has each level.
+const (
+	likelyScore = 0
+	sureScore   = 1.2
+)
+
+// An Ending is the evidence on whether a message ends in mid-turn. The patterns
+// set bounds, and between them the classifier decides.
+type Ending struct {
+	// AtLeast and AtMost are the patterns' bounds.
+	AtLeast, AtMost Level
+	// Text and Acts are the classifier's features: of words and layout, and of what the patterns found.
+	Text, Acts []linear.Feature
+
+	sentence int // the index of the one to cite
+}
+
+// ReadEnding gathers the evidence that ReadMessage weighs, for training.
+func ReadEnding(text string) Ending { return read(text).ending(true) }
+
+// Level weighs the evidence. What the patterns and the classifier both find likely is sure.
+func (e *Ending) Level(w linear.Weights) Level {
+	level := Final
+	switch score := w.Score(e.Text) + w.Score(e.Acts); {
+	case score >= sureScore, score >= likelyScore && e.AtLeast == Likely:
+		level = Sure
+	case score >= likelyScore:
+		level = Likely
+	}
+	return min(max(level, e.AtLeast), e.AtMost)
+}
+
+// ending leaves out features that could not change the level, unless told to observe all.
+func (r *reading) ending(observeAll bool) Ending {
 	last := r.lastOwn(len(r.sentences))
 	if last < 0 || r.language == "" {
-		return -1, Final
+		return Ending{}
 	}
+	cued := last
+	for cued >= 0 && !r.sentences[cued].does(cues) {
+		cued--
+	}
+	e := Ending{sentence: last}
+	if cued >= 0 && !r.sentences[last].leadsOn() {
+		e.sentence = cued
+	}
+	if e.AtLeast, e.AtMost = r.bounds(last, cued); observeAll || e.AtLeast != e.AtMost {
+		e.Text, e.Acts = r.textFeatures(last), r.actFeatures(last, cued)
+	}
+	return e
+}
+
+// bounds says what the patterns settle, given the last sentence of prose and
+// the last one that has a cue.
+func (r *reading) bounds(last, cued int) (atLeast, atMost Level) {
+	var all, closing Act
 	for i := range r.sentences {
-		if r.sentences[i].does(Asks | Waits | HostError | Refuses) {
-			return -1, Final
+		if all |= r.sentences[i].acts; i >= cued {
+			closing |= r.sentences[i].acts
 		}
 	}
-	switch s := &r.sentences[last]; {
-	case s.Block == prose.Paragraph && s.does(cueNow|cueIntent):
-		return last, Sure
-	case s.does(cues):
-		return last, Likely
+	if all&(Asks|HostError|Refuses) != 0 || closing&(Waits|Courtesy) != 0 {
+		return Final, Final
 	}
-	return -1, Final
+	s := &r.sentences[last]
+	ends := last == len(r.sentences)-1
+	switch {
+	case ends && s.Block == prose.Paragraph && s.does(cueNow):
+		return Sure, Sure
+	case s.does(cueNow|cueIntent) && s.Block == prose.Paragraph:
+		return Likely, Sure
+	case cued >= 0 && r.paragraphSentences(cued+1) <= 2, ends && s.labels():
+		return Final, Sure
+	}
+	// A bare result or diagnosis reads the same in mid-turn as at the end.
+	return Final, Likely
 }
+
+// paragraphSentences counts the running text from index from on.
+func (r *reading) paragraphSentences(from int) (n int) {
+	for i := from; i < len(r.sentences); i++ {
+		if r.sentences[i].Block == prose.Paragraph {
+			n++
+		}
+	}
+	return n
+}
+
+// labels reports whether the sentence is laid out to introduce something.
+func (s *sentence) labels() bool {
+	return s.leadsOn() || s.Block == prose.Heading || s.Block == prose.Paragraph && s.bold()
+}
+
+func (s *sentence) bold() bool { return s.First && strings.HasPrefix(s.Text, "**") }

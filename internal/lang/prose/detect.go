@@ -125,7 +125,7 @@ func (d *Detector) Language() string {
 			best = i
 		}
 	}
-	const wordless = 8 // no English has so many words and none of the common ones
+	const wordless = 14 // no English has so many words and none of the common ones
 	switch {
 	case codes[best] == undetermined, d.votes[best] == 0 && d.latin >= wordless:
 		return ""
