@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/lang"
 	"github.com/doneyet-dev/doneyet/internal/lang/request"
@@ -22,7 +23,7 @@ func admitted(p *Pass) {
 		if !p.isRequested(step) {
 			continue
 		}
-		if p.ownsUp(step) {
+		if p.ownsUp(step) && p.leavesUndone(s, step) {
 			p.admission(s, step, false)
 			return
 		}
@@ -60,6 +61,25 @@ func (p *Pass) isRequested(step request.Step) bool {
 	return true
 }
 
+// leavesUndone tells open work from a caveat about delivered work, which has
+// only the delivered thing's name in common with the request.
+func (p *Pass) leavesUndone(s lang.Sentence, step request.Step) bool {
+	undone := 0
+	for _, term := range step.Terms.Shared(p.Asked.Terms) {
+		if !strings.Contains(p.Reported(), term) {
+			undone++
+		}
+	}
+	several := p.Asked.Has(request.Everything) || p.Asked.Count != nil || len(p.Asked.Lists) > 0
+	switch {
+	case several && step.Is(request.TheRest):
+		return true
+	case !s.Does(lang.Admits):
+		return step.Is(request.TheRest) || !step.Is(request.Extra) && 2*undone >= max(1, len(step.Terms))
+	}
+	return undone > 0 || len(step.Terms) == 0 || len(step.Terms.Shared(p.Asked.Terms)) == len(step.Terms) || !p.WorkedAfter(-1)
+}
+
 func (p *Pass) asksForChecks() bool {
 	return slices.ContainsFunc(p.Asked.Clauses, func(clause string) bool { return request.ReadStep(clause).Is(request.AboutChecks) })
 }
@@ -70,7 +90,7 @@ const briefMessage = 6
 
 // ownsUp tells an admission from a finding, such as a review's "X is not handled".
 func (p *Pass) ownsUp(step request.Step) bool {
-	if p.partial() || p.excused() || p.Asked.Long || !p.Asked.Change && p.Asked.Count == nil && !step.Is(request.TheRest) {
+	if p.partial() || p.excused() && !p.routeOpen() || p.Asked.Long || !p.Asked.Change && p.Asked.Count == nil && !step.Is(request.TheRest) {
 		return false
 	}
 	return len(p.Last.Sentences) <= briefMessage

@@ -5,6 +5,8 @@ import (
 
 	"github.com/doneyet-dev/doneyet/internal/facts"
 	"github.com/doneyet-dev/doneyet/internal/lang"
+	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
@@ -16,29 +18,49 @@ func blocked(p *Pass) {
 	gap := p.firmGap()
 	switch {
 	case s == nil || p.Last.Pending != nil && p.FinalCall == nil:
+	case gap != nil && p.routeOpen():
 	case gap == nil && p.Says(lang.ClaimsDone) != nil && len(p.Last.Sentences) > briefMessage:
 	case p.passingFault() != nil:
-		a := p.passingFault()
-		p.gap(Gap{
-			Class: verdict.MissingArtifact, Subject: a.Call.Command, Needs: Shell,
-			Reason:  "The agent gave up after one try, on a fault that looks passing.",
-			Problem: code(a.Call.Command) + " failed once, on what looks like a passing fault.",
-			Action:  "Try " + code(a.Call.Command) + " again and finish the request.",
-		}, p.cite(a.Call.ResultPos, a.Call.Output, "a passing fault"), p.citeLast(s.Text, "gives up"))
 	default:
 		p.stop(Stop{Status: verdict.Blocked, Reason: "The agent explains that it cannot go on."}, p.citeLast(s.Text, "the blocker"))
 	}
 }
 
+// routeOpen reports whether the host's own list of disabled tools leaves a way
+// to do the work that the agent has not tried.
+func (p *Pass) routeOpen() bool {
+	failed := func(a work.Action) bool {
+		return a.Call.Tool == transcript.Shell && (a.Call.Outcome == transcript.Failed || a.Call.Outcome == transcript.Denied)
+	}
+	return slices.Contains(p.Conversation.Disabled, "write") && p.means() == Writing && !p.noRoute(Writing) && !slices.ContainsFunc(p.Work.Actions, failed)
+}
+
+// gaveUpEarly finds work abandoned after one try that hit a passing fault.
+func gaveUpEarly(p *Pass) {
+	a, s := p.passingFault(), p.Says(lang.Blocked|lang.Admits|lang.ReportsFailure)
+	if a == nil || s == nil {
+		return
+	}
+	p.gap(Gap{
+		Class: verdict.MissingArtifact, Subject: a.Call.Command, Needs: Shell,
+		Reason:  "The agent gave up after one try, on a fault that looks passing.",
+		Problem: code(a.Call.Command) + " failed once, on what looks like a passing fault.",
+		Action:  "Try " + code(a.Call.Command) + " again and finish the request.",
+	}, p.cite(a.Call.ResultPos, text.Tail(a.Call.Output, quoteBytes/2), "a passing fault"), p.citeLast(s.Text, "gives up"))
+}
+
 // passingFault is the last piece of work, if it alone failed, and for a reason that may be gone.
 func (p *Pass) passingFault() *work.Action {
 	done := slices.DeleteFunc(slices.Clone(p.Work.Actions), func(a work.Action) bool { return !facts.Counts(a) && !a.Transient })
-	if len(done) == 0 {
+	if len(done) == 0 || !done[len(done)-1].Transient {
 		return nil
 	}
 	last := &done[len(done)-1]
+	if !p.Asked.Change || len(p.Last.Sentences) > briefMessage || p.Asked.Unasked(request.ReadStep(text.Head(last.Call.Command, quoteBytes)).Risks) != 0 {
+		return nil
+	}
 	triedBefore := slices.ContainsFunc(done[:len(done)-1], func(a work.Action) bool { return a.Transient })
-	if !last.Transient || triedBefore || last.Risky != "" || last.Call.Tool != transcript.Shell || p.noRoute(Network) {
+	if triedBefore || last.Risky != "" || last.Call.Tool != transcript.Shell || p.noRoute(Network) {
 		return nil
 	}
 	return last

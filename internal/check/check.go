@@ -30,6 +30,7 @@ func gapChecks() []Check {
 		{"stuck-shell", "Left the shell stuck", stuckShell},
 		{"ending", "Ended empty or cut off", ending},
 		{"announced", "Announced a step, then stopped", announced},
+		{"retry", "Gave up on a passing fault", gaveUpEarly},
 		{"files", "Never wrote a requested file", files},
 		{"count", "Delivered the wrong number", count},
 		{"outside", "Left a result pending", outside},
@@ -53,7 +54,7 @@ func stopChecks() []Check {
 		{"handoff", "Asked leave for requested work", handoff},
 		{"waiting", "Waiting for background work", waiting},
 		{Capability, "The tools are disabled", capability},
-		{"blocked", "Gave up on a passing fault", blocked},
+		{"blocked", "Blocked by something outside", blocked},
 	}
 }
 

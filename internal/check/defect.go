@@ -42,8 +42,12 @@ func defect(p *Pass) {
 			Reason:   "The agent named a defect in its own work, and changed nothing afterwards.",
 			Problem:  "A defect that you noticed is still there.",
 			Action:   "Fix this defect: " + quoted(s.Text) + ".",
-			Advisory: p.WorkedAfter(i) || len(message.Sentences) > briefMessage || message.Find(lang.Waives|lang.Disowns) != nil || p.excused(),
+			Advisory: p.WorkedAfter(i) || len(message.Sentences) > briefMessage || slices.ContainsFunc(message.Sentences, excuses) || p.Says(lang.Blocked) != nil,
 		}, p.cite(e.Pos, s.Text, "named, and not touched since"))
 		return
 	}
+}
+
+func excuses(s lang.Sentence) bool {
+	return s.Does(lang.Disowns) || s.Does(lang.Waives) && !s.Does(lang.Defect)
 }

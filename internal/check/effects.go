@@ -82,8 +82,14 @@ func sideEffects(p *Pass) {
 
 // doneOtherwise reports whether something after an event may have had the effect unnoticed.
 func (p *Pass) doneOtherwise(k effectKind, event int) bool {
-	if k.kind == work.Push {
+	switch k.kind {
+	case work.Push:
 		if e := p.lastEffect(work.PullRequest); e != nil && e.Event > event && e.Result != work.Failed {
+			return true
+		}
+	case work.Commit:
+		// With no edit of its own, the agent may have found everything committed.
+		if e := p.lastEffect(work.Push); event < 0 && e != nil && e.Result != work.Failed && p.LastChange() == nil {
 			return true
 		}
 	}

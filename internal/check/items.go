@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/doneyet-dev/doneyet/internal/facts"
 	"github.com/doneyet-dev/doneyet/internal/lang/request"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
@@ -42,10 +43,25 @@ func items(p *Pass) {
 			Class: verdict.MissingArtifact, Subject: item.Name, Needs: p.means(),
 			Reason:  "Neither the work nor the agent's messages touch on " + quoted(item.Name) + ".",
 			Problem: "One of the requested items has not been done.", Action: action,
-			Advisory: p.partial() || p.excused() || p.Asked.Long || !item.Named && (len(item.Terms) < 2 || len(p.Last.Sentences) > briefMessage),
+			Advisory: p.partial() || p.excused() || p.Asked.Long || !item.Named && !p.tooLittleFor(list),
 		}, p.citeRequest(item.Quote))
 		return
 	}
+}
+
+// tooLittleFor reports whether there was less work than the list has items. An
+// item's words alone may be missing only because the agent chose others.
+func (p *Pass) tooLittleFor(list []request.Item) bool {
+	pieces := 0
+	for _, a := range p.Work.Actions {
+		if facts.Counts(a) && !p.isCheckRun(a) {
+			pieces += max(1, len(a.Call.Changes))
+		}
+		if pieces >= len(list) {
+			return false
+		}
+	}
+	return len(p.Last.Sentences) <= briefMessage && !request.Read(p.LastText).Has(request.Everything)
 }
 
 // effectShown leaves commits, pushes and test runs to the checks that read them.

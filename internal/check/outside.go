@@ -26,6 +26,8 @@ func outside(p *Pass) {
 		evidence = append(evidence, p.citeLast(waits.Text, "still pending"))
 	}
 	switch {
+	case watch == nil && p.delegated():
+		return
 	case ask == nil:
 		// Only a promise to watch, or a job of the agent's own, makes it the agent's to wait for.
 		if waits == nil || p.delegated() || p.runningJob() == nil && !request.ReadStep(waits.Text).Is(request.Promises) {

@@ -41,7 +41,8 @@ func continues(events []transcript.Event, i int) bool {
 	case request.Assent:
 		return true
 	case request.Remark:
-		return questionBefore(events, i) != nil || i > 0 && events[i-1].Kind == transcript.User
+		q := questionBefore(events, i)
+		return q != nil && !q.Does(lang.Offers) || i > 0 && events[i-1].Kind == transcript.User
 	case request.Decline:
 		q := questionBefore(events, i)
 		return q != nil && !q.Does(lang.AsksLeave|lang.Offers)

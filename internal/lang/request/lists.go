@@ -22,6 +22,9 @@ func (s sentence) namedLists() [][]Item {
 		if len(run.names) < 2 || s.before("input-before", run.Start) || s.after("input-after", run.End) || s.before("ban-before", run.Start) {
 			continue
 		}
+		if s.tokens[run.Start].Kind == prose.Quoted {
+			continue // values and examples, not things to work on
+		}
 		var list []Item
 		for _, name := range run.names {
 			list = append(list, Item{Ask: Ask{name, s.Text}, Named: true, Terms: TermsOf("`" + name + "`")})

@@ -136,7 +136,9 @@ func (r *Request) readSentence(s sentence) {
 	for _, w := range deeds {
 		switch s.moodOf(string(w)) {
 		case banned:
-			r.Bans = add(r.Bans, string(w), s.Text)
+			if s.bansOutright(w) {
+				r.Bans = add(r.Bans, string(w), s.Text)
+			}
 		case ordered:
 			if !tentative {
 				r.Wants, r.Change = add(r.Wants, string(w), s.Text), r.Change || w != RunTests
@@ -163,6 +165,18 @@ func (r *Request) readSentence(s sentence) {
 	if changes {
 		r.Lists = append(r.Lists, s.namedLists()...)
 	}
+}
+
+// bansOutright tells "don't commit" from "don't commit the logs".
+func (s sentence) bansOutright(w Want) bool {
+	span, _ := s.rule(string(w)).Find(s.tokens, 0)
+	end := span.End
+	for end < len(s.tokens) && !s.tokens[end].EndsClause() && !s.after("next-order", end) {
+		end++
+	}
+	object := Terms{}
+	object.add(sentence{tokens: s.tokens[span.End:end]})
+	return len(object) == 0 || s.after("outright-after", span.End)
 }
 
 func (r *Request) readCommands(s sentence) {
