@@ -2,8 +2,14 @@ package model
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"os"
+	"path/filepath"
 	"strconv"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
 )
 
 func askCodex(ctx context.Context, r room, id string, q Question) (reply, error) {
@@ -23,11 +29,24 @@ func askCodex(ctx context.Context, r room, id string, q Question) (reply, error)
 		"model_instructions_file=" + strconv.Quote(r.path(instructionsFile)), `model_reasoning_effort="low"`,
 		"project_doc_max_bytes=0", `web_search="disabled"`, `approval_policy="never"`, "notify=[]",
 		"skills.include_instructions=false", "include_permissions_instructions=false", "include_environment_context=false",
-		"tools.experimental_request_user_input.enabled=false", "agents.enabled=false",
+		"features.memories=false", "tools.experimental_request_user_input.enabled=false", "agents.enabled=false",
 	} {
 		args = append(args, "-c", setting)
 	}
-	out, err := run(ctx, r.command("codex", append(args, "-")...), q.Prompt)
+	home := standIn{real: agentHome("CODEX_HOME", ".codex"), path: r.path("home")}
+	settings := readCodexSettings(home.real)
+	var servers []string
+	for name := range settings.Servers {
+		servers = append(servers, strconv.Quote(name)+"={enabled=false}")
+	}
+	args = append(args, "-c", "mcp_servers={"+strings.Join(servers, ",")+"}")
+	cmd := r.command("codex", append(args, "-")...)
+	// A login in the system's keyring is filed under the real folder's path.
+	if cmp.Or(settings.LoginStore, "file") == "file" && home.build("AGENTS.md", "AGENTS.override.md") {
+		cmd.Env = append(cmd.Env, "CODEX_HOME="+home.path)
+	}
+	out, err := run(ctx, cmd, q.Prompt)
+	err = cmp.Or(err, home.keep("auth.json"))
 	var answer reply
 	for line := range bytes.Lines(out) {
 		var event struct {
@@ -55,4 +74,16 @@ func askCodex(ctx context.Context, r room, id string, q Question) (reply, error)
 		}
 	}
 	return answer, err
+}
+
+type codexSettings struct {
+	Servers    map[string]any `toml:"mcp_servers"`
+	LoginStore string         `toml:"cli_auth_credentials_store"`
+}
+
+// Codex itself reports a file that is broken.
+func readCodexSettings(home string) (s codexSettings) {
+	data, _ := os.ReadFile(filepath.Join(home, "config.toml"))
+	_ = toml.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &s)
+	return s
 }

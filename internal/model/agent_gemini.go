@@ -3,7 +3,9 @@ package model
 import (
 	"cmp"
 	"context"
+	"os"
 	"os/exec"
+	"path/filepath"
 )
 
 // Gemini CLI has no flags for these, so they are the room's project settings.
@@ -18,13 +20,20 @@ func askGemini(ctx context.Context, r room, id string, q Question) (reply, error
 	if err := r.write(map[string]string{instructionsFile: q.System, ".gemini/settings.json": geminiSettings(q.Schema)}); err != nil {
 		return reply{}, err
 	}
+	userHome := agentHome("GEMINI_CLI_HOME", "")
+	home := standIn{real: filepath.Join(userHome, ".gemini"), path: r.path("home/.gemini")}
+	hidden := home.build("GEMINI.md") && os.Symlink(filepath.Join(userHome, ".env"), r.path("home/.env")) == nil
 	command := func(args ...string) *exec.Cmd {
 		cmd := r.command("gemini", append(args, "-e", "none", "--allowed-mcp-server-names", "none")...)
 		// With --skip-trust in place of the variable, the settings would be ignored.
 		cmd.Env = append(cmd.Env, "GEMINI_CLI_TRUST_WORKSPACE=true", "GEMINI_SYSTEM_MD="+r.path(instructionsFile))
+		if hidden {
+			cmd.Env = append(cmd.Env, "GEMINI_CLI_HOME="+r.path("home"))
+		}
 		return cmd
 	}
 	out, runErr := run(ctx, command("-m", cmp.Or(id, "flash"), "-o", "json", "-p", "Give your answer."), q.Prompt)
+	runErr = cmp.Or(runErr, home.keep("oauth_creds.json"))
 	var result struct {
 		Session  string `json:"session_id"`
 		Response string `json:"response"`
