@@ -30,6 +30,11 @@ func formats() []format {
 	return []format{
 		{name: "claude-code", detect: isClaude, decode: decodeClaude},
 		{name: "codex", detect: isCodex, decode: decodeCodex, steers: true},
+		{name: "gemini-cli", detect: isGemini, decode: decodeGemini, header: decodeGeminiHeader},
+		{name: "qwen-code", detect: isQwen, decode: decodeQwen},
+		{name: "copilot-cli", detect: isCopilot, decode: decodeCopilot},
+		{name: "opencode", detect: isOpenCode, decode: decodeOpenCode},
+		{name: "droid", detect: isDroid, decode: decodeDroid},
 		{name: "pi", detect: isPi, decode: decodePi, steers: true},
 		{name: "cursor", detect: isCursor, decode: decodeCursor, noResults: true},
 		{name: "atif", detect: isATIF, decode: decodeATIF, header: decodeATIFHeader, oneTask: true},
