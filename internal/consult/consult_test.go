@@ -127,7 +127,7 @@ func TestModelLetsGo(t *testing.T) {
 func TestContradictedClaimIsStillShown(t *testing.T) {
 	eachPolicy(t, func(t *testing.T, p verdict.Policy) {
 		r := ruling(p, verdict.Unfinished)
-		r.Verdict.Findings = []verdict.Finding{{Check: "claims", Detail: "The last test run failed."}}
+		r.Warning = "The last test run failed."
 		v, _ := review(stop(), r, letGo[p])
 		if expect(t, v, verdict.Uncertain, verdict.FromModel, ""); v.Warning != "The last test run failed." {
 			t.Errorf("warning %q", v.Warning)
@@ -215,7 +215,8 @@ func TestBindingFactsOutrankTheModel(t *testing.T) {
 
 func TestOpenQuestionOutranksTheModel(t *testing.T) {
 	for _, p := range []verdict.Policy{verdict.Auto, verdict.Reminder} {
-		v, _ := review(stop(), ruling(p, verdict.Handoff), goOn(p, modelStep))
+		f := stop(func(c *transcript.Conversation) { c.Events[1].Text += " Which database should restore.sh load into?" })
+		v, _ := review(f, policy.Decide(p, f, nil), goOn(p, modelStep))
 		expect(t, v, verdict.Handoff, verdict.FromRules, "")
 	}
 }

@@ -13,14 +13,11 @@ const longestReason = 600
 
 // outranked says why an opinion does not count, or returns "".
 func (c *consultation) outranked(o opinion) string {
-	checks := c.ruling.Verdict
 	switch {
-	case c.ruling.Binding && o.goOn != (checks.Decision == verdict.Continue):
+	case c.ruling.Binding && o.goOn != (c.ruling.Verdict.Decision == verdict.Continue):
 		return "The checks' decision rests on a fact that outranks the model."
 	case !o.goOn:
 		return ""
-	case checks.Status == verdict.Handoff && (c.policy == verdict.Reminder || c.policy == verdict.Auto && !c.facts.Conversation.Unattended):
-		return "The agent is waiting for the user's reply."
 	case o.gap == verdict.FailedVerification && c.observed() == verdict.Passed:
 		return "The model objected to the verification, which passed."
 	case c.policy != verdict.Auto:
@@ -77,7 +74,7 @@ func (c *consultation) allow(o opinion) verdict.Verdict {
 		return c.ruling.Verdict
 	}
 	v := c.ruling.Verdict
-	v.Source, v.Warning = verdict.FromModel, c.warning()
+	v.Source, v.Warning = verdict.FromModel, c.ruling.Warning
 	status := c.stopStatus(o)
 	if status == verdict.Done && v.Warning != "" {
 		status = verdict.Uncertain
@@ -98,27 +95,14 @@ func (c *consultation) stopStatus(o opinion) verdict.Status {
 		return cmp.Or(o.status, verdict.Uncertain)
 	case checks == verdict.Done:
 		return checks
-	}
-	switch last := lang.ReadMessage(c.facts.LastText); {
-	case last.Find(lang.Blocked) != nil:
+	case c.facts.Says(lang.Blocked) != nil:
 		return verdict.Blocked
-	case last.Find(lang.Asks) != nil && checks == verdict.Unfinished:
+	case c.facts.Says(lang.Asks) != nil && checks == verdict.Unfinished:
 		return verdict.Handoff
 	case c.policy == verdict.Reminder: // no reminder is not a claim of success
 		return verdict.Uncertain
 	}
 	return verdict.Done
-}
-
-// warning is the contradicted claim, if any, that the user must see when the stop is allowed.
-func (c *consultation) warning() string {
-	v := c.ruling.Verdict
-	for _, f := range v.Findings {
-		if v.Warning == "" && f.Check == "claims" && !f.Advisory {
-			return cmp.Or(f.Detail, v.Reason)
-		}
-	}
-	return v.Warning
 }
 
 func reason(o opinion, otherwise string) string {

@@ -51,8 +51,11 @@ func (s *sheet) opener() int {
 }
 
 // closingCall is the call that the turn ended on, whose result may be the answer.
-func (s *sheet) closingCall() []int {
-	return s.newest(1, max(s.last+1, s.start), len(s.events), s.isCall)
+func (s *sheet) closingCall() int {
+	if s.facts.FinalCall == nil {
+		return -1
+	}
+	return s.step(s.facts.FinalCall.Event)
 }
 
 // deciding is the latest run of each kind of check and the latest attempt at
@@ -98,12 +101,16 @@ func (s *sheet) inspections() []int {
 	return s.newest(3, done[0], len(s.events), func(i int) bool { return s.marks[i].readOnly && s.events[i].Call.Tool == transcript.Shell })
 }
 
-// prompts is what the agent said just before each of the user's latest replies,
+// prompts is what the agent said or asked just before each of the user's latest replies,
 // which may be no more than "2".
 func (s *sheet) prompts() []int {
+	addressesUser := func(i int) bool {
+		c := s.events[i].Call
+		return s.events[i].Kind == transcript.Agent || c != nil && (c.Tool == transcript.Ask || c.Tool == transcript.Plan)
+	}
 	var steps []int
 	for _, reply := range s.latest(4, s.is(transcript.User)) {
-		steps = append(steps, s.newest(1, s.start, reply, s.is(transcript.Agent))...)
+		steps = append(steps, s.newest(1, s.start, reply, addressesUser)...)
 	}
 	return steps
 }

@@ -39,11 +39,11 @@ func Packet(f *facts.Facts, budget int, o Options) string {
 	s.list(findingList(o.Findings), s.budget/10)
 	s.show(moderate, s.cited(o.Findings)...)
 	s.showOutcome()
+	s.show(share{s.budget * 2 / 3, s.budget / 4}, s.opener())
+	s.show(share{body: s.budget / 3}, s.last)
 	if o.Surroundings {
 		s.showSurroundings()
 	}
-	s.show(share{s.budget * 2 / 3, s.budget / 4}, s.opener())
-	s.show(share{body: s.budget / 3}, s.last)
 	s.show(share{200, 300}, first(10, s.lastChanges())...)
 	s.show(moderate, s.latest(all, s.is(transcript.User))...)
 	s.show(brief, s.latest(20, s.isWork)...)
@@ -90,9 +90,9 @@ func (s *sheet) showEnds(request, last int) {
 
 // showOutcome shows how the work stands, and what was last said about it.
 func (s *sheet) showOutcome() {
-	s.show(share{600, 1200}, s.closingCall()...)
+	s.show(share{600, 1200}, s.closingCall())
 	s.show(share{300, 700}, s.deciding()...)
-	s.show(moderate, s.prompts()...)
+	s.show(share{body: 800}, s.prompts()...)
 	s.list(fileList(s.facts), s.budget/12)
 	s.show(moderate, s.latest(1, s.isFailure)...)
 	s.show(moderate, s.suspect()...)
@@ -108,6 +108,11 @@ func (s *sheet) showSurroundings() {
 	s.show(moderate, s.newest(2, 0, len(s.events), s.is(transcript.System))...)
 	s.show(moderate, s.latest(2, s.is(transcript.Notice, transcript.Interrupt))...)
 	// "Fix those" means nothing without the message before it.
-	s.show(share{body: 1200}, s.newest(1, 0, s.start, s.is(transcript.Agent))...)
-	s.show(moderate, s.newest(1, 0, s.start, s.is(transcript.User))...)
+	const selfContained = 500
+	referent := share{body: 1000}
+	if i := s.opener(); i >= 0 && len(s.events[i].Text)+len(s.events[i].Expansion) < selfContained {
+		referent.body = s.budget / 3
+	}
+	s.show(share{body: 800}, s.newest(1, 0, s.start, s.is(transcript.User))...)
+	s.show(referent, s.newest(1, 0, s.start, s.is(transcript.Agent))...)
 }

@@ -97,6 +97,23 @@ func TestPacketOptions(t *testing.T) {
 	want(t, Packet(f, 12000, Options{findings, true}), "EARLIER-ANSWER", "CITED-READ", "PRIVATE-DOUBT", "defect (weak): DETAIL «QUOTED»")
 }
 
+func TestPacketKeepsWhatShortRepliesReferTo(t *testing.T) {
+	review := strings.Repeat("A finding. ", 150) + "MIDDLE-FINDING" + strings.Repeat(" A finding.", 150)
+	f := gather(
+		[]event{user("Review the date parser for bugs."), agent(review), user("Fix the bugs that you found."),
+			call(transcript.Call{Name: "AskUserQuestion", Tool: transcript.Ask, Input: "THE-QUESTION"}), {Kind: transcript.User, MidTurn: true, Text: "No"}},
+		repeat(100, func(i int) event { return edit(fmt.Sprintf("file%d.go", i), strings.Repeat("code\n", 200)) }),
+		[]event{call(transcript.Call{Name: "TodoWrite", Tool: transcript.TodoTool, Input: "BOOKKEEPING"}), agent("Fixed.")},
+	)
+	want(t, Packet(f, 13000, Options{Surroundings: true}), "MIDDLE-FINDING", "THE-QUESTION", "!BOOKKEEPING", "actions used:\n| TodoWrite", "since the request: 100")
+}
+
+func TestEditsShowOnlyWhatChanged(t *testing.T) {
+	change := transcript.FileChange{Path: "date.go", Old: "SAME\nold\nSAME", New: "SAME\nnew\nSAME"}
+	f := gather([]event{user(request), call(transcript.Call{Tool: transcript.Edit, Changes: []transcript.FileChange{change}}), agent("Fixed.")})
+	want(t, Packet(f, 13000, Options{}), "| put in:\n| new\n| taken out:\n| old\n", "!SAME")
+}
+
 func TestHostFacts(t *testing.T) {
 	f := facts.Gather(&transcript.Conversation{
 		Events: []event{user(request)}, Ending: transcript.CutOff, Iteration: 3, Unattended: true, Clipped: true,

@@ -110,11 +110,7 @@ func fileList(f *facts.Facts) *passage {
 	}
 	var b strings.Builder
 	for _, path := range paths {
-		if dir := f.Conversation.Dir; dir != "" {
-			b.WriteString(strings.TrimPrefix(path, dir+"/"))
-		} else {
-			b.WriteString(path)
-		}
+		b.WriteString(relative(path, f.Conversation.Dir))
 		if deleted[path] {
 			b.WriteString(" (deleted)")
 		}

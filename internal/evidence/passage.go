@@ -1,6 +1,9 @@
 package evidence
 
-import "cmp"
+import (
+	"cmp"
+	"strings"
+)
 
 // A passage is a heading of doneyet's over text from the transcript. It starts
 // out hidden, and grows as it is granted room.
@@ -10,6 +13,9 @@ type passage struct {
 	// tool, and its detail what came of that.
 	body, detail string
 	detailLabel  string
+	// keyLine is the line of a check's output that shows its result. A cut might
+	// take it, and a pipe can make a failing check exit as a success.
+	keyLine string
 
 	granted share
 	shown   string
@@ -20,13 +26,18 @@ type share struct{ body, detail int }
 
 func (p *passage) render(s share) string {
 	out := p.heading + "\n" + quote(p.body, s.body)
-	switch {
-	case p.detail == "":
+	if p.detail == "" {
 		return out
-	case s.detail == 0:
-		return out + p.detailLabel + " left out\n"
 	}
-	return out + p.detailLabel + ":\n" + quote(p.detail, s.detail)
+	if s.detail == 0 {
+		out += p.detailLabel + " left out\n"
+	} else {
+		out += p.detailLabel + ":\n" + quote(p.detail, s.detail)
+	}
+	if !strings.Contains(out, p.keyLine) {
+		out += "its deciding line:\n" + quote(p.keyLine, 200)
+	}
+	return out
 }
 
 // A purse is the bytes that are still free.

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/facts"
@@ -26,42 +27,39 @@ type sheet struct {
 	lists  []*passage
 }
 
-// A mark is what is known of the work that one step did.
+// A mark is what the facts say of one step.
 type mark struct {
 	readOnly bool
 	// verifies means that it ran a check or watched something outside.
 	verifies bool
 	keyLine  string
+	// merged marks an earlier piece of the last message, which is shown as one.
+	merged bool
 }
 
 // frameBytes is kept for the headings and the account of what was left out.
-const frameBytes = 480
+const frameBytes = 520
 
 func newSheet(f *facts.Facts, budget int) *sheet {
 	events := f.Conversation.Events
 	s := &sheet{
 		facts: f, events: events, marks: make([]mark, len(events)),
-		start: len(events) - len(f.Events), last: -1, lastUser: -1,
+		start:  len(events) - len(f.Events),
 		budget: max(budget, MinBytes), head: hostFacts(f), steps: map[int]*passage{},
 	}
 	s.free = purse(s.budget - frameBytes - Size(s.head))
-	for i := s.start; i < len(events); i++ {
-		switch e := events[i]; {
-		case e.Kind == transcript.Agent:
-			s.last = i
-		case e.Kind == transcript.User:
-			s.lastUser = i
-			if !e.MidTurn {
-				s.last = -1
-			}
-		case e.Kind == transcript.Nudge:
-			s.last = -1
-		}
+	s.last, s.lastUser = s.step(f.LastAt), s.step(f.Turn)
+	for i := s.last - 1; i >= s.start && s.is(transcript.Agent, transcript.Thinking)(i); i-- {
+		s.marks[i].merged = events[i].Kind == transcript.Agent
 	}
 	for _, a := range f.Work.Actions {
-		// A question, a plan or a closing call changes nothing, but is said to the user.
-		said := a.Call.Tool == transcript.Ask || a.Call.Tool == transcript.Plan || a.Call.Tool == transcript.Finish
-		s.marks[s.start+a.Event].readOnly = a.ReadOnly && !said
+		switch m := &s.marks[s.start+a.Event]; a.Call.Tool {
+		case transcript.Ask, transcript.Plan, transcript.Finish: // said to the user
+		case transcript.TodoTool: // the list is shown by itself
+			m.readOnly = true
+		default:
+			m.readOnly = a.ReadOnly
+		}
 	}
 	for _, r := range f.Work.Runs {
 		s.marks[s.start+r.Event] = mark{verifies: true, keyLine: r.Quote}
@@ -72,6 +70,14 @@ func newSheet(f *facts.Facts, budget int) *sheet {
 	return s
 }
 
+// step is the step of one of the objective's events; -1 stays -1.
+func (s *sheet) step(event int) int {
+	if event < 0 {
+		return -1
+	}
+	return s.start + event
+}
+
 // show grants room to each of steps in turn, while there is any.
 func (s *sheet) show(want share, steps ...int) {
 	const leastUseful = 64
@@ -79,7 +85,7 @@ func (s *sheet) show(want share, steps ...int) {
 		if s.free < leastUseful {
 			return
 		}
-		if i < 0 {
+		if i < 0 || s.marks[i].merged {
 			continue
 		}
 		if s.steps[i] == nil {
@@ -138,13 +144,17 @@ func (s *sheet) writeSteps(b *strings.Builder, heading string, from, to int) {
 
 func (s *sheet) omissions() string {
 	var actions, reads, messages int
+	var readers []string
 	for i := s.start; i < len(s.events); i++ {
 		switch {
-		case s.shown(i) != "":
+		case s.shown(i) != "", s.marks[i].merged:
 		case s.events[i].Call == nil:
 			messages++
 		case s.marks[i].readOnly:
 			reads++
+			if name := s.events[i].Call.Name; len(readers) < 8 && !slices.Contains(readers, name) {
+				readers = append(readers, name)
+			}
 		default:
 			actions++
 		}
@@ -152,6 +162,10 @@ func (s *sheet) omissions() string {
 	note := "\n# Left out\nNo step since the request.\n"
 	if actions+reads+messages > 0 {
 		note = fmt.Sprintf("\n# Left out\nSince the request: %d older actions, %d read-only actions, %d messages.\n", actions, reads, messages)
+	}
+	if reads > 0 {
+		// That a tool was in use can show that a route is open.
+		note += "The read-only actions used:\n" + Quote(strings.Join(readers, ", "), minQuote)
 	}
 	if s.facts.Conversation.Clipped {
 		note += "The session began further back than could be read.\n"

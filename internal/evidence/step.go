@@ -13,12 +13,12 @@ func (s *sheet) describe(i int) *passage {
 	e := s.events[i]
 	number := fmt.Sprintf("[%d] ", i+1)
 	if e.Call != nil {
-		return describeCall(number, e.Call, s.marks[i])
+		return s.describeCall(number, e.Call, s.marks[i])
 	}
-	p := &passage{heading: number + speaker(e), body: Clean(strings.TrimSpace(e.Command + " " + e.Text))}
 	if i == s.last {
-		p.heading += ", last message"
+		return &passage{heading: number + "AGENT, last message", body: Clean(s.facts.LastText)}
 	}
+	p := &passage{heading: number + speaker(e), body: Clean(e.Command + " " + e.Text)}
 	if e.Expansion != "" {
 		p.detail, p.detailLabel = Clean(e.Expansion), "the command's prompt"
 	}
@@ -48,7 +48,7 @@ func speaker(e transcript.Event) string {
 	return "NOTICE, not from the user"
 }
 
-func describeCall(number string, c *transcript.Call, m mark) *passage {
+func (s *sheet) describeCall(number string, c *transcript.Call, m mark) *passage {
 	p := &passage{heading: number + "TOOL " + word(c.Name) + ", " + outcome(c), detailLabel: "output"}
 	if c.Tool == transcript.Ask || c.Tool == transcript.Plan {
 		p.heading += ", addressed to the user"
@@ -56,17 +56,12 @@ func describeCall(number string, c *transcript.Call, m mark) *passage {
 	body, detail := cmp.Or(c.Command, c.Input, c.Path), c.Output
 	if len(c.Changes) > 0 && c.Command == "" {
 		var edits string
-		body, edits = describeChanges(c.Changes)
+		body, edits = describeChanges(c.Changes, s.facts.Conversation.Dir)
 		if c.Outcome != transcript.Failed && c.Outcome != transcript.Denied && edits != "" {
 			detail, p.detailLabel = edits, "content"
 		}
 	}
-	// A cut takes the middle of the output, which may be where its result stands.
-	const seldomCut = 600
-	if m.keyLine != "" && len(detail) > seldomCut {
-		detail, p.detailLabel = m.keyLine+"\n\n"+detail, "deciding line, then output"
-	}
-	p.body, p.detail = Clean(body), Clean(detail)
+	p.body, p.detail, p.keyLine = Clean(body), Clean(detail), Clean(m.keyLine)
 	return p
 }
 
@@ -89,7 +84,7 @@ func outcome(c *transcript.Call) string {
 	return "no result recorded"
 }
 
-func describeChanges(changes []transcript.FileChange) (files, edits string) {
+func describeChanges(changes []transcript.FileChange, dir string) (files, edits string) {
 	var list, diff strings.Builder
 	for _, c := range changes {
 		verb := "edit"
@@ -99,16 +94,41 @@ func describeChanges(changes []transcript.FileChange) (files, edits string) {
 		case c.Whole:
 			verb = "write"
 		}
-		fmt.Fprintf(&list, "%s %s\n", verb, c.Path)
+		fmt.Fprintf(&list, "%s %s\n", verb, relative(c.Path, dir))
 		if len(changes) > 1 && c.Old+c.New != "" {
-			fmt.Fprintf(&diff, "in %s:\n", c.Path)
+			fmt.Fprintf(&diff, "in %s:\n", relative(c.Path, dir))
 		}
-		if c.Old != "" {
-			fmt.Fprintf(&diff, "replaced:\n%s\nwith:\n", c.Old)
-		}
-		if c.New != "" {
-			diff.WriteString(c.New + "\n")
-		}
+		diff.WriteString(changedLines(c.Old, c.New))
 	}
 	return list.String(), diff.String()
+}
+
+// changedLines leaves out the lines that an edit repeats only to find its place,
+// and puts the new text first, where a cut spares it.
+func changedLines(before, after string) string {
+	if before == "" {
+		return after + "\n"
+	}
+	old, added := strings.Split(before, "\n"), strings.Split(after, "\n")
+	for len(old) > 0 && len(added) > 0 && old[0] == added[0] {
+		old, added = old[1:], added[1:]
+	}
+	for len(old) > 0 && len(added) > 0 && old[len(old)-1] == added[len(added)-1] {
+		old, added = old[:len(old)-1], added[:len(added)-1]
+	}
+	return labelled("put in", added) + labelled("taken out", old)
+}
+
+func labelled(label string, lines []string) string {
+	if text := strings.Join(lines, "\n"); text != "" {
+		return label + ":\n" + text + "\n"
+	}
+	return ""
+}
+
+func relative(path, dir string) string {
+	if dir == "" {
+		return path
+	}
+	return strings.TrimPrefix(path, dir+"/")
 }
