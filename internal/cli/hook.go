@@ -58,6 +58,7 @@ func (a *app) hook(args []string) {
 		return
 	}
 	if a.getenv(model.NestedEnv) == "1" {
+		hook.Dismiss(a.stdin)
 		return
 	}
 	var f hookFlags
@@ -74,8 +75,9 @@ func (a *app) hook(args []string) {
 // answer runs the hook. A mistake in the flags is reported like any other
 // failure, so that the note takes the form that the calling host shows.
 func (a *app) answer(f *hookFlags, mistake error) {
-	// Catching SIGPIPE turns a closed stdout into an error that is ignored.
-	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	// Caught, SIGPIPE cannot end the hook; ignored, it would be so for a verifier too.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	h := hook.Hook{
 		Machine: host.Local(a.getenv),
 		Settings: func(dir string) (config.Settings, error) {

@@ -10,8 +10,8 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/pipeline"
 )
 
-// OfflineDeadline is how long a stop may take with no model and no verifier.
-const OfflineDeadline = 2 * time.Second
+// offlineDeadline is how long a stop may take with no model and no verifier.
+const offlineDeadline = 2 * time.Second
 
 // The end of the deadline is set aside: judging ends timeToRecord before it, so
 // that a model which hangs still leaves the checks' own verdict, and all work
@@ -23,7 +23,7 @@ const (
 
 // Deadline is the longest that a stop may take under s.
 func Deadline(s config.Settings) time.Duration {
-	return deadline(OfflineDeadline, s, s.Model != config.Off && s.Model != "", s.Verify != "")
+	return deadline(offlineDeadline, s, s.Model != config.Off && s.Model != "", s.Verify != "")
 }
 
 func deadline(d time.Duration, s config.Settings, withModel, withVerifier bool) time.Duration {
@@ -38,7 +38,7 @@ func deadline(d time.Duration, s config.Settings, withModel, withVerifier bool) 
 
 // allowFor moves the deadline to suit j, and returns when judging must end.
 func (a *attempt) allowFor(j *pipeline.Judge, s config.Settings) time.Time {
-	d := deadline(a.Deadline, s, j.Model != nil, j.Verifier != nil)
+	d := deadline(a.offlineDeadline, s, j.Model != nil, j.Verifier != nil)
 	a.learn(func(p *progress) { p.deadline = d })
 	end := a.began.Add(d)
 	a.overdue.Reset(time.Until(end) - timeToReport)
@@ -51,7 +51,7 @@ func (a *attempt) allowFor(j *pipeline.Judge, s config.Settings) time.Time {
 // timeToLogFailure is what is left of the deadline, but no less than half of
 // what was set aside, in case the machine itself has stalled.
 func (a *attempt) timeToLogFailure() time.Duration {
-	left := min(a.Deadline, time.Until(a.began.Add(a.progress().deadline)))
+	left := min(a.offlineDeadline, time.Until(a.began.Add(a.progress().deadline)))
 	return max(left-timeToReport/4, timeToReport/2)
 }
 

@@ -114,7 +114,7 @@ func sendsBack(r store.Record) bool {
 func (a *attempt) hear(ctx context.Context, h *hearing, end time.Time) (host.Reply, error) {
 	judging, cancel := context.WithDeadline(ctx, end)
 	defer cancel()
-	read, err := h.read(judging, a.began)
+	read, err := h.read(judging, a.began, a.flushLimit)
 	if err != nil {
 		return host.Reply{}, err
 	}
@@ -162,8 +162,8 @@ func (h *hearing) decide(ctx context.Context, read reading) pipeline.Result {
 
 func (h *hearing) record(ctx context.Context, read reading, result pipeline.Result) store.Record {
 	r := store.Record{
-		Transcript: h.stop.Transcript, TranscriptSize: read.size,
-		Verdict: result.Verdict, Objective: result.Marks.Objective, Progress: result.Marks.Progress,
+		Transcript: h.stop.Transcript,
+		Verdict:    result.Verdict, Objective: result.Marks.Objective, Progress: result.Marks.Progress,
 		LastMessage: h.stop.Final,
 	}
 	if r.Verdict.Decision == verdict.Continue {
@@ -171,7 +171,11 @@ func (h *hearing) record(ctx context.Context, read reading, result pipeline.Resu
 	}
 	if c := read.conversation; c != nil {
 		r.Unattended = c.Unattended || h.judge.Unattended
-		r.LastMessage = cmp.Or(r.LastMessage, lastWords(c))
+		last, _ := closingMessage(c)
+		r.LastMessage = cmp.Or(r.LastMessage, last.Text)
+		if r.Transcript != "" {
+			r.TranscriptSize = c.Size
+		}
 		r.AfterInterrupt = h.nudgedAt >= 0 && h.interrupted(ctx, c)
 	}
 	return r

@@ -27,8 +27,9 @@ type Hook struct {
 	// Settings and Judge give what applies to an agent that works in dir.
 	Settings func(dir string) (config.Settings, error)
 	Judge    func(s config.Settings, dir string) (pipeline.Judge, error)
-	// Deadline replaces OfflineDeadline, if it is set.
-	Deadline time.Duration
+
+	// Tests replace the defaults of these.
+	offlineDeadline, flushLimit time.Duration
 }
 
 // An attempt is the handling of one stop.
@@ -55,9 +56,9 @@ type progress struct {
 // Answer reads a payload from stdin and returns what to print. The caller must
 // exit soon afterwards, because work that hangs is left behind.
 func (h Hook) Answer(ctx context.Context, stdin io.Reader) (stdout, stderr string) {
-	h.Deadline = cmp.Or(h.Deadline, OfflineDeadline)
-	a := &attempt{Hook: h, began: time.Now(), overdue: time.NewTimer(h.Deadline - timeToReport)}
-	a.known.deadline = h.Deadline
+	h.offlineDeadline, h.flushLimit = cmp.Or(h.offlineDeadline, offlineDeadline), cmp.Or(h.flushLimit, flushLimit)
+	a := &attempt{Hook: h, began: time.Now(), overdue: time.NewTimer(h.offlineDeadline - timeToReport)}
+	a.known.deadline = h.offlineDeadline
 	defer a.overdue.Stop()
 
 	var reply host.Reply
@@ -69,6 +70,18 @@ func (h Hook) Answer(ctx context.Context, stdin io.Reader) (stdout, stderr strin
 		return a.caller().Encode(a.fail(ctx, err))
 	}
 	return a.caller().Encode(reply)
+}
+
+// Dismiss takes a payload that will get no answer, so that the host's write of
+// it does not fail.
+func Dismiss(stdin io.Reader) {
+	select {
+	case <-guard(func() error {
+		_, err := io.Copy(io.Discard, stdin)
+		return err
+	}):
+	case <-time.After(timeToReport):
+	}
 }
 
 // guard runs work in the background, and reports a panic as its error.
@@ -93,7 +106,7 @@ func (a *attempt) await(ctx context.Context, outcome <-chan error) error {
 		if known := a.progress(); known.stop != nil {
 			return fmt.Errorf("no decision within %s", known.deadline)
 		}
-		return fmt.Errorf("the hook's input did not arrive within %s", a.Deadline)
+		return fmt.Errorf("the hook's input did not arrive within %s", a.offlineDeadline)
 	case <-ctx.Done():
 	}
 	// A verifier or a model's command must be ended before the process is.

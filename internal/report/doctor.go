@@ -36,6 +36,7 @@ func (t Terminal) Doctor(r doctor.Report) string {
 			s.line(span{dim, indent + dotted(f.ID, f.Time.Local().Format("Jan 2 15:04"), f.Host)})
 			s.paragraph(span{text: indent + indent}, span{text: f.Cause})
 		}
+		s.line(span{dim, indent + `"doneyet explain ID" shows more of each.`})
 	}
 	s.doctorProblems(r.Problems)
 	return s.String()
