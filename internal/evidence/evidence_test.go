@@ -12,6 +12,7 @@ import (
 
 	"github.com/doneyet-dev/doneyet/internal/facts"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
+	"github.com/doneyet-dev/doneyet/internal/transcript/rawjson"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
@@ -148,6 +149,8 @@ func TestSecretsAreMaskedBeforeTheCut(t *testing.T) {
 		filler := strings.Repeat(" ", pad)
 		got := Quote("a "+filler+key[:9]+"\x1b[0m"+key[9:]+strings.Repeat(" .", 200)+" "+key+filler+" z", 250)
 		want(t, got, "!Zq7", "!ghp_", "bytes left out")
+		clippedByReader := rawjson.Ends(strings.Repeat(". ", 20)+key+strings.Repeat(" .", 20), 10+pad)
+		want(t, Clean(clippedByReader), "!Zq7", "!ghp_")
 	}
 }
 

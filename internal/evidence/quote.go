@@ -8,6 +8,7 @@ import (
 
 	"github.com/doneyet-dev/doneyet/internal/redact"
 	"github.com/doneyet-dev/doneyet/internal/text"
+	"github.com/doneyet-dev/doneyet/internal/transcript/rawjson"
 )
 
 // margin starts every line that comes from the transcript. There is no closing
@@ -27,7 +28,21 @@ var defuser = sync.OnceValue(func() *strings.Replacer {
 
 // Clean returns transcript text as a model is shown it, before any cut.
 func Clean(s string) string {
-	return defuser().Replace(redact.Secrets(strings.TrimSpace(text.Printable(s))))
+	return defuser().Replace(redact.Secrets(strings.TrimSpace(withoutBrokenWords(text.Printable(s)))))
+}
+
+// withoutBrokenWords widens each cut that a reader made to the nearest spaces,
+// since the two halves of a key would not be recognised.
+func withoutBrokenWords(s string) string {
+	const longestKey = 512
+	inKey := func(r rune) bool { return r > ' ' && r < utf8.RuneSelf }
+	parts := strings.Split(s, rawjson.Gap)
+	for i := 1; i < len(parts); i++ {
+		before, after := parts[i-1], parts[i]
+		parts[i-1] = before[:max(len(before)-longestKey, len(strings.TrimRightFunc(before, inKey)))]
+		parts[i] = after[min(longestKey, len(after)-len(strings.TrimLeftFunc(after, inKey))):]
+	}
+	return strings.Join(parts, rawjson.Gap)
 }
 
 // Size is the length of cleaned text as a JSON string, less the quotation marks.

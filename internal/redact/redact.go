@@ -24,7 +24,7 @@ func Secrets(text string) string {
 		switch c := text[i]; {
 		case isName(c):
 			next = skip(text, i, isName)
-			secret = inWord(text, i, next)
+			secret = inWord(text, copied, i, next)
 		case c == ':':
 			secret = urlPassword(text, i)
 		case c == '\\' && next < len(text) && strings.IndexByte("nrt", text[next]) >= 0:
@@ -46,10 +46,11 @@ func Secrets(text string) string {
 	return out.String()
 }
 
-// inWord finds the secret that the word s[from:to] is, or introduces.
-func inWord(s string, from, to int) span {
+// inWord finds the secret that the word s[from:to] is, introduces or closes.
+// What lies before floor has been dealt with.
+func inWord(s string, floor, from, to int) span {
 	if s[from] == '-' {
-		if key := privateKey(s, from, to); key.to > 0 {
+		if key := privateKey(s, floor, from, to); key.to > 0 {
 			return key
 		}
 		// A diff marks a removed line with a dash.
@@ -88,43 +89,6 @@ func urlPassword(s string, colon int) span {
 		return span{from, from + at}
 	}
 	return span{}
-}
-
-// privateKey finds the body of a PEM block, given the word "-----BEGIN". A block
-// that was cut short ends where the text stops looking like its body.
-func privateKey(s string, from, to int) span {
-	if !strings.HasSuffix(s[from:to], "--BEGIN") {
-		return span{}
-	}
-	const longestLabel, longestKey = 48, 16 << 10
-	label, _, closed := strings.Cut(s[to:min(len(s), to+longestLabel)], "----")
-	if !closed || !strings.Contains(label, "PRIVATE KEY") {
-		return span{}
-	}
-	body := skip(s, to+len(label), func(c byte) bool { return c == '-' })
-	block := s[body:min(len(s), body+longestKey)]
-	if end := strings.Index(block, "----"); end >= 0 {
-		block = block[:end]
-		if strings.HasPrefix(strings.TrimLeft(s[body+end:], "-"), "END") && lastBase64Line(block) > 0 {
-			return span{body, body + end}
-		}
-	}
-	return span{body, body + lastBase64Line(block)}
-}
-
-// lastBase64Line returns where the last long run of base64 ends, looking no
-// further than a short gap past each, or 0.
-func lastBase64Line(s string) int {
-	const shortestLine, longestGap = 24, 160
-	end := 0
-	for i := 0; i < len(s) && i-end < longestGap; {
-		next := skip(s, i, isBase64)
-		if next-i >= shortestLine {
-			end = next
-		}
-		i = next + 1
-	}
-	return end
 }
 
 // skipColor passes over a terminal's colour code, which would else join the next word.

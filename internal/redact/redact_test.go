@@ -50,6 +50,7 @@ var masked = []string{
 	"send Bearer «abcdef0123456789abcdef» along",
 	"-----BEGIN RSA PRIVATE" + " KEY-----«\n" + body + "\nabc==\n»-----END RSA PRIVATE KEY-----\nok",
 	`"-----BEGIN PRIVATE` + ` KEY-----«\n` + body + `\n»-----END PRIVATE KEY-----\n"`,
+	"$ tail -3 id_rsa\n«" + body + "\nabc==\n»-----END RSA PRIVATE" + " KEY-----",
 	"-----BEGIN OPENSSH PRIVATE" + " KEY-----«\n  2→" + body + "\n  3→" + body + "»\n[output cut]",
 }
 
