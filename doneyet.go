@@ -5,7 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 
+	"github.com/doneyet-dev/doneyet/internal/check"
 	"github.com/doneyet-dev/doneyet/internal/pipeline"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
@@ -85,7 +88,12 @@ func (j Judge) decide(ctx context.Context, read reader) (pipeline.Result, error)
 // pipeline checks j's settings.
 func (j Judge) pipeline() (p pipeline.Judge, err error) {
 	if j.Limits.PerGap < 0 || j.Limits.PerObjective < 0 || j.ContextBytes < 0 {
-		return p, fmt.Errorf("negative limit in %+v or ContextBytes %d", j.Limits, j.ContextBytes)
+		return p, errors.New("a limit must not be negative")
+	}
+	for _, name := range j.SkipChecks {
+		if !slices.Contains(check.Names(), name) {
+			return p, fmt.Errorf("cannot skip the check %q: want one of %s", name, strings.Join(check.Names(), ", "))
+		}
 	}
 	j.Policy, err = verdict.ParsePolicy(string(j.Policy))
 	return pipeline.Judge(j), err
