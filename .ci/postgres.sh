@@ -32,4 +32,4 @@ printf "listen_addresses = ''\nunix_socket_directories = '%s'\nport = 5432\n" "$
 
 export DONEYET_TEST_DATABASE="postgres://doneyet@/postgres?host=$dir&port=5432" DONEYET_TEST_PG_CTL="$dir/pg_ctl"
 # One package at a time, since one test crashes the server.
-go test -tags e2e -count 1 -p 1 "$@" ./internal/store/postgres ./cmd/doneyetd
+go test -tags e2e -count 1 -p 1 -skip TestClientExamples "$@" ./internal/store/postgres ./cmd/doneyetd

@@ -28,7 +28,7 @@ const (
 
 type options struct {
 	listen, stateDir, database, tokenFile string
-	policy, model, logLevel               string
+	policy, model, skipChecks, logLevel   string
 	retention                             time.Duration
 }
 
@@ -64,7 +64,7 @@ func command(getenv func(string) string, start func(context.Context, options, se
 	f.DurationVar(&o.retention, "retention", 30*24*time.Hour, "how long the database keeps decisions; 0 is for ever")
 	f.StringVar(&o.policy, "policy", "auto", "the policy for requests that name none")
 	f.StringVar(&o.model, "model", "off", "the model to consult, such as anthropic:ID")
-	f.StringSliceVar(&c.Judge.SkipChecks, "skip-checks", nil, "the `names` of checks to switch off")
+	f.StringVar(&o.skipChecks, "skip-checks", "", "the `names` of checks to switch off, separated by commas")
 	f.IntVar(&c.Judge.Limits.PerObjective, "max-nudges", budget.DefaultPerObjective, "the most nudges for one request of a user")
 	f.IntVar(&c.Judge.Limits.PerGap, "max-per-gap", budget.DefaultPerGap, "the most nudges about one missing thing")
 	f.Int64Var(&c.Limits.BodyBytes, "max-body", c.Limits.BodyBytes, "the largest body, in `bytes`")
@@ -113,6 +113,11 @@ func (o options) configure(c *server.Config, getenv func(string) string) (err er
 	if c.Judge.Policy, err = verdict.ParsePolicy(o.policy); err != nil {
 		return err
 	}
+	named := config.Defaults()
+	if err := named.Set("skip_checks", o.skipChecks, "--skip-checks"); err != nil {
+		return err
+	}
+	c.Judge.SkipChecks = named.SkipChecks
 	if c.Judge.Model, err = model.Open(o.model, getenv); err != nil {
 		return err
 	}

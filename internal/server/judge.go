@@ -1,12 +1,15 @@
 package server
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
 	"log/slog"
 	"strconv"
 	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/doneyet-dev/doneyet/internal/budget"
 	"github.com/doneyet-dev/doneyet/internal/pipeline"
@@ -72,7 +75,20 @@ func (s *server) decide(x *exchange, r request) (pipeline.Result, *problem) {
 	case err != nil:
 		return pipeline.Result{}, refuse(invalidTranscript, "%v", err)
 	}
-	return j.Decide(ctx, c), nil
+	result := j.Decide(ctx, c)
+	if asked := result.Facts.Request; len(asked) > 0 {
+		result.Marks.Objective = objectiveID(asked[0], r.body)
+	}
+	return result, nil
+}
+
+// objectiveID identifies the user's request by its words and how often they came
+// before. Its position will do in a file that only grows, but a caller writes
+// each body anew, and a shift would refill the budget.
+func objectiveID(asked transcript.Event, body []byte) string {
+	quoted, _ := jsontext.AppendQuote(nil, asked.Text)
+	repeats := bytes.Count(body[:min(asked.Pos.Offset, int64(len(body)))], quoted)
+	return store.Digest(asked.Command, asked.Text, strconv.Itoa(repeats))
 }
 
 // digest is the same for a retry. It is empty where no retry can be recognised.

@@ -3,29 +3,19 @@ package server
 import (
 	"bytes"
 	"errors"
-	"io"
 	"net/http"
 	"net/url"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/doneyet-dev/doneyet/internal/text"
+	"github.com/doneyet-dev/doneyet/internal/transcript/rawjson"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
-const (
-	maxDepth     = 128
-	maxNameBytes = 256
-	// maxUpfrontBytes is the most memory that a Content-Length is taken on trust for.
-	maxUpfrontBytes = 256 << 10
-)
+const maxNameBytes = 256
 
 // A request is what a caller of /v1/judge may choose.
 type request struct {
@@ -101,73 +91,36 @@ func (s *server) readRequest(x *exchange) (r request, p *problem) {
 	return r, nil
 }
 
-func (s *server) readBody(x *exchange) ([]byte, *problem) {
-	if encoding := x.r.Header.Get("Content-Encoding"); encoding != "" && !strings.EqualFold(encoding, "identity") {
-		return nil, refuse(unsupportedEncoding, "The body must not be compressed.")
-	}
-	limit := s.Limits.BodyBytes
-	var body bytes.Buffer
-	var err error
-	control := http.NewResponseController(x.w)
-	if x.r.ContentLength <= limit {
-		_ = control.SetReadDeadline(time.Now().Add(s.Limits.Timeout))
-		body.Grow(int(min(x.r.ContentLength, maxUpfrontBytes)) + bytes.MinRead)
-		_, err = body.ReadFrom(io.LimitReader(x.r.Body, limit+1))
-	}
-	switch {
-	case max(x.r.ContentLength, int64(body.Len())) > limit:
-		return nil, refuse(tooLarge, "The body is larger than %d bytes. Send the conversation from the user's latest request on.", limit)
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		return nil, refuse(incompleteBody, "The body did not arrive within %v.", s.Limits.Timeout)
-	case err != nil:
-		return nil, refuse(incompleteBody, "The body could not be read: %v.", err)
-	}
-	// Left in force, the deadline would cancel the request while it is being judged.
-	_ = control.SetReadDeadline(time.Time{})
-	x.unread = false
-	return text.UTF8(body.Bytes()), nil
-}
-
-// addFromBody checks the body's nesting and, if it is a request object, takes
-// the choices beside its messages. It ends at the first syntax error: whether a
-// broken line matters is for the transcript's reader to say.
+// addFromBody checks the nesting of the body's values and, if it is a request
+// object, takes the choices beside its messages. It ends at the first syntax
+// error: whether a broken line matters is for the transcript's reader to say.
 func (c choices) addFromBody(body []byte) *problem {
-	d := jsontext.NewDecoder(bytes.NewBuffer(body), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-	var name string
-	var isRequest bool
-	fields := map[string]jsontext.Token{}
-	for first := true; ; first = first && d.StackDepth() > 0 {
-		container, count := d.StackIndex(d.StackDepth())
-		member := first && d.StackDepth() == 1 && container == '{'
-		token, err := d.ReadToken()
-		if err != nil {
-			if first && len(fields) > 0 {
-				return refuse(invalidTranscript, "The body is not valid JSON: %v.", err)
-			}
+	var parser rawjson.Parser
+	for rest := bytes.TrimPrefix(body, []byte("\ufeff")); len(rest) > 0; {
+		rest = rest[rawjson.SkipSpace(rest, 0):]
+		v, end, err := parser.Parse(rest)
+		if errors.Is(err, rawjson.ErrComplex) {
+			return refuse(tooDeep, "The body has %v.", err)
+		} else if err != nil {
 			break
 		}
-		switch {
-		case d.StackDepth() > maxDepth:
-			return refuse(tooDeep, "The body is nested more than %d deep.", maxDepth)
-		case member && count%2 == 0:
-			name = token.String()
-			isRequest = isRequest || name == "messages"
-		case member && token.Kind() != 'n' && (name == "session" || name == "policy" || name == "idempotency_key"):
-			fields[name] = token.Clone()
+		if v.Get("messages").Exists() {
+			if p := c.addFields(v); p != nil {
+				return p
+			}
 		}
+		rest = rest[end:]
 	}
-	if !isRequest {
-		return nil
-	}
-	return c.addFields(fields)
+	return nil
 }
 
-func (c choices) addFields(fields map[string]jsontext.Token) *problem {
-	for name, token := range fields {
-		if token.Kind() != '"' {
+func (c choices) addFields(request rawjson.Value) *problem {
+	for _, name := range []string{"session", "policy", "idempotency_key"} {
+		field := request.Get(name)
+		if field.Exists() && !field.IsString() {
 			return refuse(invalidParameter, "%s must be a string.", name)
 		}
-		if p := c.set(name, token.String()); p != nil {
+		if p := c.set(name, field.Text(len(field.Raw()))); p != nil {
 			return p
 		}
 	}

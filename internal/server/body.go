@@ -1,0 +1,73 @@
+package server
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/doneyet-dev/doneyet/internal/transcript/source"
+)
+
+const (
+	// maxUpfrontBytes is the most memory that a Content-Length is taken on trust for.
+	maxUpfrontBytes = 256 << 10
+	gzipMagic       = "\x1f\x8b"
+)
+
+// readBody returns the body as UTF-8.
+func (s *server) readBody(x *exchange) ([]byte, *problem) {
+	body, p := s.receive(x)
+	if p != nil {
+		return nil, p
+	}
+	// The transcript's reader would decompress it, to beyond the limit on size.
+	if encoding := x.r.Header.Get("Content-Encoding"); encoding != "" && !strings.EqualFold(encoding, "identity") || bytes.HasPrefix(body, []byte(gzipMagic)) {
+		return nil, refuse(unsupportedEncoding, "The body must not be compressed.")
+	}
+	body, err := asUTF8(body)
+	if err != nil {
+		return nil, refuse(invalidTranscript, "%v", err)
+	}
+	return body, nil
+}
+
+func (s *server) receive(x *exchange) ([]byte, *problem) {
+	limit := s.Limits.BodyBytes
+	var body bytes.Buffer
+	var err error
+	control := http.NewResponseController(x.w)
+	if x.r.ContentLength <= limit {
+		_ = control.SetReadDeadline(time.Now().Add(s.Limits.Timeout))
+		body.Grow(int(min(x.r.ContentLength, maxUpfrontBytes)) + bytes.MinRead)
+		_, err = body.ReadFrom(io.LimitReader(x.r.Body, limit+1))
+	}
+	switch {
+	case max(x.r.ContentLength, int64(body.Len())) > limit:
+		return nil, refuse(tooLarge, "The body is larger than %d bytes.", limit)
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return nil, refuse(incompleteBody, "The body did not arrive within %v.", s.Limits.Timeout)
+	case err != nil:
+		return nil, refuse(incompleteBody, "The body could not be read: %v.", err)
+	}
+	// Left in force, the deadline would cancel the request while it is being judged.
+	_ = control.SetReadDeadline(time.Time{})
+	x.unread = false
+	return body.Bytes(), nil
+}
+
+// asUTF8 decodes as the transcript's reader does, so that both see one text.
+func asUTF8(body []byte) ([]byte, error) {
+	src, err := source.FromBytes(body, int64(len(body)))
+	if err != nil {
+		return nil, err
+	}
+	for text := src.Stream(); ; {
+		if more, err := text.More(); !more || err != nil {
+			return text.Data, err
+		}
+	}
+}
