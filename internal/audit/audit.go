@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -53,9 +54,9 @@ func (a Auditor) Run(ctx context.Context, files []File) Report {
 }
 
 func (a Auditor) replay(ctx context.Context, file File) (r replay) {
-	meter := &meter{report: a.Progress, left: file.Size}
+	meter := &meter{report: a.Progress, size: file.Size}
 	defer func() {
-		meter.advance(meter.left)
+		meter.advance(file.Size)
 		if cause := recover(); cause != nil {
 			r.err = fmt.Errorf("internal error: %v", cause)
 		}
@@ -68,7 +69,7 @@ func (a Auditor) replay(ctx context.Context, file File) (r replay) {
 		return replay{err: err}
 	}
 	defer f.Close()
-	meter.from = f
+	meter.Seeker, meter.file = f, f
 	r.err = transcript.Replay(ctx, meter, a.Judge.ReadOptions(), func(past transcript.Stop) error {
 		if stop := locate(file, past); !stop.Time.Before(a.Since) && stop.in(a.Project) {
 			stop.record(a.decide(ctx, past.Conversation), past.Next, a.Brief)
@@ -88,22 +89,33 @@ func (a Auditor) decide(ctx context.Context, c *transcript.Conversation) pipelin
 	return a.Judge.Decide(ctx, c)
 }
 
-// A meter reports what is read of a file, up to the size that it was found with.
+// A meter reports what is read of a file, up to the size that it was found
+// with. It can still be read at any offset, which spares the reader a buffer.
 type meter struct {
-	from   io.Reader
+	io.Seeker
+	file   *os.File
+	size   int64
 	report func(int64)
-	left   int64
+	read   atomic.Int64
 }
 
+func (m *meter) Size() int64 { return m.size }
+
 func (m *meter) Read(p []byte) (int, error) {
-	n, err := m.from.Read(p)
+	n, err := m.file.Read(p)
+	m.advance(int64(n))
+	return n, err
+}
+
+func (m *meter) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := m.file.ReadAt(p, offset)
 	m.advance(int64(n))
 	return n, err
 }
 
 func (m *meter) advance(n int64) {
-	if n = min(n, m.left); n > 0 && m.report != nil {
-		m.left -= n
+	before := m.read.Add(n) - n
+	if n = min(n, m.size-before); n > 0 && m.report != nil {
 		m.report(n)
 	}
 }

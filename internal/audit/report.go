@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/doneyet-dev/doneyet/internal/check"
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
@@ -150,4 +151,9 @@ func one(counts bool) int {
 	return 0
 }
 
-func kindTitle(name string) string { return name }
+func kindTitle(name string) string {
+	if name == verdict.FromModel {
+		return "Found by the model"
+	}
+	return check.Title(name)
+}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,8 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/doneyet-dev/doneyet"
+	"github.com/doneyet-dev/doneyet/internal/consult"
 	"github.com/doneyet-dev/doneyet/internal/model"
 	"github.com/doneyet-dev/doneyet/internal/pipeline"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
@@ -111,26 +112,26 @@ func interruptible(ctx context.Context, judge pipeline.Judge) (context.Context, 
 	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 }
 
-// A promptCatcher is a model that notes its question and sends it nowhere.
-type promptCatcher struct{ question *model.Question }
+// unasked stands in for a model, so that as much is read as one would be given.
+type unasked struct{ model.Model }
 
-func (p *promptCatcher) Ask(_ context.Context, q model.Question) (model.Answer, error) {
-	p.question = cmp.Or(p.question, &q)
-	return model.Answer{}, errors.New("not sent")
-}
-
-func (a *app) showPrompt(ctx context.Context, judge pipeline.Judge, path string) error {
-	var catcher promptCatcher
-	judge.Model = &catcher
-	v, err := a.checkPath(ctx, doneyet.Judge(judge), path)
+func (a *app) showPrompt(ctx context.Context, judge pipeline.Judge, path string) (err error) {
+	judge.Model = unasked{}
+	var c *transcript.Conversation
+	if path == stdinPath {
+		c, err = transcript.Read(ctx, a.stdin, judge.ReadOptions())
+	} else {
+		c, err = transcript.ReadFile(ctx, path, judge.ReadOptions())
+	}
 	if err != nil {
 		return err
 	}
-	if catcher.question == nil {
-		a.note(fmt.Sprintf("nothing would be sent: the checks settle this stop as %s", v.Status))
-		return nil
+	judge.Model = nil
+	r := judge.Decide(ctx, c)
+	if !r.Open {
+		a.note(fmt.Sprintf("this prompt would not be sent, since the checks settle the stop as %s", r.Verdict.Status))
 	}
-	return a.print(catcher.question.String())
+	return a.print(consult.Question(r.Facts, r.Ruling, judge.ContextBytes).String())
 }
 
 func (a *app) printVerdict(v verdict.Verdict, asJSON bool) (err error) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/doneyet-dev/doneyet/internal/check"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
@@ -148,6 +149,11 @@ func (v checkNames) String() string { return strings.Join(*v.to, ", ") }
 
 func (v checkNames) set(text string) error {
 	names := strings.Fields(strings.ReplaceAll(strings.ToLower(text), ",", " "))
-	*v.to = slices.Clip(names)
+	for _, name := range names {
+		if !slices.Contains(check.Names(), name) {
+			return unknown("check", name, check.Names())
+		}
+	}
+	*v.to = names
 	return nil
 }

@@ -106,6 +106,10 @@ func (b tab) expectText(selector string, parts ...string) {
 
 func (b tab) click(selector string) { b.do(chromedp.Click(chromedp.CSS(selector))) }
 
+// search uses the shortcut. chromedp types its slash even though the page
+// cancels the key, so that is rubbed out.
+func (b tab) search(words string) { b.do(chromedp.KeyEvent("/" + kb.Backspace + words)) }
+
 const (
 	rowCount   = `document.querySelectorAll(".stop").length`
 	matchCount = `document.querySelector("#count").textContent.split(" ")[0].replace(",", "")`
@@ -134,10 +138,11 @@ func TestPageShowsAndFiltersTheAudit(t *testing.T) {
 
 func TestPageWorksByKeyboard(t *testing.T) {
 	b := open(t, exampleAudit(t))
-	b.do(chromedp.KeyEvent("/"), chromedp.KeyEvent("ROUNDING refund"), chromedp.KeyEvent(strings.Repeat(kb.Tab, 7)), chromedp.KeyEvent(kb.Enter))
+	b.search("testREFUNDrounding cent")
+	b.do(chromedp.KeyEvent(strings.Repeat(kb.Tab, 7)), chromedp.KeyEvent(kb.Enter))
 	b.expectText(".stop[open] .story", "off by a cent", "All tests pass", "TestRefundRounding", "Next step")
 
-	b.do(chromedp.KeyEvent("/"), chromedp.KeyEvent("zebra"))
+	b.search("zebra")
 	b.expectText("#list", "No stop matches")
 }
 
@@ -178,20 +183,22 @@ func TestTenThousandStops(t *testing.T) {
 	b.expect(rowCount, 50)
 	b.click("#more")
 	b.expect(rowCount, 100)
-	b.do(chromedp.KeyEvent("/"), chromedp.KeyEvent("needle"))
+	b.search("needle")
 	b.expect(rowCount, 1)
 }
 
 func TestLightDarkAndNarrow(t *testing.T) {
 	b := open(t, exampleAudit(t))
-	b.value(`[...document.querySelectorAll(".stop")].find(s => s.textContent.includes("still failing")).open = true`)
+	b.click("#by-kind .bar")
+	b.click(".stop summary")
+	b.click("h1")
 	b.expectText(".story", "Next step")
 	for _, look := range []struct {
 		name, scheme, background string
 		width, height            int64
 	}{
-		{"light", "light", "rgb(246, 245, 241)", 1200, 1600},
-		{"dark", "dark", "rgb(19, 20, 23)", 1200, 1600},
+		{"light", "light", "rgb(246, 245, 241)", 1200, 1680},
+		{"dark", "dark", "rgb(19, 20, 23)", 1200, 1680},
 		{"narrow", "light", "rgb(246, 245, 241)", 360, 3200},
 	} {
 		media := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: look.scheme}}}
@@ -199,6 +206,7 @@ func TestLightDarkAndNarrow(t *testing.T) {
 			t.Fatal(err)
 		}
 		b.do(chromedp.EmulateViewport(look.width, look.height))
+		b.value(`scrollTo(0, 0)`)
 		b.expect(`getComputedStyle(document.body).backgroundColor`, look.background)
 		b.expect(`document.documentElement.scrollWidth <= document.documentElement.clientWidth`, true)
 		if *screenshots == "" {

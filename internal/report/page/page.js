@@ -35,6 +35,7 @@
 
 const PAGE_SIZE = 50;
 const MAX_BARS = 7;
+const LAST_WORDS = 120;
 /** @type {Facet[]} */
 const FACETS = ["kind", "host", "model", "project", "week"];
 
@@ -139,7 +140,7 @@ function drawHeadline() {
       ? ["Your agents stopped too early ", el("b", "", unfinished === 1 ? "once" : plural(unfinished, "time")), "."]
       : ["No stop was found unfinished."]),
   );
-  find("#lede").textContent = `doneyet replayed ${plural(stops, "stop")} in ${plural(audit.transcripts, "transcript")}.`;
+  find("#lede").textContent = `So says doneyet, after replaying ${plural(stops, "stop")} in ${plural(audit.transcripts, "transcript")}.`;
   const times = [audit.stops.at(-1), audit.stops.at(0)].flatMap((stop) => (stop ? [new Date(stop.time)] : []));
   const period = times.length ? `${dates.formatRange(times[0], times[1])} · ` : "";
   find("#scope").textContent = `${period}policy ${audit.policy}`;
@@ -148,9 +149,9 @@ function drawHeadline() {
   const figure = (view, tone, value, title, note) =>
     toned(tone, link({ view }, "card figure", el("b", "", value), el("strong", "", title), el("span", "soft", note)));
   find("#figures").append(
-    figure("unfinished", "unfinished", percent(share(audit.total)), "of stops were unfinished", "doneyet would have sent the agent back"),
+    figure("unfinished", "unfinished", percent(share(audit.total)), "of stops were unfinished", "and would have been sent back"),
     figure("spared", "handoff", numbers.format(spared), "prods you'd have been spared", "your next message was a “continue”"),
-    figure("warnings", "warning", numbers.format(warnings), "contradicted claims", "allowed to stop, with a warning to you"),
+    figure("warnings", "warning", numbers.format(warnings), "contradicted claims", "allowed to stop, with a warning"),
     figure("missed", "ink", numbers.format(missed), "likely missed", "allowed to stop, yet you had to prod"),
   );
 }
@@ -218,12 +219,19 @@ function drawFilters() {
   });
 }
 
+/** @param {string} message */
+function lastWords(message) {
+  const line = message.slice(message.lastIndexOf("\n") + 1);
+  return line.length > LAST_WORDS ? `…${line.slice(-LAST_WORDS).replace(/^\S*\s/, "")}` : line;
+}
+
 /** @param {Stop} stop */
 function row(stop) {
   const status = STATUSES[stop.status];
   const label = toned(status.tone, el("span", "dot", kindTitles.get(stop.kind ?? "") ?? status.title));
   const meta = el("span", "meta clip", label, ` · ${stop.project} · ${stop.host} · ${days.format(new Date(stop.time))}`);
   const gist = el("span", "gist", meta, el("span", "clip", ...prose(stop.request || stop.reason || "")));
+  if (stop.last_message) gist.append(el("span", "meta clip", "↳ ", ...prose(lastWords(stop.last_message))));
   const summary = el("summary", "", gist);
   if (stop.typed_next) {
     const typed = el("span", `typed clip${stop.spared || stop.missed ? " prod" : ""}`, stop.typed_next);
