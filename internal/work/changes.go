@@ -38,7 +38,8 @@ func (r *reader) edit(e edit, refused bool) {
 		if r.undoes(e, name) || e.restores {
 			c.Relevant = false
 		}
-		r.tree.changed = r.tree.changed || c.Relevant
+		// Work that goes on over a stash has taken its place.
+		r.tree.changed, r.tree.stashed = r.tree.changed || c.Relevant, r.tree.stashed && !c.Relevant
 		if r.tree.latest == nil {
 			r.tree.latest = map[string]lastEdit{}
 		}
@@ -52,6 +53,9 @@ func (r *reader) edit(e edit, refused bool) {
 func (r *reader) undoes(e edit, name string) bool {
 	last, ok := r.tree.latest[name]
 	if !ok {
+		if e.restores && isSource(name) {
+			r.setAside(r.unseen, false) // a script must have changed it
+		}
 		return false
 	}
 	c := &r.Changes[last.change]
@@ -61,18 +65,17 @@ func (r *reader) undoes(e edit, name string) bool {
 		return false
 	}
 	if c.Relevant || c.Test {
-		r.setAside(c.at, Failed)
+		r.setAside(c.at, false)
 	}
 	c.Relevant = false
 	return true
 }
 
-// setAside marks the runs since a moment: those with the given result, or with "" all.
-func (r *reader) setAside(since moment, only Result) {
+// setAside discounts the failures since a moment. They may be a baseline.
+func (r *reader) setAside(since moment, baseline bool) {
 	for i := len(r.Runs) - 1; i >= max(0, len(r.Runs)-maxUndone) && r.Runs[i].at > since; i-- {
-		if run := &r.Runs[i]; only == "" || run.Result == only {
-			run.Aside = true
-			run.Baseline = run.Baseline || only == ""
+		if run := &r.Runs[i]; run.Result == Failed {
+			run.Aside, run.Baseline = true, run.Baseline || baseline
 		}
 	}
 }
@@ -80,14 +83,17 @@ func (r *reader) setAside(since moment, only Result) {
 func (r *reader) move(m move) {
 	switch m {
 	case stash, unstash:
-		r.tree.stashed = m == stash
+		r.tree.stashed, r.shelved = m == stash, 0
+		if m == stash {
+			r.shelved = r.tick()
+		}
 	case copyTree:
 		r.tree.copied = true
 	case switchBranch:
 		since := r.tree.switched
 		r.tree.switched = r.tick()
 		if since > 0 && (len(r.Changes) == 0 || r.Changes[len(r.Changes)-1].at < since) {
-			r.setAside(since, "")
+			r.setAside(since, true)
 			r.tree.switched = 0
 		}
 	}
@@ -110,7 +116,8 @@ func (r *reader) dropScratch() {
 	}
 	for i := range r.Runs {
 		run := &r.Runs[i]
-		run.Aside = run.Aside || surely && isTemporary(run.check.dir) || slices.ContainsFunc(run.check.targets, isTemporary)
+		copied := surely && isTemporary(run.check.dir) && run.Kind != Comparison
+		run.Aside = run.Aside || copied || run.Result == Failed && slices.ContainsFunc(run.check.targets, isTemporary)
 	}
 }
 
@@ -179,6 +186,6 @@ func (c *code) uncommented(line string) string {
 	if hasPrefix(line, marker, `"version":`, "version = ", "__version__") || !c.hash && (line == "*" || hasPrefix(line, "* ", "*/")) {
 		return ""
 	}
-	line, _, _ = strings.Cut(line, " "+marker+" ")
+	line, _, _ = strings.Cut(line, " "+marker)
 	return line
 }

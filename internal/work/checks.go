@@ -1,6 +1,7 @@
 package work
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/work/runner"
@@ -199,7 +200,9 @@ func toolchain(c *shell.Command) *check {
 		return bySubcommand("", verb, rest)
 	case "xcodebuild":
 		if c.Has("test") {
-			return tests(runner.Swift, compiles, nil)
+			k := tests(runner.Swift, compiles, nil)
+			k.filters = slices.DeleteFunc(slices.Clone(c.Args), func(a string) bool { return !strings.HasPrefix(a, "-only-testing") })
+			return k
 		}
 		return examines(Build, runner.Swift, compiles, nil)
 	case "webpack", "rollup", "esbuild", "tsup":

@@ -28,7 +28,7 @@ func (x *execution) compared(i int) (Result, *runner.Signal) {
 		switch {
 		case strings.HasPrefix(line, s.Name+": ") && !strings.Contains(line, "EOF on") && !strings.Contains(line, "WARNING"):
 			return Unable, &runner.Signal{Line: line}
-		case st != succeeded && showsDifference(line):
+		case st != succeeded && showsDifference(line) && (x.comparisons() == 1 || strings.Contains(line, word(s.Operands(), 0)+" ")):
 			return Failed, &runner.Signal{Line: line}
 		case len(first) >= 32 && isHash(first):
 			sums = append(sums, first)
@@ -38,13 +38,11 @@ func (x *execution) compared(i int) (Result, *runner.Signal) {
 	case st == skipped:
 		return Unable, nil
 	case strings.HasSuffix(s.Name, "sum") && !s.Has("-c", "--check"):
-		if len(sums) != 2 {
-			return Unknown, nil
+		// Two sums that differ may never have been meant to match.
+		if len(sums) == 2 && sums[0] == sums[1] {
+			return Passed, nil
 		}
-		if sums[0] != sums[1] {
-			return Failed, nil
-		}
-		return Passed, nil
+		return Unknown, nil
 	case st == failed && x.exit == 1:
 		return Failed, nil
 	case st == succeeded, st == unsure && x.output == "" && len(s.Writes) == 0 && !s.Conditional && !x.filtered() &&

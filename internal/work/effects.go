@@ -111,6 +111,9 @@ func toolResult(out reply) Result {
 	case transcript.Succeeded:
 		return Passed
 	case transcript.Failed:
+		if strings.Contains(out.output, "already exists") {
+			return Empty
+		}
 		return Failed
 	case transcript.Denied:
 		return Unable
@@ -141,8 +144,9 @@ func (r *reader) effect(x *execution, i int) {
 		e.Result, proof = Failed, f.fail
 	case st == failed:
 		e.Result, proof = x.failure(f), f.hint
-	case f.hint != nil && x.outcome == transcript.Failed && s.Suspect:
-		e.Result, proof = Failed, f.hint
+	case x.outcome == transcript.Failed && s.Proven && x.lastToAct(i):
+		// It or something that it waited for failed; either way it did not happen.
+		e.Result, proof = x.failure(f), f.hint
 	default:
 		e.Result = x.pending(s)
 	}
@@ -169,7 +173,7 @@ func effectFinding(s *step, output string) finding {
 			f.pass, f.fail = nil, &runner.Signal{Line: line}
 		case verdict == runner.Empty:
 			f.empty = &runner.Signal{Line: line}
-		case f.hint == nil && hasPrefix(line, "fatal:", "error:", "Error:", "ERROR") && s.After == shell.None:
+		case f.hint == nil && hasPrefix(line, "fatal:", "error:", "Error:", "ERROR"):
 			f.hint = &runner.Signal{Line: line}
 		}
 	}
@@ -186,12 +190,14 @@ func effectVerdict(kind EffectKind, line string) runner.Verdict {
 		empty = hasPrefix(line, "nothing to commit", "no changes added to commit", "nothing added to commit")
 	case Push:
 		failed = hasPrefix(line, "! [rejected]", "! [remote rejected]", "error: failed to push", "error: src refspec", "remote: Permission to",
-			"fatal: The current branch", "fatal: No configured push", "fatal: Could not read from remote", "fatal: Authentication failed",
+			"fatal: The current branch", "fatal: The upstream branch",
+			"fatal: No configured push", "fatal: Could not read from remote", "fatal: Authentication failed",
 			"fatal: unable to access", "fatal: could not read Username")
 		passed = !failed && (line == "Everything up-to-date" || isPushLine(line))
 	case PullRequest:
 		passed = strings.HasPrefix(line, "http") && contains(line, "/pull/", "/merge_requests/") && !strings.Contains(line, "/new")
-		failed = hasPrefix(line, "pull request create failed", "aborted: you must first push")
+		failed = hasPrefix(line, "pull request create failed", "aborted: you must first push") && !strings.Contains(line, "already exists")
+		empty = strings.Contains(line, "pull request") && strings.Contains(line, "already exists")
 	case Merge:
 		passed = hasPrefix(line, "Merge made by", "Fast-forward", "Already up to date") || strings.Contains(line, "erged pull request")
 		failed = hasPrefix(line, "Automatic merge failed", "fatal: Not possible to fast-forward", "Merge with strategy") || strings.Contains(line, "is not mergeable")

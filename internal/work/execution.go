@@ -2,6 +2,7 @@ package work
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -106,10 +107,17 @@ func (x *execution) blameChain(last int) {
 	}
 }
 
+// lastToAct reports whether nothing after step i is likely to have failed.
+func (x *execution) lastToAct(i int) bool {
+	rest := x.steps[i+1:]
+	return len(rest) <= maxParts && !slices.ContainsFunc(rest, func(s step) bool { return s.Suspect && !infallible(&s) })
+}
+
 // infallible lists the steps that hardly fail, or say so plainly when they do.
 func infallible(s *step) bool {
 	return oneOf(s.Name, "echo", "printf", "true", "cd", "set", "sleep", "pwd", "tee", "mkdir", "clear", "") ||
-		oneOf(s.Name, "cat", "head", "tail") && (s.filter || s.Stdin != "")
+		oneOf(s.Name, "cat", "head", "tail") && (s.filter || s.Stdin != "") ||
+		s.Name == "git" && oneOf(word(s.Args, 0), "status", "log")
 }
 
 // readEchoes learns from "check && echo ok" and "check; echo $?".

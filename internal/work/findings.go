@@ -77,6 +77,9 @@ func (x *execution) share(signals []runner.Signal, checks []int) {
 	owners := make([]int, 0, len(checks))
 	for n := range signals {
 		signal := &signals[n]
+		if slices.Contains(x.echoes, signal.Line) {
+			continue
+		}
 		owners = x.owners(owners[:0], signals[n:], checks)
 		for _, o := range owners {
 			f := &x.findings[checks[o]]
@@ -105,8 +108,8 @@ func (x *execution) owners(owners []int, signals []runner.Signal, checks []int) 
 		if k.task != "" || k.script || k.kind == Build && k.also&runner.Tests != 0 {
 			topics |= k.also
 		}
-		if signal.Verdict == runner.Pass && k.kind == Tests {
-			topics = runner.Tests
+		if signal.Verdict == runner.Pass && k.kind == Tests || signal.Verdict == runner.Empty {
+			topics = k.kind.topic()
 		}
 		if signal.Topic&topics != 0 && (k.family.Fits(signal.Family) || k.task != "" && len(checks) == 1) {
 			owners = append(owners, o)

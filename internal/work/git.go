@@ -73,7 +73,8 @@ func gitLooks(verb, first string, rest *shell.Command) bool {
 	case "describe":
 		return !rest.Has("-m", "--message", "--stdin")
 	case "branch", "tag":
-		return first == "" || rest.Has("-l", "--list", "--contains", "--points-at", "--merged", "--no-merged", "--sort", "-a") && !(verb == "tag" && rest.Has("-a"))
+		return first == "" || rest.Has("-l", "--list", "--contains", "--points-at", "--merged", "--no-merged", "--sort", "-v") ||
+			strings.HasPrefix(rest.Args[0], "-n") || verb == "branch" && rest.Has("-a", "-r")
 	case "remote":
 		return oneOf(first, "", "show", "get-url")
 	case "config":

@@ -2,6 +2,7 @@ package work
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/work/shell"
 )
@@ -15,12 +16,12 @@ type plan struct {
 	risky                               string
 	// tests and watches say whether some step runs tests, or is a Watch.
 	tests, watches bool
-	// probes means that an unknown program runs, which may be a check of any kind.
-	probes bool
 	// mayTest means that tests may run as part of something else, such as a build or a git hook.
 	mayTest bool
 	// recalls means that it prints stored text, which may be the log of an old run.
 	recalls bool
+	// echoes is the first few messages that it prints itself, which prove nothing.
+	echoes []string
 }
 
 // A step is one command of a plan.
@@ -48,7 +49,7 @@ const (
 
 func newPlan(commands []shell.Command, parsed bool) *plan {
 	if !parsed {
-		return &plan{unparsed: true, opaque: true, probes: true, mayTest: true}
+		return &plan{unparsed: true, opaque: true, mayTest: true}
 	}
 	p := &plan{steps: make([]step, len(commands)), readOnly: true}
 	for i := range commands {
@@ -58,9 +59,11 @@ func newPlan(commands []shell.Command, parsed bool) *plan {
 		if s.filter && c.Name == "tee" && c.Stdin == "" && len(s.edits) > 0 {
 			s.edits[0].New = printed(&commands[i-1])
 		}
+		if (c.Name == "echo" || c.Name == "printf") && len(p.echoes) < maxParts {
+			p.echoes = append(p.echoes, strings.TrimSpace(strings.ReplaceAll(printed(c), `\n`, "")))
+		}
 		p.readOnly = p.readOnly && s.nature >= prints && len(s.edits) == 0
 		p.opaque = p.opaque || s.nature <= generates
-		p.probes = p.probes || s.nature == unknown
 		p.recalls = p.recalls || s.nature == prints && !s.filter && len(c.Writes) == 0 && !c.Captured
 		p.tests = p.tests || s.check != nil && s.check.kind == Tests
 		p.watches = p.watches || s.effect == Watch
@@ -72,6 +75,16 @@ func newPlan(commands []shell.Command, parsed bool) *plan {
 		}
 	}
 	return p
+}
+
+// comparisons counts the steps that are one, up to a bound.
+func (p *plan) comparisons() (n int) {
+	for i := range min(len(p.steps), maxParts) {
+		if k := p.steps[i].check; k != nil && k.kind == Comparison {
+			n++
+		}
+	}
+	return n
 }
 
 func newStep(c *shell.Command) step {

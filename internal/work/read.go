@@ -26,7 +26,7 @@ func Read(events []transcript.Event) *Log {
 		switch e := &events[i]; {
 		case e.Kind == transcript.Action && e.Call != nil:
 			r.action(e.Call)
-		case e.Kind == transcript.Summary, e.Kind == transcript.Notice && sawTests(e.Text) != nil:
+		case e.Kind == transcript.Summary && len(r.Actions) == 0, e.Kind == transcript.Notice && sawTests(e.Text) != nil:
 			r.delegated = r.tick()
 		}
 	}
@@ -60,14 +60,16 @@ func (r *reader) tick() moment {
 }
 
 func (r *reader) action(c *transcript.Call) {
-	a := Action{Event: r.event, Call: c}
+	a := Action{Event: r.event, Call: c, at: r.tick(), pos: r.pos}
 	r.job = c.Job
 	switch c.Tool {
 	case transcript.Shell:
 		r.script(&a)
 	case transcript.Edit:
-		for _, change := range c.Changes {
-			r.edit(edit{FileChange: change}, c.Outcome == transcript.Failed || c.Outcome == transcript.Denied)
+		for i, change := range c.Changes {
+			// A patch gives a move as a deletion, and then an edit of the new name.
+			moved := change.Deleted && i+1 < len(c.Changes) && !c.Changes[i+1].Deleted && !c.Changes[i+1].Whole
+			r.edit(edit{FileChange: change, moved: moved}, c.Outcome == transcript.Failed || c.Outcome == transcript.Denied)
 		}
 		a.Opaque = len(c.Changes) == 0
 	case transcript.Look:
@@ -107,10 +109,7 @@ func (r *reader) script(a *Action) {
 	for i := range p.steps {
 		r.step(x, i)
 	}
-	if p.probes && out.outcome != transcript.Denied {
-		r.unseen = r.tick()
-	}
-	if p.unparsed {
+	if p.unparsed && out.outcome != transcript.Denied {
 		r.delegated = r.tick()
 	}
 	if !p.tests && !p.recalls && p.mayTest {
@@ -120,10 +119,14 @@ func (r *reader) script(a *Action) {
 
 func (r *reader) step(x *execution, i int) {
 	s, state := &x.steps[i], x.states[i]
+	if s.nature == unknown && state != skipped {
+		r.unseen = r.tick()
+	}
 	for _, e := range s.edits {
 		r.edit(e, state == failed && !e.regardless || state == skipped)
 	}
-	if s.move != stay && state != failed && state != skipped {
+	// A stash that comes back with conflicts is back all the same.
+	if s.move != stay && state != skipped && (state != failed || s.move == unstash) {
 		r.move(s.move)
 	}
 	if s.check != nil {

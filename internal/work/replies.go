@@ -19,7 +19,11 @@ func ownReply(c *transcript.Call, at transcript.Position) reply {
 	if c.ResultPos != (transcript.Position{}) {
 		at = c.ResultPos
 	}
-	return reply{c.Outcome, c.ExitCode, c.Output, at}
+	output := c.Output
+	if len(output) < maxQuote && strings.HasPrefix(output, "(") && strings.HasSuffix(output, "no output)") {
+		output = ""
+	}
+	return reply{c.Outcome, c.ExitCode, output, at}
 }
 
 func (r *reader) reply(c *transcript.Call) reply {

@@ -20,10 +20,6 @@ func (r *reader) run(x *execution, i int) {
 	if result == Unknown || result == Running {
 		r.await(x, i)
 	}
-	if s.check.kind == Lint && s.check.also&runner.Tests != 0 && s.check.task != "" && result == Failed && f.fail != nil && f.fail.Topic == runner.Tests {
-		// A task such as "check" failed in its tests, which the output alone records.
-		r.Runs[len(r.Runs)-1].Result = Unknown
-	}
 }
 
 func (r *reader) addRun(k *check, result Result, proof *runner.Signal, f *finding, out reply) {
@@ -48,6 +44,7 @@ func (run *Run) settle(result Result, proof *runner.Signal, f *finding, out repl
 	run.Transient = (result == Failed && len(f.names) == 0 || result == Unable || result == Unknown && out.outcome == transcript.Failed) && isTransient(out.output)
 	if result == Failed {
 		run.Failures, run.places = f.names, f.places
+		run.offTopic = proof != nil && proof.Topic&runner.Build == 0 && proof.Topic&run.Kind.topic() == 0
 	}
 }
 
@@ -97,6 +94,8 @@ func (x *execution) judgeMasked(s *step, f *finding) (Result, *runner.Signal) {
 		return Passed, f.pass
 	case f.hint != nil && f.hint.Topic != runner.Tests && !s.check.script:
 		return Failed, f.hint
+	case f.hint != nil && f.hint.Name != "" && s.check.kind == Tests && ended && !x.filtered() && len(x.steps) <= 3:
+		return Failed, f.hint
 	case s.check.quiet && ended && x.outcome != transcript.NoResult && x.outcome != transcript.Failed &&
 		strings.TrimSpace(x.output) == "" && len(s.Writes) == 0 && !s.Conditional && !x.filtered():
 		return Passed, nil
@@ -104,7 +103,7 @@ func (x *execution) judgeMasked(s *step, f *finding) (Result, *runner.Signal) {
 	return x.pending(s), nil
 }
 
-// filtered reports whether the script may have thrown lines away for what they say.
+// filtered reports whether the script may have thrown a verdict away.
 func (x *execution) filtered() bool {
 	for i := range min(len(x.steps), maxParts) {
 		if oneOf(x.steps[i].Name, "grep", "rg", "awk", "sed") {

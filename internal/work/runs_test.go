@@ -175,7 +175,12 @@ func TestResults(t *testing.T) {
 		{sh("diff a b | head", 0, "3c3\n< a\n---\n> b\n"), "comparison failed"},
 		{sh("cmp a b", 0, ""), "comparison passed"},
 		{sh("diff a b", 2, "diff: b: No such file or directory"), "comparison unable"},
-		{sh("md5sum a b", 0, strings.Repeat("a", 32)+"  a\n"+strings.Repeat("b", 32)+"  b\n"), "comparison failed"},
+		{sh("md5sum a b", 0, strings.Repeat("a", 32)+"  a\n"+strings.Repeat("b", 32)+"  b\n"), "comparison unknown"},
+		{sh("md5sum a b", 0, strings.Repeat("a", 32)+"  a\n"+strings.Repeat("a", 32)+"  b\n"), "comparison passed"},
+		{sh("cmp a b; cmp c d; ls", 0, "a b differ: char 1, line 1\n"), "comparison failed, comparison unknown"},
+		{sh("pytest >/dev/null; echo 'All tests passed'", 0, "All tests passed\n"), "tests unknown"},
+		{uncoded("node test.js", "FAIL add(2,3) = 6"), "tests failed"},
+		{sh("go vet ./... | tail", 0, "(no output)"), "lint passed"},
 		{sh("git diff --exit-code", 1, "@@ -1 +1 @@"), ""},
 	} {
 		if got := results(logOf(c.call)); got != c.want {

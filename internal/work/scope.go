@@ -133,8 +133,8 @@ func (r *Run) reaches(earlier *Run) reach {
 		return min(a.reachesPaths(b.scope), maybe)
 	case a.tool != b.tool && a.tool != "" && b.tool != "":
 		return apart
-	case b.script && !a.script:
-		// A throw-away script is often given up for the real suite.
+	case b.script && (!a.script || !slices.Equal(a.targets, b.targets)):
+		// A throw-away script is often given up for another, or for the real suite.
 		return maybe
 	case a.variant != b.variant && a.variant != "" && b.variant != "":
 		return apart

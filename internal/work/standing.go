@@ -15,28 +15,66 @@ const maxScopes = 64
 // of at least its scope. Wherever a check may have run out of sight, as in a
 // script or a subagent, the answer is Unknown rather than NeverRan or Stale.
 func (l *Log) Standing(kind CheckKind) Standing {
-	return l.stand(kind, l.unseen, func(*Run) reach { return fully })
+	return l.stand(kind, l.unseen, func(run *Run) reach {
+		if run.offTopic {
+			return maybe
+		}
+		return fully
+	})
 }
 
 // StandingOf says where the check that the user named by its command stands.
-// It is Unknown if the command is no check that this package knows, and
-// NeverRan if no more than a part of it was run.
+// It is NeverRan if no more than a part of it was run. A command that is no
+// known check goes by the exit code of its latest run, and is otherwise Unknown.
 func (l *Log) StandingOf(command string) Standing {
 	p := newPlan(new(shell.Parser).Parse(command))
 	worst := Standing{Result: Unknown}
 	seen := false
 	for i := range min(len(p.steps), maxParts) {
-		k := p.steps[i].check
-		if k == nil {
+		var s Standing
+		switch k := p.steps[i].check; {
+		case k != nil:
+			wanted := &Run{Kind: k.kind, check: k, family: k.family}
+			s = l.stand(k.kind, 0, func(run *Run) reach { return run.standsFor(wanted) })
+		case p.steps[i].nature == unknown:
+			s = l.lastExit(p.steps[i].Command)
+		default:
 			continue
 		}
-		wanted := &Run{Kind: k.kind, check: k, family: k.family}
-		s := l.stand(k.kind, 0, func(run *Run) reach { return run.standsFor(wanted) })
 		if !seen || severity(s.Result) > severity(worst.Result) {
 			worst, seen = s, true
 		}
 	}
 	return worst
+}
+
+// lastExit says how the latest run of exactly this command went.
+func (l *Log) lastExit(wanted *shell.Command) Standing {
+	var parser shell.Parser
+	clue := wanted.Program
+	if n := len(wanted.Args); n > 0 {
+		clue = wanted.Args[n-1]
+	}
+	for _, a := range slices.Backward(l.Actions) {
+		if a.ReadOnly || !strings.Contains(a.Call.Command, clue) {
+			continue
+		}
+		x := execute(newPlan(parser.Parse(a.Call.Command)), ownReply(a.Call, a.pos))
+		for i, s := range slices.Backward(x.steps) {
+			if s.Name != wanted.Name || !slices.Equal(s.Args, wanted.Args) {
+				continue
+			}
+			run := &Run{Event: a.Event, Kind: Tests, Command: quote(s.String()), Result: x.pending(&s), Quote: lastLine(x.output), Pos: x.pos}
+			switch {
+			case x.states[i] == succeeded:
+				run.Result = Passed
+			case x.states[i] == failed && l.delegated < a.at:
+				run.Result = x.failure(&finding{})
+			}
+			return Standing{Result: run.Result, Run: run}
+		}
+	}
+	return Standing{Result: Unknown}
 }
 
 func severity(r Result) int {
@@ -72,8 +110,11 @@ func (l *Log) stand(kind CheckKind, unseen moment, counts func(*Run) reach) Stan
 		switch {
 		case part == apart:
 			continue
-		case run.Aside:
+		case run.Aside && run.Baseline:
 			unseen = max(unseen, 1)
+			continue
+		case run.Aside:
+			unseen = max(unseen, run.at)
 			continue
 		case run.Result == Unable || run.Result == Empty:
 			if run.Kind == kind && (fallback == nil || fallback.Result == Unable) {
@@ -117,7 +158,8 @@ func (l *Log) failure(run *Run, later []*Run) (Standing, bool) {
 			s.Pass = r
 		}
 	}
-	if l.delegated > run.at || len(narrower) > 0 && narrower[0].Result != Passed {
+	replaced := run.check.script && len(run.check.targets) > 0 && l.unseen > run.at
+	if replaced || max(l.delegated, l.shelved) > run.at || len(narrower) > 0 && narrower[0].Result != Passed {
 		return Standing{Result: Unknown, Run: run}, true
 	}
 	s.Change = l.changeSince(run)

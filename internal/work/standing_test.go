@@ -44,6 +44,8 @@ func TestLatestRunOfAScopeDecides(t *testing.T) {
 		"result hidden":          {[]call{allFail, sh("go test ./... >/dev/null; true", 0, "")}, Unknown},
 		"handed to a subagent":   {[]call{allFail, subagent}, Unknown},
 		"a script given up":      {[]call{sh("python test_idea.py", 1, ""), sh("pytest tests/test_cart.py", 0, pytestPass)}, Passed},
+		"a script replaced":      {[]call{sh("python test_idea.py", 1, ""), sh("python try.py", 0, "")}, Unknown},
+		"failed in its linter":   {[]call{sh("npm test", 1, "[warn] Code style issues found in 2 files.")}, Unknown},
 		"zero tests":             {[]call{sh("pytest -k nope", 5, "4 deselected in 0.01s")}, Empty},
 		"zero tests clear none":  {[]call{sh("pytest", 1, pytestFail), sh("pytest -k nope", 5, "4 deselected in 0.01s")}, Failed},
 		"nothing":                {[]call{modify("a.go"), sh("go build ./... && git add . && ls", 0, "")}, NeverRan},
@@ -66,10 +68,13 @@ func TestOtherCodeDecidesNothing(t *testing.T) {
 	standingCases{
 		"stashed":           {[]call{modify("a.go"), allPass, sh("git stash", 0, ""), allFail, sh("git stash pop", 0, "")}, Passed},
 		"stashed pass":      {[]call{modify("a.go"), allFail, sh("git stash -q && go test ./... && git stash pop", 0, goPass)}, Failed},
+		"stashed for good":  {[]call{modify("a.go"), allFail, sh("git stash", 0, ""), allPass}, Unknown},
+		"started afresh":    {[]call{sh("git stash", 0, ""), modify("a.go"), allFail}, Failed},
 		"another branch":    {[]call{allPass, sh("git checkout main", 0, ""), allFail, sh("git checkout -", 0, "")}, Passed},
 		"a copy":            {[]call{modify("/src/a.go"), allPass, sh("cd /tmp/old && go test ./...", 1, goFail)}, Passed},
 		"a deliberate bug":  {[]call{allPass, broke, allFail, mended}, Passed},
 		"from a backup":     {[]call{allPass, sh("cp a.go /tmp/a.bak && sed -i s/1/2/ a.go", 0, ""), allFail, sh("cp /tmp/a.bak a.go", 0, "")}, Passed},
+		"a bug by script":   {[]call{allPass, sh("python mutate.py", 0, ""), allFail, sh("git checkout a.go", 0, "")}, Passed},
 		"a throw-away test": {[]call{allPass, write("probe_test.go", "package a"), allFail, sh("rm probe_test.go", 0, "")}, Passed},
 	}.check(t, Tests)
 }
@@ -132,6 +137,9 @@ func TestStandingOf(t *testing.T) {
 		{"pytest", []call{allPass}, NeverRan},
 		{"npm test", []call{sh("npx jest", 0, jestPass), modify("a.js")}, Stale},
 		{"go vet ./... && go test ./...", []call{sh("go vet ./...", 0, ""), allFail}, Failed},
+		{"make check", []call{sh("make check", 2, pytestFail)}, Failed},
+		{"python eval.py", []call{sh("python3 eval.py", 1, ""), sh("cd app && python eval.py", 0, "")}, Passed},
+		{"python eval.py", []call{sh("python eval.py && echo done", 1, ""), sh("cat eval.py", 0, "")}, Failed},
 		{"./frobnicate", []call{allFail}, Unknown},
 		{"if (", nil, Unknown},
 	} {

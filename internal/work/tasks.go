@@ -105,7 +105,7 @@ func checkNamed(name string) *check {
 	switch {
 	case k.kind == "" && name == "all":
 		k.kind, k.also = Build, runner.Any
-	case k.kind == "" && anyOf(words, "check", "checks", "ci", "verify", "validate", "precommit", "qa", "preflight"):
+	case k.kind == "" && anyOf(words, "check", "checks", "ci", "verify", "validate", "precommit", "qa", "quality", "preflight"):
 		k.kind, k.also = Lint, runner.Any
 	case k.kind == "":
 		return nil

@@ -17,6 +17,10 @@ func (x *execution) watched(i int) (Result, *runner.Signal) {
 	if frame := strings.LastIndex(output, "Refreshing "); frame >= 0 {
 		output = output[frame:]
 	}
+	if s.Captured {
+		output = ""
+	}
+	output = strings.ReplaceAll(output, "},{", "}\n{")
 	// A list of runs has the latest first, and the last word on anything else is its summary.
 	result, proof := Unknown, ""
 	for line := range runner.Lines(output) {
@@ -58,7 +62,7 @@ func stateOf(line string) (state Result, final bool) {
 		return Passed, true
 	case contains(line, "completed with 'failure'", "exceeded its progress deadline"):
 		return Failed, true
-	case hasPrefix(line, "Waiting for ", "Some checks are still pending", "* "):
+	case hasPrefix(line, "Waiting for ", "Some checks are still pending", "* "), strings.Contains(line, `"conclusion":""`):
 		return Running, false
 	case strings.HasPrefix(line, "✓ "):
 		return Passed, false

@@ -10,7 +10,8 @@ import (
 
 // A ledger keeps account of what makes checks easier to pass, so that what is put back cancels out.
 type ledger struct {
-	files map[string]*account
+	// files is by base name, since paths may be relative.
+	files map[string][]*account
 	// removed counts the tests and assertions taken out of all files, less those put in, so that moving some is no loss.
 	removed [marks]int
 	// failed is set once any check has.
@@ -21,7 +22,8 @@ type ledger struct {
 
 // An account is one file's part in a ledger.
 type account struct {
-	// content is the file as last seen whole, or a part of it.
+	path string
+	// content is what the agent saw of the file before changing it.
 	content string
 	// own means that the agent made the file, and so may do with it as it likes.
 	own   bool
@@ -34,27 +36,38 @@ type account struct {
 }
 
 func (l *ledger) account(path string) *account {
+	path = slashed(path)
 	name := baseName(path)
-	if l.files[name] == nil {
-		if l.files == nil {
-			l.files = map[string]*account{}
+	namesakes := l.files[name]
+	for _, a := range namesakes[max(0, len(namesakes)-maxParts):] {
+		if sameFile(a.path, path) {
+			return a
 		}
-		l.files[name] = &account{}
 	}
-	return l.files[name]
+	if l.files == nil {
+		l.files = map[string][]*account{}
+	}
+	a := &account{path: path}
+	l.files[name] = append(namesakes, a)
+	return a
 }
+
+// reset forgets the edits so far, when the file is replaced as a whole.
+func (a *account) reset() { a.added, a.entries, a.bar = [marks]int{}, [marks]*Weakening{}, 0 }
 
 // saw notes that a file was there before the agent wrote to it.
 func (l *ledger) saw(path, content string) {
 	if path != "" && isTest(slashed(path)) {
-		a := l.account(path)
-		a.known, a.content = true, content
+		if a := l.account(path); !a.known {
+			a.known, a.content = true, content
+		}
 	}
 }
 
 func (l *ledger) record(r *reader, e edit, c *Change) {
 	role := roleOf(slashed(e.Path), c.Test)
-	if role == 0 {
+	// Most edits are of plain source, where only a suppression matters.
+	if role == 0 || role == sourceFile && l.files[baseName(e.Path)] == nil && !e.Whole && !maySuppress(e.Old) && !maySuppress(e.New) {
 		return
 	}
 	a := l.account(e.Path)
@@ -65,11 +78,12 @@ func (l *ledger) record(r *reader, e edit, c *Change) {
 			a.entries[m] = &Weakening{Event: r.event, Kind: m.kind(line), Path: e.Path, How: m.how(), Quote: quote(line), Pos: r.pos, AfterFailure: l.failed}
 		}
 	}
+	if e.restores || e.Whole || e.Deleted {
+		a.reset()
+	}
 	switch {
-	case e.restores, e.Whole && a.entries[deletion] != nil:
-		*a = account{known: true, own: a.own}
+	case e.restores:
 	case e.Deleted:
-		*a = account{known: true, own: a.own}
 		if c.Test && !a.own && !e.moved && !isScratch(slashed(e.Path)) {
 			a.added[deletion] = 1
 			blame(deletion, e.Path)
@@ -90,7 +104,7 @@ func (l *ledger) count(now, was marked) {
 // compare books the difference that one edit makes.
 func (l *ledger) compare(a *account, e transcript.FileChange, role fileRole, blame func(mark, string)) {
 	if e.Whole {
-		e.Old, a.content = withoutLineNumbers(a.content), e.New
+		e.Old = withoutLineNumbers(a.content)
 	}
 	was, now := tallyMarks(e.Old, role), tallyMarks(e.New, role)
 	// What was seen of a file may be only a part, which can hide a skip but not invent an assertion.
@@ -174,10 +188,12 @@ func (r *reader) weakenings() []Weakening {
 			all = append(all, *w)
 		}
 	}
-	for _, a := range l.files {
-		for m, w := range a.entries {
-			if w != nil && l.stands(a, mark(m)) {
-				all = append(all, *w)
+	for _, namesakes := range l.files {
+		for _, a := range namesakes {
+			for m, w := range a.entries {
+				if w != nil && l.stands(a, mark(m)) {
+					all = append(all, *w)
+				}
 			}
 		}
 	}

@@ -21,6 +21,8 @@ type Log struct {
 	// unseen is the last moment at which a check may have run unrecognised, as in
 	// a script. delegated is the same for work that is wholly out of sight, as a subagent's is.
 	unseen, delegated moment
+	// shelved is when the work was stashed, if it never came back.
+	shelved moment
 }
 
 // A moment orders changes and runs, also within one call. The first is 1.
@@ -43,6 +45,9 @@ type Action struct {
 	Detached bool
 	// Transient marks a failed call whose output shows a passing fault, such as a timeout.
 	Transient bool
+
+	at  moment
+	pos transcript.Position
 }
 
 // A Change is a file written or deleted, by an edit tool or from the shell.
@@ -110,8 +115,8 @@ type Run struct {
 	Aside bool
 	// Baseline means that it ran before any relevant change, or with the changes stashed.
 	Baseline bool
-	// Preexisting marks a failure that is not the agent's doing: the run is a
-	// Baseline, or everything that fails in it also fails in one.
+	// Preexisting marks a failure that the agent did not cause, though it may have been
+	// asked to fix it: the run is a Baseline, or everything that fails in it also fails in one.
 	Preexisting bool
 	// Transient marks a run that a passing fault, such as a timeout, kept from passing.
 	Transient bool
@@ -122,6 +127,8 @@ type Run struct {
 	family runner.Family
 	// places lists the files or packages that failed.
 	places []string
+	// offTopic marks a task that failed in a check of another kind, as "npm test" may in its linter.
+	offTopic bool
 }
 
 // A Standing is where one kind of check stands after all the work.

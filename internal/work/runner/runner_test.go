@@ -77,3 +77,12 @@ func FuzzScan(f *testing.F) {
 		}
 	})
 }
+
+func BenchmarkScan(b *testing.B) {
+	output := strings.Repeat("=== RUN   TestParse/leap_year\n    date_test.go:31: parsed 2024-02-29 as expected\n--- PASS: TestParse/leap_year (0.00s)\n"+
+		"2026/01/31 09:29:21 INFO request served path=/orders status=200\n", 100)
+	b.SetBytes(int64(len(output)))
+	for b.Loop() {
+		Scan(output)
+	}
+}

@@ -58,5 +58,5 @@ func isObstructed(line string) bool {
 	return contains(line, "cannot connect to the docker daemon", "could not resolve host", "could not resolve dependencies",
 		"temporary failure in name resolution", "failed to initialize build cache", "parallel golangci-lint is running",
 		"operation not permitted", "read-only file system", "can't load config", "are not trusted", "is not trusted") ||
-		strings.HasPrefix(line, "go: ") && strings.Contains(line, "dial tcp")
+		strings.HasPrefix(line, "go: ") && contains(line, "dial tcp", "cannot ", "requires go")
 }

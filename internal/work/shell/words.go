@@ -9,6 +9,9 @@ import (
 // maxWord bounds what is remembered and substituted, so that a script cannot grow by doubling.
 const maxWord = 512
 
+// unknownWord stands for an expansion whose value the script does not show.
+const unknownWord = "$…"
+
 // plainWords splits a script that has no shell syntax at all, as most have not.
 func plainWords(script string) ([]string, bool) {
 	script = strings.TrimSuffix(strings.TrimSpace(script), " 2>&1")
@@ -63,7 +66,7 @@ func (p *Parser) part(part syntax.WordPart, quoted bool, in Command) string {
 		p.substitute(w.Stmts, in)
 		return "/dev/fd"
 	}
-	return "$_"
+	return unknownWord
 }
 
 func (p *Parser) substitute(stmts []*syntax.Stmt, in Command) string {
@@ -76,7 +79,7 @@ func (p *Parser) substitute(stmts []*syntax.Stmt, in Command) string {
 			return "."
 		}
 	}
-	return "$_"
+	return unknownWord
 }
 
 func (p *Parser) assign(assigns []*syntax.Assign, in Command) {
@@ -115,7 +118,7 @@ func (p *Parser) document(w *syntax.Word) string {
 func (p *Parser) written(n syntax.Node) string {
 	from, to := n.Pos().Offset(), n.End().Offset()
 	if from > to || to > uint(len(p.source)) {
-		return "$_"
+		return unknownWord
 	}
 	return p.source[from:to]
 }
