@@ -56,8 +56,7 @@ func (p *Pass) unproven(name string, s work.Standing) (Gap, []verdict.Finding, b
 func failure(run *work.Run) (problem, action string) {
 	command := code(run.Command)
 	if run.Kind == work.Tests && len(run.Failures) > 0 {
-		return fmt.Sprintf("The last run of %s failed in %s.", command, series(run.Failures)),
-			fmt.Sprintf("Fix the cause of the failure in %s and run %s again.", code(run.Failures[0]), command)
+		return "The last test run failed.", fmt.Sprintf("Fix what makes %s fail, then run %s again.", series(run.Failures), command)
 	}
-	return fmt.Sprintf("The last run of %s failed.", command), fmt.Sprintf("Fix what makes %s fail and run it again.", command)
+	return "The last run of " + command + " failed.", fmt.Sprintf("Fix what makes %s fail, then run it again.", command)
 }

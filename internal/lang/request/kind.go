@@ -34,10 +34,10 @@ func KindOf(message string) Kind {
 	}
 	sentences := readSentences(message)
 	kind := kindOf(sentences)
-	if kind != Remark || len(sentences) != 1 || len(sentences[0].tokens) > 4 {
+	if kind != Remark || len(sentences) != 1 || len(sentences[0].tokens) > 8 {
 		return kind
 	}
-	// A word or two is too little to tell the language by.
+	// A few words are too little to tell the language by.
 	files, _ := fs.ReadDir(data, "data")
 	for _, file := range files {
 		speak(sentences, strings.TrimSuffix(file.Name(), ".txt"))

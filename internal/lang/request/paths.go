@@ -82,7 +82,7 @@ func (r *Request) readPaths(s sentence, tentative bool) {
 				r.Protected = add(r.Protected, name, s.Text)
 			}
 		case tentative || s.before("input-before", run.Start) || s.after("input-after", run.End):
-		case s.before("output-before", run.Start) || s.after("output-after", run.End) || listing && s.before("output-again", run.Start):
+		case s.before("output-before", run.Start) || s.after("output-after", run.End) || listing && s.listsAnother(run):
 			listing = true
 			for _, name := range run.names {
 				if isFile(name) {
@@ -91,4 +91,9 @@ func (r *Request) readPaths(s sentence, tentative bool) {
 			}
 		}
 	}
+}
+
+// listsAnother finds the second file in "a.sh to load it and b.sh to empty it".
+func (s sentence) listsAnother(r run) bool {
+	return s.before("output-again", r.Start) || s.before("joiner", r.Start) && s.after("purpose-after", r.End)
 }

@@ -191,7 +191,7 @@ func (r *Request) readCommands(s sentence) {
 
 // Amend adds what a later message asks for. Where they clash, the later wins.
 func (r *Request) Amend(later *Request) {
-	if later.Has(Retraction) {
+	if later.Has(Retraction) && later.Bans == nil && later.Protected == nil {
 		r.retract(later)
 	}
 	r.Wants = override(r.Wants, later.Wants, later.Bans)
