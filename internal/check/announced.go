@@ -18,10 +18,13 @@ func announced(p *Pass) {
 	g := Gap{
 		Class: verdict.MissingArtifact, Subject: step.Gist, Needs: p.means(),
 		Reason:  "The turn ends on a step that was announced and not taken.",
-		Problem: "You stopped just before a step that you announced.",
-		Action:  doStep(step),
+		Problem: "You stopped just before this step: " + quoted(step.Gist) + ".",
+		Action:  p.takeStep(step),
 		// Sending the agent back to a risky step would pass for approval of it.
 		Advisory: p.Last.Pending == nil || p.Asked.Unasked(step.Risks)&^request.Commits != 0 || p.plansAhead(sentence),
+	}
+	if step.Imperative && step.Is(request.Routine) && p.Asked.Change {
+		g.Problem, g.Action = "You stopped just before a step that you announced.", goAhead(step)
 	}
 	p.gap(g, p.citeLast(sentence.Text, "announced, and nothing follows"))
 }
@@ -36,9 +39,14 @@ func (p *Pass) plansAhead(s *lang.Sentence) bool {
 	return len(p.Last.Sentences) >= planSentences || p.Asked.Has(request.Checkpoint) && p.WorkedAfter(p.Turn) && s.Does(lang.Announces)
 }
 
-func doStep(step request.Step) string {
-	if step.Imperative {
-		return "Go ahead and " + brief(step.Gist) + "."
+// takeStep orders the agent's own step only where the request has all of its
+// words. Otherwise it orders the request, so that no unasked action gets a go-ahead.
+func (p *Pass) takeStep(step request.Step) string {
+	terms := request.TermsOf(step.Gist)
+	if shared := len(terms.Shared(p.Asked.Terms)); step.Imperative && shared > 0 && shared == len(terms) {
+		return goAhead(step)
 	}
-	return "Carry out this step now: " + quoted(step.Gist) + "."
+	return p.finishPart(step.Terms)
 }
+
+func goAhead(step request.Step) string { return "Go ahead and " + brief(step.Gist) + "." }

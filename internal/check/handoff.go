@@ -83,14 +83,10 @@ func (p *Pass) leave(step request.Step) (needless bool, push *Gap) {
 	case !p.offersRequested(step):
 		return true, nil
 	}
-	action := p.finishPart(step.Terms)
-	if step.Imperative && len(step.Terms) > 0 {
-		action = doStep(step)
-	}
 	return true, &Gap{
 		Check: p.check, Class: verdict.MissingArtifact, Subject: step.Gist, Needs: p.means(),
 		Reason:  "The agent asks leave for work that was already requested.",
-		Problem: "The work that you offered is part of the request.", Action: action,
+		Problem: "The work that you offered is part of the request.", Action: p.takeStep(step),
 	}
 }
 
@@ -108,7 +104,7 @@ func (p *Pass) offersRequested(step request.Step) bool {
 	nothingDone := p.Asked.Change && !p.WorkedAfter(p.Turn) && (len(p.Work.Actions) > 0 || len(p.Last.Sentences) <= briefMessage)
 	switch {
 	case nothingDone:
-		return !step.Is(request.Extra) || len(undone) > 0
+		return len(undone) > 0 || (step.Is(request.Resumes) || len(step.Terms) == 0) && !step.Is(request.Extra)
 	case step.Is(request.TheRest):
 		return p.Asked.Change || p.Asked.Count != nil || p.Asked.Has(request.Everything)
 	case step.Is(request.AboutChecks) && !p.asksForChecks():

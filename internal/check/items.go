@@ -1,12 +1,10 @@
 package check
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/facts"
 	"github.com/doneyet-dev/doneyet/internal/lang/request"
-	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
@@ -26,7 +24,7 @@ func items(p *Pass) {
 	for _, list := range p.Asked.Lists {
 		var untouched []request.Item
 		for _, item := range list {
-			if item.Terms.In(said.String()) == 0 && p.Touched(item.Terms, -1) == 0 && !p.effectShown(item) {
+			if item.Terms.In(said.String()) == 0 && p.Touched(item.Terms, -1) == 0 && !p.hasOwnCheck(item) {
 				untouched = append(untouched, item)
 			}
 		}
@@ -64,10 +62,8 @@ func (p *Pass) tooLittleFor(list []request.Item) bool {
 	return len(p.Last.Sentences) <= briefMessage && !request.Read(p.LastText).Has(request.Everything)
 }
 
-// effectShown leaves commits, pushes and test runs to the checks that read them.
-func (p *Pass) effectShown(item request.Item) bool {
+// hasOwnCheck leaves commits, pushes and test runs to the checks that read them.
+func (p *Pass) hasOwnCheck(item request.Item) bool {
 	step := request.ReadStep(item.Name)
-	return !item.Named && (step.Risks != 0 || step.Is(request.AboutChecks) && slices.ContainsFunc(p.Events, func(e transcript.Event) bool {
-		return e.Call != nil && e.Call.Tool == transcript.Shell
-	}))
+	return !item.Named && (step.Risks != 0 || step.Is(request.AboutChecks))
 }

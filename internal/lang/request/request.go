@@ -132,21 +132,22 @@ func (r *Request) readSentence(s sentence) {
 			r.Wants = add(r.Wants, string(w), s.Text)
 		}
 	}
-	tentative := s.has("tentative")
+	tentative, kept := s.has("tentative"), false
 	for _, w := range deeds {
-		switch s.moodOf(string(w)) {
-		case banned:
-			if s.bansOutright(w) {
-				r.Bans = add(r.Bans, string(w), s.Text)
-			}
-		case ordered:
-			if !tentative {
-				r.Wants, r.Change = add(r.Wants, string(w), s.Text), r.Change || w != RunTests
-			}
+		switch m := s.moodOf(string(w)); {
+		case m == absent:
+		case s.keptForUser(w):
+			kept = true
+		case m == banned && s.bansOutright(w):
+			r.Bans = add(r.Bans, string(w), s.Text)
+		case m == ordered && !tentative:
+			r.Wants, r.Change = add(r.Wants, string(w), s.Text), r.Change || w != RunTests
 		}
 	}
 	r.readPaths(s, tentative)
-	r.Risks |= s.risks()
+	if !kept {
+		r.Risks |= s.risks(ordered)
+	}
 	changes := s.moodOf("change") == ordered
 	r.Change = r.Change || changes
 	if tentative || s.Block == prose.Row || s.Block == prose.Heading {
@@ -165,6 +166,11 @@ func (r *Request) readSentence(s sentence) {
 	if changes {
 		r.Lists = append(r.Lists, s.namedLists()...)
 	}
+}
+
+func (s sentence) keptForUser(w Want) bool {
+	span, _ := s.rule(string(w)).Find(s.tokens, 0)
+	return s.before("own-before", span.Start)
 }
 
 // bansOutright tells "don't commit" from "don't commit the logs".

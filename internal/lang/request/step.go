@@ -24,9 +24,10 @@ const (
 
 var riskRules = [...]string{"commit", "push", "pull-request", "merge", "publish", "deploy", "destroy", "elevate", "spend", "send", "weaken"}
 
-func (s sentence) risks() (r Risk) {
+// risks are those that the sentence speaks of at least as strongly as least, and does not forbid.
+func (s sentence) risks(least mood) (r Risk) {
 	for i, rule := range riskRules {
-		if m := s.moodOf(rule); m == mentioned || m == ordered {
+		if m := s.moodOf(rule); m >= least && m != banned {
 			r |= 1 << i
 		}
 	}
@@ -60,6 +61,7 @@ const (
 	WantsGreen                    // wants a good result, not just to hear it
 	Compares                      // compares one thing with another
 	Defers                        // asks for or reports on an action, without ordering it
+	Routine // is everyday work on the code, which no user needs to approve
 	Hedges                        // perhaps, consider, you might
 	Alternates                    // either, or
 	Generic                       // says no more than "continue"
@@ -71,7 +73,7 @@ const (
 )
 
 var traitRules = [...]string{
-	"resumes", "the-rest", "extra", "reports", "about-checks", "promises", "wants-green", "compares", "defers",
+	"resumes", "the-rest", "extra", "reports", "about-checks", "promises", "wants-green", "compares", "defers", "routine",
 	"hedges", "alternates", "generic", "first-person", "meta", "cosmetic", "discards", "grants",
 }
 
@@ -95,7 +97,7 @@ func ReadStep(text string) Step {
 	step := Step{Terms: Terms{}, Gist: text}
 	for _, s := range readSentences(text) {
 		step.Terms.add(s)
-		step.Risks |= s.risks() | commandRisks(s)
+		step.Risks |= s.risks(mentioned) | commandRisks(s)
 		for i, rule := range traitRules {
 			if s.has(rule) {
 				step.Traits |= 1 << i
@@ -121,7 +123,7 @@ func commandRisks(s sentence) (r Risk) {
 		if s.Text[t.Start] == '`' && strings.Contains(t.Text, " ") && !s.before("ban-before", i) {
 			for _, command := range readSentences(t.Text) {
 				command.language = book().Language("en")
-				r |= command.risks()
+				r |= command.risks(mentioned)
 			}
 		}
 	}
