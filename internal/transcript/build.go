@@ -25,6 +25,8 @@ type builder struct {
 	jobs  jobs
 	todos []todoStep
 
+	// task is the first prompt of a file that is one run.
+	task string
 	// twin is the last event's item, while its other copy may yet follow.
 	twin *item
 	// scratch is the format's own state; see stateOf.
@@ -145,8 +147,11 @@ func (b *builder) repeatsTask(it *item) bool {
 	if it.kind != User {
 		return false
 	}
-	i := slices.IndexFunc(b.c.Events, func(e Event) bool { return e.Kind == User })
-	return i >= 0 && b.c.Events[i].Text == it.text
+	if b.task == "" {
+		b.task = it.text
+		return false
+	}
+	return it.text == b.task
 }
 
 func (b *builder) item(it *item) {

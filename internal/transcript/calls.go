@@ -20,6 +20,8 @@ type batch struct {
 	next int
 }
 
+const maxBatch = 256
+
 func (s *slot) final() bool {
 	return s.Outcome == Succeeded || s.Outcome == Failed || s.Outcome == Denied
 }
@@ -32,7 +34,7 @@ func (b *builder) call(id key, c *call) *slot {
 	}}
 	b.event(Event{Kind: Action, Pos: b.pos, Call: &s.Call})
 	b.last = s
-	if group := b.calls[id]; group != nil && group.round == b.round {
+	if group := b.calls[id]; group != nil && group.round == b.round && len(group.slots) < maxBatch {
 		group.slots = append(group.slots, s)
 	} else {
 		b.calls[id] = &batch{slots: []*slot{s}, round: b.round}

@@ -93,10 +93,12 @@ func (d *decoder) userContent(content value) {
 		d.user(textOf(content, wholeLimit))
 		return
 	}
+	afterResult := false
 	for block := range content.Elements() {
 		switch {
 		case isToolResult(block.Get("type").Word()):
 			d.resultBlock(block)
+			afterResult = true
 		case block.Get("functionResponse").Exists():
 			response := block.Get("functionResponse")
 			body := response.Get("response")
@@ -104,7 +106,7 @@ func (d *decoder) userContent(content value) {
 				body = body.Get("output")
 			}
 			d.result(keyOf(response.Get("id")), body)
-		case d.r.hasResult():
+		case afterResult:
 			d.midTurn(textOf(block, wholeLimit))
 		default:
 			d.user(textOf(block, wholeLimit))

@@ -53,7 +53,7 @@ func sampleNames(t testing.TB, hosts ...string) (names []string) {
 			t.Fatalf("no samples of %s", host)
 		}
 		for _, p := range paths {
-			names = append(names, host+"/"+filepath.Base(p))
+			names = append(names, filepath.Base(filepath.Dir(p))+"/"+filepath.Base(p))
 		}
 	}
 	return names

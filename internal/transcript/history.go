@@ -11,9 +11,11 @@ type history struct {
 	options Options
 	records []*record
 	// aged counts the records to which each tier has been applied.
-	aged    [len(tiers)]int
-	weight  int
+	aged   [len(tiers)]int
+	weight int
+	// tidied is where in the text, and needed how many records, the last tidying left.
 	tidied  int64
+	needed  int
 	dropped bool
 }
 
@@ -26,10 +28,12 @@ func (h *history) add(r *record, settled int64) {
 	}
 	h.tidied = r.end.Offset
 	h.age(settled)
-	// A rewind may yet bring back the conversation as it stood maxRewind ago.
-	then := h.upTo(settled - maxRewind)
-	drop := max(0, len(then.records)-h.file.window(then, settled, h.options).depth)
-	h.drop(drop)
+	if len(h.records) > h.needed+h.needed/4 { // so that one long turn is not walked over and over
+		// A rewind may yet bring back the conversation as it stood maxRewind ago.
+		then := h.upTo(settled - maxRewind)
+		h.drop(max(0, len(then.records)-h.file.window(then, settled, h.options).depth))
+		h.needed = len(h.records)
+	}
 	for h.weight > maxKept+maxKept/8 {
 		h.drop(len(h.records)/16 + 1)
 	}

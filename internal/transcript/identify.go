@@ -49,7 +49,7 @@ func identify(src *source.Source) (*file, error) {
 	}
 	// The list may start beyond the head; if not, that reader can say what is wrong.
 	var p rawjson.Parser
-	if _, _, err := p.Parse(text); err != nil && bytes.HasPrefix(text, []byte("{")) {
+	if v, _, err := p.Parse(text); err != nil && bytes.HasPrefix(text, []byte("{")) || v.Get("messages").Exists() {
 		return &file{document: true}, nil
 	}
 	return nil, errUnknownFormat()

@@ -25,7 +25,9 @@ const (
 	// maxCounted is the size up to which a file's lines are numbered.
 	maxCounted = 4 << 20
 	// The point to which a session was rewound is sought this many bytes and records back.
-	maxRewind, maxRewindRecords = 8 << 20, 4096
+	maxRewind, maxRewindRecords = 8 << 20, 32 << 10
+	// maxLostLinks is how many such searches may fail before file order is trusted instead.
+	maxLostLinks = 32
 	// A host sets up a turn in at most this many bytes and records before the prompt.
 	maxLeadIn, maxLeadInRecords = 256 << 10, 64
 	// maxStanding is how many system messages from before the objective are kept.

@@ -1,7 +1,5 @@
 package transcript
 
-import "slices"
-
 // A past is a transcript's records, counted from the last.
 type past interface {
 	// at returns record i, or nil if there is none that starts at or after floor.
@@ -41,7 +39,7 @@ func (f *file) window(p past, size int64, o Options) *window {
 	if f.format.oneTask {
 		o.Opens = nil
 	}
-	var dead map[key]bool
+	var branch branch
 	weight, history := 0, 0
 	for i := 0; ; i++ {
 		r := p.at(i, size-MaxLookBack)
@@ -53,7 +51,7 @@ func (f *file) window(p past, size int64, o Options) *window {
 			return w
 		}
 		w.skipped += int(r.skipped)
-		if r.side && !f.sidechain || r.revises && dead[r.id] {
+		if r.side && !f.sidechain || branch.erased(r) {
 			continue
 		}
 		if len(r.items) > 0 || r.about != nil || r.edge {
@@ -68,15 +66,7 @@ func (f *file) window(p past, size int64, o Options) *window {
 				return w
 			}
 		}
-		for n := deadBefore(p, i); n > 0; n-- {
-			i++
-			if r := p.at(i, 0); r.revises {
-				if dead == nil {
-					dead = map[key]bool{}
-				}
-				dead[r.id] = true
-			}
-		}
+		i += branch.follow(p, i)
 	}
 }
 
@@ -154,61 +144,4 @@ func (w *window) readLeadIn(p past, i int) {
 		w.leadIn = append(w.leadIn, r)
 		return true
 	})
-}
-
-// deadBefore counts the records just before record i that it leaves on a dead
-// branch. Where the chain is broken, file order holds.
-func deadBefore(p past, i int) int {
-	from := p.at(i, 0)
-	switch {
-	case from.jump == noJump || from.target == 0:
-		return 0
-	case from.jump == overTurns:
-		return undoneBefore(p, i)
-	}
-	overPrompt := false
-	for n := 1; n <= maxRewindRecords; n++ {
-		switch r := p.at(i+n, from.pos.Offset-maxRewind); {
-		case r == nil:
-			return 0
-		case r.id != from.target:
-			overPrompt = overPrompt || r.hasPrompt()
-		case from.jump == fromTarget:
-			return n
-		case from.jump == afterTarget || overPrompt:
-			return n - 1
-		default:
-			return 0
-		}
-	}
-	return 0
-}
-
-func undoneBefore(p past, i int) int {
-	from := p.at(i, 0)
-	for n, turns := 1, from.target; n <= maxRewindRecords; n++ {
-		switch r := p.at(i+n, from.pos.Offset-maxRewind); {
-		case r == nil:
-			return 0
-		case r.jump == overTurns:
-			turns += r.target // those were gone already
-		case r.hasPrompt() && !followsResult(p, i+n):
-			if turns--; turns == 0 {
-				return n + echoesBefore(p, i+n)
-			}
-		}
-	}
-	return 0
-}
-
-// echoesBefore counts the records before record i that only repeat its prompt.
-func echoesBefore(p past, i int) (n int) {
-	eachBefore(p, i, func(r *record) bool {
-		if !slices.ContainsFunc(r.items, func(it item) bool { return it.kind == User && it.echo }) {
-			return false
-		}
-		n++
-		return true
-	})
-	return n
 }
