@@ -8,6 +8,9 @@ import (
 
 const requests = Asks | AsksLeave | Offers
 
+// maxAfterCue is how many sentences of running text may follow an announcement.
+const maxAfterCue = 2
+
 // readInContext corrects the acts that depend on a sentence's place.
 func (r *reading) readInContext() {
 	for i := range r.sentences {
@@ -21,15 +24,26 @@ func (r *reading) readInContext() {
 		if s.Block == prose.Row {
 			s.acts &^= cues
 		}
-		if s.does(cueNow|cueIntent) && !s.does(Waits) {
-			s.acts |= Announces
-		}
 		if s.Unticked {
 			s.acts &^= claims
 		}
 	}
 	r.readHostError()
 	r.readFencedQuestion()
+	r.readAnnouncements()
+}
+
+// readAnnouncements leaves out a plan that goes on to ask the user, and a
+// lead-in to what the message itself then delivers.
+func (r *reading) readAnnouncements() {
+	for i, after := len(r.sentences)-1, 0; i >= 0 && after <= maxAfterCue && !r.sentences[i].does(Asks); i-- {
+		s := &r.sentences[i]
+		if s.does(cueNow|cueIntent) && !s.does(Waits) {
+			s.acts |= Announces
+		} else if s.Block == prose.Paragraph {
+			after++
+		}
+	}
 }
 
 // rhetorical reports whether the question at i is not meant for the user.
@@ -57,7 +71,7 @@ func (r *reading) rhetorical(i int) bool {
 // readHostError looks where hosts put their errors: at the start of the only
 // paragraph, or of the last line.
 func (r *reading) readHostError() {
-	const longest = 4 // sentences
+	const longest = 8 // sentences
 	for i := max(0, len(r.sentences)-longest); i < len(r.sentences); i++ {
 		s := &r.sentences[i]
 		placed := s.First && (i == 0 || s.Line == r.sentences[len(r.sentences)-1].Line)

@@ -2,6 +2,8 @@ package lang
 
 import (
 	"embed"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/doneyet-dev/doneyet/internal/lang/phrase"
@@ -64,9 +66,9 @@ const (
 type grammar struct {
 	rules, guards [len(actRules)]*phrase.Rule
 
-	asks, leave, offers, courtesy       *phrase.Rule
-	addresses, wonders, answers, unsure *phrase.Rule
-	speaks, turn, supposed, dangling    *phrase.Rule
+	asks, leave, offers, courtesy                   *phrase.Rule
+	addresses, wonders, answers, unsure             *phrase.Rule
+	speaks, turn, supposed, dangling, passes, doubt *phrase.Rule
 }
 
 var grammars = sync.OnceValue(func() map[string]func() *grammar {
@@ -89,6 +91,7 @@ func newGrammar(rule func(name string) *phrase.Rule) *grammar {
 		asks: rule("asks"), leave: rule("leave"), offers: rule("offers"), courtesy: rule("courtesy"),
 		addresses: rule("addresses"), wonders: rule("wonders"), answers: rule("answers"), unsure: rule("unsure"),
 		speaks: rule("speaks"), turn: rule("turn"), supposed: rule("supposed"), dangling: rule("dangling"),
+		passes: rule("passes"), doubt: rule("doubt"),
 	}
 	for i, r := range actRules {
 		if g.rules[i] = rule(r.rule); r.guard != "" {
@@ -111,6 +114,7 @@ func (g *grammar) acts(tokens []prose.Token) Act {
 			asserted |= r.acts
 		}
 	}
+	asserted |= g.namedChecks(tokens)
 	if asserted != 0 && !g.supposed.Match(tokens) {
 		acts |= asserted
 	}
@@ -124,12 +128,37 @@ func (g *grammar) acts(tokens []prose.Token) Act {
 }
 
 func (g *grammar) asserts(rule, guard *phrase.Rule, tokens []prose.Token) bool {
-	for _, span := range rule.All(tokens) {
-		if !inQuestion(tokens[span.End:]) && !guard.Match(tokens[g.clauseStart(tokens, span.Start):span.End]) {
-			return true
+	return slices.ContainsFunc(rule.All(tokens), func(span phrase.Span) bool { return g.stands(guard, tokens, span) })
+}
+
+// stands reports whether a match is stated as a fact.
+func (g *grammar) stands(guard *phrase.Rule, tokens []prose.Token, span phrase.Span) bool {
+	return !inQuestion(tokens[span.End:]) && !guard.Match(tokens[g.clauseStart(tokens, span.Start):span.End])
+}
+
+// checkNames are the parts of a command or identifier that say what it checks.
+var checkNames = [...]struct {
+	part string
+	act  Act
+}{
+	{"test", ClaimsTests}, {"spec", ClaimsTests}, {"lint", ClaimsLint}, {"clippy", ClaimsLint}, {"ruff", ClaimsLint},
+	{"tsc", ClaimsTypes}, {"mypy", ClaimsTypes}, {"typecheck", ClaimsTypes}, {"build", ClaimsBuild},
+}
+
+// namedChecks reads the likes of "`go test ./...` is green".
+func (g *grammar) namedChecks(tokens []prose.Token) (acts Act) {
+	for _, span := range g.passes.All(tokens) {
+		if !g.stands(g.doubt, tokens, span) {
+			continue
+		}
+		name := strings.ToLower(tokens[span.Start].Text)
+		for _, c := range checkNames {
+			if strings.Contains(name, c.part) {
+				acts |= c.act
+			}
 		}
 	}
-	return false
+	return acts
 }
 
 // clauseStart goes back from i to punctuation, or to a word such as "but".

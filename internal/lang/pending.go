@@ -25,7 +25,7 @@ var weights string
 
 // The classifier's scores from which a message has each level.
 const (
-	likelyScore = 0
+	likelyScore = -0.5
 	sureScore   = 1.2
 )
 
@@ -94,7 +94,7 @@ func (r *reading) bounds(last, cued int) (atLeast, atMost Level) {
 		return Sure, Sure
 	case s.does(cueNow|cueIntent) && s.Block == prose.Paragraph:
 		return Likely, Sure
-	case cued >= 0 && r.paragraphSentences(cued+1) <= 2, ends && s.labels():
+	case cued >= 0 && r.paragraphSentences(cued+1) <= maxAfterCue, ends && s.labels():
 		return Final, Sure
 	}
 	// A bare result or diagnosis reads the same in mid-turn as at the end.

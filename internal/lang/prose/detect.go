@@ -2,6 +2,7 @@ package prose
 
 import (
 	_ "embed"
+	"math/bits"
 	"slices"
 	"strings"
 	"sync"
@@ -15,27 +16,60 @@ var languageData string
 // undetermined heads the lines of words from languages that have no patterns.
 const undetermined = "und"
 
+// A wordTable has, for the Key of each word, ending and letter, a bit for each
+// language that it speaks for.
 type wordTable struct {
-	codes []string
-	// languages has, for a word's Key, a bit for each index in codes.
-	languages map[uint64]uint32
+	codes                   []string
+	words, endings, letters map[uint64]uint32
 }
 
-var commonWords = sync.OnceValue(func() wordTable {
-	table := wordTable{languages: make(map[uint64]uint32, 1024)}
+const endingLength = 3
+
+var commonWords = sync.OnceValue(func() *wordTable {
+	table := &wordTable{words: make(map[uint64]uint32, 1024), endings: map[uint64]uint32{}, letters: map[uint64]uint32{}}
 	for line := range strings.Lines(languageData) {
-		words := strings.Fields(line)
-		if len(words) == 0 || words[0] == "#" {
+		code, entries, _ := strings.Cut(line, " ")
+		if code == "#" {
 			continue
 		}
-		for _, w := range words[1:] {
-			key, _ := Keys(w)
-			table.languages[key] |= 1 << len(table.codes)
+		for entry := range strings.FieldsSeq(entries) {
+			into := table.words
+			switch entry[0] {
+			case '*':
+				entry, into = entry[1:], table.endings
+			case '+':
+				entry, into = entry[1:], table.letters
+			}
+			key, _ := Keys(entry)
+			into[key] |= 1 << len(table.codes)
 		}
-		table.codes = append(table.codes, words[0])
+		table.codes = append(table.codes, code)
 	}
 	return table
 })
+
+// languages are those that t speaks for.
+func (w *wordTable) languages(t *Token) (set uint32) {
+	if set = w.words[t.Key]; set != 0 {
+		return set
+	}
+	ending, letters := len(t.Text), 0
+	for i := len(t.Text); i > 0; letters++ {
+		_, size := utf8.DecodeLastRuneInString(t.Text[:i])
+		if i -= size; letters < endingLength {
+			ending = i
+		}
+		if size > 1 {
+			key, _ := Keys(t.Text[i : i+size])
+			set |= w.letters[key]
+		}
+	}
+	if set == 0 && letters > endingLength+1 {
+		key, _ := Keys(t.Text[ending:])
+		set = w.endings[key]
+	}
+	return set
+}
 
 // A Detector tells the language of the tokens added to it.
 type Detector struct {
@@ -46,27 +80,37 @@ type Detector struct {
 // Add counts one sentence's tokens.
 func (d *Detector) Add(tokens []Token) {
 	table := commonWords()
-	for _, t := range tokens {
-		if t.Kind != Word {
+	for i := range tokens {
+		t := &tokens[i]
+		r, _ := utf8.DecodeRuneInString(t.Text)
+		switch {
+		case t.Kind == Mark && (r == '¿' || r == '¡'):
+		case t.Kind != Word:
 			continue
-		}
-		switch r, _ := utf8.DecodeRuneInString(t.Text); {
+		case Syllabic(r):
+			d.addSyllable(r)
+			continue
 		case r < 0x250:
 			d.latin++
 		case unicode.Is(unicode.Cyrillic, r):
 			d.cyrillic++
-		case !Syllabic(r):
-			d.other++
-		case r <= 'ー':
-			d.kana++
-		case r >= 0xac00:
-			d.hangul++
 		default:
-			d.han++
+			d.other++
 		}
-		for i, set := 0, table.languages[t.Key]; set != 0; i, set = i+1, set>>1 {
-			d.votes[i] += int32(set & 1)
+		for set := table.languages(t); set != 0; set &= set - 1 {
+			d.votes[bits.TrailingZeros32(set)]++
 		}
+	}
+}
+
+func (d *Detector) addSyllable(r rune) {
+	switch {
+	case r <= 'ー':
+		d.kana++
+	case r >= 0xac00:
+		d.hangul++
+	default:
+		d.han++
 	}
 }
 

@@ -50,6 +50,10 @@ func Split(text string) []Sentence {
 		if fence := fenceOf(body); fence != "" {
 			s.Block = Fence
 			s.Text, text, s.Unclosed = cutFence(text, fence)
+			if s.Unclosed && endsInProse(s.Text) {
+				text = s.Text // a stray or nested fence, which would swallow the rest
+				continue
+			}
 			line += strings.Count(s.Text, "\n") + 1
 			out = append(out, s)
 			continue
@@ -91,6 +95,15 @@ func cutFence(text, fence string) (code, rest string, unclosed bool) {
 		rest = after
 	}
 	return text, "", true
+}
+
+// endsInProse reports whether text ends with a whole sentence at the margin.
+func endsInProse(text string) bool {
+	text = strings.TrimRight(text, " \t\r\n*")
+	line := text[strings.LastIndexByte(text, '\n')+1:]
+	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(line, "*"))
+	last, _ := utf8.DecodeLastRuneInString(line)
+	return (unicode.IsUpper(first) || Syllabic(first)) && strings.ContainsRune(".!?。！？", last)
 }
 
 // takeMarker sets the block from the line's start and returns what follows.
