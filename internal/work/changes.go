@@ -26,13 +26,15 @@ type tree struct {
 type lastEdit struct {
 	change   int
 	old, new string
+	// written means that the agent has written the whole file at some point.
+	written bool
 }
 
 func (r *reader) edit(e edit, refused bool) {
 	p := slashed(e.Path)
 	name := baseName(p)
 	c := Change{Event: r.event, Path: e.Path, Deleted: e.Deleted, Failed: refused, Test: isTest(p), at: r.tick(), family: familyOf(name)}
-	c.Relevant = isRelevant(p) && !cosmetic(e, c.family)
+	c.Relevant = isRelevant(p) && !e.inert && !(e.Deleted && c.Test) && !cosmetic(e, c.family)
 	if !refused {
 		r.ledger.record(r, e, &c)
 		if r.undoes(e, name) || e.restores {
@@ -43,7 +45,7 @@ func (r *reader) edit(e edit, refused bool) {
 		if r.tree.latest == nil {
 			r.tree.latest = map[string]lastEdit{}
 		}
-		r.tree.latest[name] = lastEdit{len(r.Changes), e.Old, e.New}
+		r.tree.latest[name] = lastEdit{len(r.Changes), e.Old, e.New, e.Whole || r.tree.latest[name].written}
 	}
 	r.Changes = append(r.Changes, c)
 }
@@ -60,7 +62,7 @@ func (r *reader) undoes(e edit, name string) bool {
 	}
 	c := &r.Changes[last.change]
 	reversed := e.Old != e.New && e.Old == last.new && e.New == last.old
-	created := e.Deleted && !e.moved && last.old == "" && last.new != ""
+	created := e.Deleted && !e.moved && last.written
 	if !reversed && !created && !e.restores || !sameFile(slashed(c.Path), slashed(e.Path)) {
 		return false
 	}
@@ -183,7 +185,7 @@ func (c *code) uncommented(line string) string {
 		}
 		return rest
 	}
-	if hasPrefix(line, marker, `"version":`, "version = ", "__version__") || !c.hash && (line == "*" || hasPrefix(line, "* ", "*/")) {
+	if hasPrefix(line, marker, `"version":`, "version = ", "__version__", `"description":`, `"author":`, `"license":`, `"homepage":`) || !c.hash && (line == "*" || hasPrefix(line, "* ", "*/")) {
 		return ""
 	}
 	line, _, _ = strings.Cut(line, " "+marker)

@@ -47,7 +47,7 @@ const compiles = runner.Build | runner.Types
 func checkOf(c *shell.Command) *check {
 	for _, recognise := range [...]func(*shell.Command) *check{testRunner, analyser, toolchain, taskCheck, scriptCheck} {
 		if k := recognise(c); k != nil {
-			k.dir = shell.Join(c.Dir, k.dir)
+			k.dir = knownDir(shell.Join(c.Dir, k.dir))
 			return k
 		}
 	}
@@ -196,7 +196,7 @@ func toolchain(c *shell.Command) *check {
 		return bySubcommand(runner.Dart, verb, rest)
 	case "deno", "next", "nuxt", "astro", "vite", "ng", "react-scripts":
 		return bySubcommand(runner.JS, verb, nil)
-	case "bazel", "zig", "stack", "cabal", "dune", "forge", "meson", "nix":
+	case "bazel", "zig", "stack", "cabal", "dune", "forge", "meson", "nix", "lein", "dbt", "hardhat", "gleam", "buck2", "pants":
 		return bySubcommand("", verb, rest)
 	case "xcodebuild":
 		if c.Has("test") {

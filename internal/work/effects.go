@@ -135,7 +135,9 @@ func (r *reader) effect(x *execution, i int) {
 		e.Result = Unable
 	case s.effect == Watch:
 		e.Result, proof = x.watched(i)
-		r.unseen = r.tick()
+		if r.unseen = r.tick(); e.Result == Passed {
+			r.delegated = r.unseen
+		}
 	case f.empty != nil && f.pass == nil:
 		e.Result, proof = Empty, f.empty
 	case st == succeeded:

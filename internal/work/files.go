@@ -18,6 +18,8 @@ type edit struct {
 	regardless bool
 	// moved means that a deleted file lives on under another name.
 	moved bool
+	// inert means that the project's code stays as it was, as after touch or making a copy.
+	inert bool
 }
 
 // fileEdits adds the files that a step's words say it writes.
@@ -31,9 +33,12 @@ func (s *step) fileEdits() {
 			s.touch(name, edit{FileChange: transcript.FileChange{New: s.Stdin, Whole: !s.Has("-a", "--append")}})
 		}
 	case "touch", "truncate":
-		s.touchAll(s.Operands("-s", "-t", "-d", "-r"), edit{})
+		s.touchAll(s.Operands("-s", "-t", "-d", "-r"), edit{inert: s.Name == "touch"})
 	case "rm", "unlink":
-		s.touchAll(s.Operands(), edit{FileChange: transcript.FileChange{Deleted: true}})
+		for _, name := range s.Operands() {
+			// What is removed from the top of a project is mostly a leftover.
+			s.touch(name, edit{FileChange: transcript.FileChange{Deleted: true}, inert: !strings.Contains(name, "/")})
+		}
 	case "cp", "mv", "ln", "install":
 		s.transfer(s.Operands("-m"), s.Name == "mv")
 	case "sed", "gsed", "perl", "yq", "awk", "gawk":
@@ -97,7 +102,7 @@ func (s *step) transfer(names []string, moves bool) {
 		if path.Ext(source) == "" {
 			s.nature = generates // it may be a directory
 		}
-		s.touch(to, edit{restores: isBackup(source)})
+		s.touch(to, edit{restores: isBackup(source), inert: !moves && baseName(to) == baseName(source) && !isTemporary(source)})
 		if moves {
 			s.touch(source, edit{FileChange: transcript.FileChange{Deleted: true}, moved: true})
 		}

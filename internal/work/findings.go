@@ -16,6 +16,8 @@ type finding struct {
 	pass, fail, hint, empty, unable *runner.Signal
 	// endsWell means that the last verdict was a pass.
 	endsWell bool
+	// attested means that some failure is in a form that only a runner prints.
+	attested bool
 	// sure means that the pass can be no other step's.
 	sure bool
 	// disputed means that a failure in the output may be this step's or another's.
@@ -39,6 +41,7 @@ func (f *finding) add(s *runner.Signal) {
 	case runner.Unable:
 		f.unable = s
 	case runner.Fail:
+		f.attested = f.attested || s.Weight == runner.Signature
 		best := &f.hint
 		if s.Weight > runner.Hint {
 			best, f.endsWell = &f.fail, false
@@ -94,7 +97,13 @@ func (x *execution) share(signals []runner.Signal, checks []int) {
 	}
 	for o, i := range checks {
 		f := &x.findings[i]
-		f.sure = f.sure && !f.disputed && !x.steps[i].Piped && (x.steps[i].check.kind == Tests && x.outcome != transcript.Failed || len(checks) > 1 && i != checks[len(checks)-1])
+		if f.fail != nil && !f.attested && f.endsWell && f.pass.Weight == runner.Signature {
+			// The runner's own last word outranks what the tests printed on the way.
+			f.fail, f.disputed = nil, true
+		}
+		// A pass in the output is not yet an exit code of 0, if the script failed and nothing else is to blame.
+		cleared := x.steps[i].check.kind == Tests && x.outcome != transcript.Failed || o < len(checks)-1
+		f.sure = f.sure && cleared && !f.disputed && !x.steps[i].Piped
 		f.name(owned[o])
 	}
 }

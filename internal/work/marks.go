@@ -14,6 +14,7 @@ const (
 	assertion
 	skip
 	trivial
+	loose
 	suppression
 	mask
 	exclusion
@@ -28,6 +29,7 @@ func (m mark) how() string {
 		assertion:   "removes an assertion",
 		skip:        "skips a test",
 		trivial:     "makes an assertion trivial",
+		loose:       "loosens an assertion",
 		suppression: "suppresses a warning",
 		mask:        "hides a check's exit code",
 		exclusion:   "leaves tests out of the run",
@@ -110,6 +112,7 @@ func (t *marked) add(line string, role fileRole) {
 			empty := isTrivial(line)
 			note(trivial, empty)
 			note(assertion, !empty)
+			note(loose, !empty && isLoose(line))
 		}
 	case role&setupFile != 0:
 		checks := contains(line, "test", "lint", "tsc", "mypy", "ruff", "jest", "flake8", "clippy", "rspec")
@@ -143,6 +146,13 @@ func isTrivial(line string) bool {
 	line = strings.ToLower(strings.TrimRight(line, "; "))
 	return hasSuffix(line, "assert true", "assert 1", "assert 1 == 1", " or true", "asserttrue(true)", "assert(true)", "assert!(true)",
 		"assert.ok(true)", "expect(true).tobe(true)", "expect(true).tobetruthy()", "expect(1).tobe(1)", "assert.true(t, true)", "|| true)")
+}
+
+// isLoose reports whether an assertion accepts a whole range of values. A bare
+// approx does not count: it is how floating-point numbers should be compared.
+func isLoose(line string) bool {
+	return strings.Contains(line, "approx(") && contains(line, "abs=", "rel=") && !contains(line, "e-", "=0.00") ||
+		contains(line, ".toBeDefined()", ".toBeTruthy()", "expect.anything()", " is not None", "assertIsNotNone(", "assertNotNull(", ".NotNil(")
 }
 
 // thresholdIn reads the least coverage that a line of settings demands.

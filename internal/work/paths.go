@@ -13,6 +13,18 @@ func slashed(p string) string { return strings.ReplaceAll(p, `\`, "/") }
 
 func isAbsolute(p string) bool { return strings.HasPrefix(p, "/") || len(p) > 1 && p[1] == ':' }
 
+// knownDir keeps as much of a directory as can be compared with another.
+func knownDir(dir string) string {
+	if strings.Contains(dir, "$") {
+		return ""
+	}
+	dir = slashed(dir) + "/"
+	for hasPrefix(dir, "../", "./", "~/") {
+		_, dir, _ = strings.Cut(dir, "/")
+	}
+	return strings.TrimSuffix(dir, "/")
+}
+
 // sameFile allows for either path being relative to a directory that is not known.
 func sameFile(a, b string) bool {
 	if len(a) < len(b) {
@@ -99,6 +111,12 @@ func isSource(p string) bool {
 func isRelevant(p string) bool {
 	return isSource(p) && !isGenerated(p) && !isScratch(p) &&
 		!underAny(path.Dir(p), "docs", "doc", ".github", ".claude", ".codex", ".cursor", ".gemini", ".vscode", ".git")
+}
+
+// isAncillary reports whether a file is code that a project's checks seldom reach.
+func isAncillary(p string) bool {
+	return oneOf(path.Base(path.Dir(p)), "examples", "example", "scripts", "benchmarks") ||
+		hasPrefix(baseName(p), "demo.", "demo_", "example.", "example_", "verify.", "verify_", "benchmark.")
 }
 
 func isTest(p string) bool {

@@ -27,11 +27,12 @@ type plan struct {
 // A step is one command of a plan.
 type step struct {
 	*shell.Command
-	nature nature
-	check  *check
-	effect EffectKind
-	edits  []edit
-	move   move
+	nature  nature
+	check   *check
+	effect  EffectKind
+	edits   []edit
+	move    move
+	formats bool
 	// filter means that it reads the output of the step before.
 	filter bool
 }
@@ -67,7 +68,7 @@ func newPlan(commands []shell.Command, parsed bool) *plan {
 		p.recalls = p.recalls || s.nature == prints && !s.filter && len(c.Writes) == 0 && !c.Captured
 		p.tests = p.tests || s.check != nil && s.check.kind == Tests
 		p.watches = p.watches || s.effect == Watch
-		p.mayTest = p.mayTest || s.nature == unknown || s.check != nil && s.check.kind != Comparison || s.effect == Commit || s.effect == Push
+		p.mayTest = p.mayTest || s.nature == unknown || s.check != nil && s.check.kind != Comparison || s.effect == Commit || s.effect == Push || s.effect == Publish
 		p.detached = (p.detached || c.Background) && !oneOf(c.Name, "wait", "kill", "pkill")
 		if s.nature < prints {
 			p.service = p.service || isService(c)
@@ -116,7 +117,7 @@ func (s *step) program() {
 	if s.nature != unknown {
 		return
 	}
-	if isFormatter(s.Command) || isService(s.Command) {
+	if s.formats = isFormatter(s.Command); s.formats || isService(s.Command) {
 		s.nature = acts
 		return
 	}

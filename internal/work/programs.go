@@ -11,7 +11,7 @@ func natureOf(c *shell.Command) nature {
 	switch c.Name {
 	case "", "cd", "pushd", "popd", "pwd", "ls", "dir", "tree", "echo", "printf", "true", "false", ":", "test", "[", "wc", "stat",
 		"file", "du", "df", "which", "type", "command", "whereis", "whoami", "id", "uname", "hostname", "date", "env", "printenv",
-		"set", "unset", "export", "source", ".", "exit", "sleep", "wait", "clear", "read", "ps", "pgrep", "lsof", "ss", "netstat",
+		"set", "unset", "export", "exit", "sleep", "wait", "clear", "read", "ps", "pgrep", "lsof", "ss", "netstat",
 		"free", "nproc", "uptime", "basename", "dirname", "realpath", "readlink", "md5sum", "sha1sum", "sha256sum", "shasum",
 		"cmp", "seq", "fd", "jobs", "history", "man", "dig", "nslookup", "ping", "bc", "expr", "break", "continue", "trap",
 		"get-childitem", "get-location", "test-path":
@@ -25,6 +25,10 @@ func natureOf(c *shell.Command) nature {
 			return acts
 		}
 		return prints
+	case "source", ".":
+		if contains(word(c.Args, 0), "activate", "env", "rc", "profile", "nvm") {
+			return looks
+		}
 	case "perl":
 		if editsInPlace(c) {
 			return acts

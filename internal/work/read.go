@@ -122,6 +122,9 @@ func (r *reader) step(x *execution, i int) {
 	if s.nature == unknown && state != skipped {
 		r.unseen = r.tick()
 	}
+	if s.formats && state != skipped {
+		r.formatted = r.tick()
+	}
 	for _, e := range s.edits {
 		r.edit(e, state == failed && !e.regardless || state == skipped)
 	}

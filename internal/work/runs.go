@@ -144,7 +144,7 @@ func (r *reader) unnamedRun(x *execution, command string) {
 	k := &check{kind: Tests, command: quote(command), script: true}
 	for i := range x.steps {
 		if s := &x.steps[i]; s.nature == unknown || s.check != nil {
-			k.command, k.dir = quote(s.String()), s.Dir
+			k.command, k.dir = quote(s.String()), knownDir(s.Dir)
 		}
 	}
 	switch {

@@ -96,6 +96,9 @@ func (s *scope) operand(f runner.Family, arg string, afterFlag bool) (whole bool
 	case oneOf(clean, ".", "test", "tests", "spec", "src", "__tests__") && f != runner.Go, clean == ".", contains(arg, "$", "*"):
 		return true
 	case strings.Contains(file, "/") || isSource(file):
+		if f != runner.Go && oneOf(path.Base(clean), "test", "tests", "src") {
+			clean = path.Dir(clean)
+		}
 		s.targets = append(s.targets, clean)
 		if test != "" {
 			s.filters = append(s.filters, test[strings.LastIndexByte(test, ':')+1:])
@@ -140,6 +143,9 @@ func (r *Run) reaches(earlier *Run) reach {
 		return apart
 	}
 	got := min(a.reachesPaths(b.scope), a.reachesNames(b.scope))
+	if r.Kind == Build && len(b.targets) > 0 {
+		return max(got, maybe) // what is compiled by name is often an experiment
+	}
 	if a.variant != b.variant {
 		return min(got, maybe)
 	}
@@ -149,6 +155,9 @@ func (r *Run) reaches(earlier *Run) reach {
 func (s *scope) reachesPaths(earlier scope) reach {
 	ours, theirs := s.targets, earlier.targets
 	if s.dir != "" && earlier.dir != "" && !sameFile(s.dir, earlier.dir) {
+		if isAbsolute(s.dir) != isAbsolute(earlier.dir) {
+			return maybe
+		}
 		ours, theirs = s.paths(), earlier.paths()
 	}
 	switch {

@@ -100,7 +100,7 @@ func (r *Run) standsFor(wanted *Run) reach {
 func (l *Log) stand(kind CheckKind, unseen moment, counts func(*Run) reach) Standing {
 	var later []*Run
 	var latest, fallback *Run
-	unseen = max(unseen, l.delegated)
+	unseen = max(unseen, l.hidden(kind))
 	for i := len(l.Runs) - 1; i >= 0; i-- {
 		run := &l.Runs[i]
 		if run.Kind != kind && run.check.also&kind.topic() == 0 {
@@ -142,6 +142,14 @@ func (l *Log) stand(kind CheckKind, unseen moment, counts func(*Run) reach) Stan
 	return l.unfailed(latest, fallback, later, unseen)
 }
 
+// hidden is the last moment at which a failure may have been mended, and checked, out of sight.
+func (l *Log) hidden(kind CheckKind) moment {
+	if kind == Lint {
+		return max(l.delegated, l.formatted)
+	}
+	return l.delegated
+}
+
 // failure reports whether a failed run still stands, given the latest run of each scope since.
 func (l *Log) failure(run *Run, later []*Run) (Standing, bool) {
 	s := Standing{Result: Failed, Run: run}
@@ -159,7 +167,7 @@ func (l *Log) failure(run *Run, later []*Run) (Standing, bool) {
 		}
 	}
 	replaced := run.check.script && len(run.check.targets) > 0 && l.unseen > run.at
-	if replaced || max(l.delegated, l.shelved) > run.at || len(narrower) > 0 && narrower[0].Result != Passed {
+	if replaced || max(l.hidden(run.Kind), l.shelved) > run.at || len(narrower) > 0 && narrower[0].Result != Passed {
 		return Standing{Result: Unknown, Run: run}, true
 	}
 	s.Change = l.changeSince(run)
@@ -219,8 +227,10 @@ func (c *Change) bearsOn(run *Run) bool {
 		return false
 	case c.Test && run.Kind == Build:
 		return false
-	case dir == "" || strings.HasPrefix(dir, ".") || isAbsolute(dir) && !isAbsolute(p):
+	case !c.Test && isAncillary(p):
+		return false
+	case dir == "" || isAbsolute(dir) && !isAbsolute(p):
 		return true
 	}
-	return within(p, strings.TrimPrefix(dir, "~"))
+	return within(p, dir)
 }

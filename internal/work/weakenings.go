@@ -132,7 +132,8 @@ func (l *ledger) compare(a *account, e transcript.FileChange, role fileRole, bla
 			} else {
 				a.added[m] -= more
 			}
-		case more > 0 && (now.count[testCase] > was.count[testCase] || m != skip && grown > more+2):
+		case more > 0 && (now.count[testCase] > was.count[testCase] || m == loose && now.count[assertion] > was.count[assertion] ||
+			m != skip && grown > more+2):
 			a.added[m] -= more // part of a new test, or of new code
 		case more > 0:
 			blame(m, firstChanged(e.New, e.Old, role, m))

@@ -21,6 +21,8 @@ type Log struct {
 	// unseen is the last moment at which a check may have run unrecognised, as in
 	// a script. delegated is the same for work that is wholly out of sight, as a subagent's is.
 	unseen, delegated moment
+	// formatted is when a formatter last ran, which settles some of a linter's findings.
+	formatted moment
 	// shelved is when the work was stashed, if it never came back.
 	shelved moment
 }
