@@ -43,9 +43,10 @@ func stateOf[T any](b *builder) *T {
 
 func (w *window) build() *Conversation {
 	c := &Conversation{Format: w.format.name, NoResults: w.format.noResults, Size: w.size, Skipped: w.skipped}
-	b := &builder{c: c, calls: map[key]*batch{}}
 	live := w.revised()
-	c.Events = make([]Event, 0, countEvents(live)+len(w.standing)+2)
+	events, calls := count(live)
+	c.Events = make([]Event, 0, events+len(w.standing)+2)
+	b := &builder{c: c, calls: make(map[key]*batch, calls)}
 
 	var session about
 	if !w.document { // whose notes may come from after this stop
@@ -121,15 +122,18 @@ func (r *record) only(kind Kind) *record {
 	return &record{pos: r.pos, items: items}
 }
 
-func countEvents(live []entry) (n int) {
+func count(live []entry) (events, calls int) {
 	for _, e := range live {
 		for i := range e.items {
 			if e.items[i].kind != 0 {
-				n++
+				events++
+			}
+			if e.items[i].call != nil {
+				calls++
 			}
 		}
 	}
-	return n
+	return events, calls
 }
 
 func (b *builder) record(w *window, e entry, wanted func(*item) bool) {

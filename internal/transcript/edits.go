@@ -64,6 +64,9 @@ type patchReader struct {
 	block *strings.Builder
 }
 
+// ParsePatch returns the changes in a patch of Codex's format, or in a unified diff.
+func ParsePatch(patch string) []FileChange { return patchChanges(patch, "") }
+
 // patchChanges reads a patch. The path is for one that does not name its file.
 func patchChanges(patch, path string) []FileChange {
 	p := &patchReader{file: FileChange{Path: path}}

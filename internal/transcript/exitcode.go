@@ -97,7 +97,7 @@ func isReportLine(line string) bool {
 // exitLine reads a line that says nothing but how a command exited, such as
 // "Exit code 1", "[Process exited with code 1]" or "<returncode>1</returncode>".
 func exitLine(line string) (int32, bool) {
-	if len(line) > 100 || !strings.ContainsAny(line, "0123456789") || !containsAny(line, "xit", "XIT", "eturn") {
+	if len(line) > 100 || !containsAny(line, "xit", "XIT", "eturn") || !strings.ContainsAny(line, "0123456789") {
 		return 0, false
 	}
 	lead, code, rest, ok := cutExitCode(strings.ToLower(line))

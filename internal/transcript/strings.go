@@ -1,29 +1,41 @@
 package transcript
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 func containsAny(s string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(p string) bool { return strings.Contains(s, p) })
+	for _, part := range parts {
+		if strings.Contains(s, part) {
+			return true
+		}
+	}
+	return false
 }
 
 func hasAnyPrefix(s string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(s, p) })
+	for _, prefix := range prefixes {
+		if len(s) >= len(prefix) && s[0] == prefix[0] && s[:len(prefix)] == prefix {
+			return true
+		}
+	}
+	return false
 }
 
 // squash returns s in lower case and without separators, so that "TodoWrite" and "todo_write" are one.
 func squash(s string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '_', r == '-', r == ' ', r == '.':
-			return -1
-		case r >= 'A' && r <= 'Z':
-			return r + 'a' - 'A'
+	// Inlined into a switch, this allocates nothing.
+	return string(appendSquashed(make([]byte, 0, 32), s))
+}
+
+func appendSquashed(b []byte, s string) []byte {
+	for i := range len(s) {
+		switch c := s[i]; {
+		case c >= 'A' && c <= 'Z':
+			b = append(b, c+'a'-'A')
+		case c != '_' && c != '-' && c != ' ' && c != '.':
+			b = append(b, c)
 		}
-		return r
-	}, s)
+	}
+	return b
 }
 
 // firstLine returns the start of the first line of s.

@@ -9,9 +9,11 @@ package rawjson
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
+	"math/bits"
 )
 
 // Limits on one value.
@@ -38,6 +40,7 @@ type Parser struct {
 	nodes []node
 	// scratch serves Value.Text, and compact Value.Compact.
 	scratch, compact []byte
+	words            [32]string
 	// inner and text serve Value.Embedded.
 	inner *Parser
 	text  []byte
@@ -157,9 +160,14 @@ func (p *Parser) expect(i int, c byte) error {
 func (p *Parser) quoted(i int) (int, error) {
 	data := p.data
 	for i++; ; i++ {
-		n := bytes.IndexByte(data[i:], '"')
-		if n < 0 {
-			return len(data), ErrShort
+		n := 8
+		if i+8 <= len(data) {
+			n = indexIn(binary.LittleEndian.Uint64(data[i:]), '"') // most strings are short
+		}
+		if n == 8 {
+			if n = bytes.IndexByte(data[i:], '"'); n < 0 {
+				return len(data), ErrShort
+			}
 		}
 		i += n
 		run := i
@@ -170,6 +178,13 @@ func (p *Parser) quoted(i int) (int, error) {
 			return i + 1, nil
 		}
 	}
+}
+
+// indexIn returns the place of the first c among eight bytes, or 8.
+func indexIn(eight uint64, c byte) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	x := eight ^ ones*uint64(c)
+	return bits.TrailingZeros64((x-ones)&^x&highs) / 8
 }
 
 func (p *Parser) literal(i int, word string) (int, error) {

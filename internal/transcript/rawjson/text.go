@@ -2,6 +2,8 @@ package rawjson
 
 import (
 	"bytes"
+	"encoding/binary"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -34,6 +36,9 @@ func (v Value) Text(limit int) string {
 		}
 	}
 	if bytes.IndexByte(raw, '\\') < 0 {
+		if len(raw) <= maxWord {
+			return Ends(p.shared(raw), limit)
+		}
 		return Ends(raw, limit)
 	}
 	p.scratch = unescape(p.scratch[:0], raw)
@@ -64,41 +69,61 @@ func valid(s string) string {
 	return strings.ToValidUTF8(s, "?")
 }
 
+// unescape appends the text of raw. Code has an escape every few words, so
+// copying eight bytes at a time beats searching for each.
 func unescape(dst, raw []byte) []byte {
-	for {
-		i := bytes.IndexByte(raw, '\\')
-		if i < 0 || i == len(raw)-1 {
-			return append(dst, raw...)
+	n := len(dst)
+	dst = slices.Grow(dst, len(raw))[:n+len(raw)] // no escape is shorter than its text
+	for i := 0; i < len(raw); {
+		if i+8 <= len(raw) {
+			eight := binary.LittleEndian.Uint64(raw[i:])
+			binary.LittleEndian.PutUint64(dst[n:], eight)
+			plain := indexIn(eight, '\\')
+			if plain == 8 {
+				i, n = i+8, n+8
+				continue
+			}
+			i, n = i+plain, n+plain
 		}
-		dst = append(dst, raw[:i]...)
-		c, size := raw[i+1], 2
-		switch c {
-		case 'n':
-			dst = append(dst, '\n')
-		case 't':
-			dst = append(dst, '\t')
-		case 'r':
-			dst = append(dst, '\r')
-		case 'b':
-			dst = append(dst, '\b')
-		case 'f':
-			dst = append(dst, '\f')
-		case 'u':
-			var r rune
-			r, size = codePoint(raw[i:])
-			dst = utf8.AppendRune(dst, r)
-		default:
-			dst = append(dst, c)
+		c := raw[i]
+		i++
+		if c == '\\' && i < len(raw) {
+			if raw[i] == 'u' {
+				if r, size := codePoint(raw[i-1:]); size > 0 {
+					i, n = i-1+size, n+utf8.EncodeRune(dst[n:], r)
+					continue
+				}
+			}
+			c = escaped(raw[i])
+			i++
 		}
-		raw = raw[i+size:]
+		dst[n] = c
+		n++
 	}
+	return dst[:n]
 }
 
-// codePoint reads the \u escape, or the surrogate pair, that raw starts with.
+func escaped(c byte) byte {
+	switch c {
+	case 'n':
+		return '\n'
+	case 't':
+		return '\t'
+	case 'r':
+		return '\r'
+	case 'b':
+		return '\b'
+	case 'f':
+		return '\f'
+	}
+	return c
+}
+
+// codePoint reads the \u escape, or the surrogate pair, that raw starts with, if any.
 func codePoint(raw []byte) (r rune, size int) {
 	r, ok := codeUnit(raw)
 	if !ok {
-		return utf8.RuneError, 2
+		return 0, 0
 	}
 	if utf16.IsSurrogate(r) {
 		low, _ := codeUnit(raw[6:])

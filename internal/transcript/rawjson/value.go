@@ -53,9 +53,13 @@ func (v Value) Get(key string) Value {
 	if !v.IsObject() {
 		return Value{}
 	}
-	nodes := v.p.nodes
-	for i := v.i + 1; i < nodes[v.i].next; i = nodes[i+1].next {
-		if k := nodes[i]; int(k.end-k.start) == len(key)+2 && equalFold(v.p.data[k.start+1:k.end-1], key) {
+	return v.member(key)
+}
+
+func (v Value) member(key string) Value {
+	nodes, size := v.p.nodes, int32(len(key)+2)
+	for i, end := v.i+1, nodes[v.i].next; i < end; i = nodes[i+1].next {
+		if k := &nodes[i]; k.end-k.start == size && equalFold(v.p.data[k.start+1:k.end-1], key) {
 			return Value{v.p, i + 1}
 		}
 	}
@@ -64,8 +68,11 @@ func (v Value) Get(key string) Value {
 
 // Any returns the first of the named members that exists.
 func (v Value) Any(keys ...string) Value {
+	if !v.IsObject() {
+		return Value{}
+	}
 	for _, key := range keys {
-		if m := v.Get(key); m.Exists() {
+		if m := v.member(key); m.Exists() {
 			return m
 		}
 	}
@@ -157,10 +164,24 @@ func (v Value) Is(s string) bool {
 
 // Word returns a short string, such as a role or a type, trimmed and in lower case.
 func (v Value) Word() string {
-	if b := v.Scalar(); len(b) <= 64 {
-		return strings.ToLower(string(bytes.TrimSpace(b)))
+	if b := v.Scalar(); len(b) <= maxWord {
+		return strings.ToLower(strings.TrimSpace(v.p.shared(b)))
 	}
 	return ""
+}
+
+const maxWord = 48
+
+// shared returns b as a string, without a new copy if it is one that was seen lately.
+func (p *Parser) shared(b []byte) string {
+	if len(b) == 0 {
+		return ""
+	}
+	seen := &p.words[(len(b)*7+int(b[0])*3+int(b[len(b)-1]))%len(p.words)]
+	if *seen != string(b) {
+		*seen = string(b)
+	}
+	return *seen
 }
 
 // maxEmbedded bounds the copy that Embedded makes.
