@@ -103,7 +103,7 @@ func (r *reading) readFencedQuestion() {
 	s := sentence{Sentence: prose.Sentence{Text: line, Line: fence.Line + 1, First: true}, grammar: grammarOf(r.language)}
 	s.tokens = prose.Tokenize(ends(line))
 	standsApart := strings.HasSuffix(strings.TrimRight(before, " \r"), "\n")
-	if standsApart && s.tokens[0].Kind == prose.Word && s.grammar.asks.Match(s.tokens) {
+	if standsApart && s.tokens[0].Kind == prose.Word && (s.grammar.leave.Match(s.tokens) || s.grammar.asks.Match(s.tokens)) {
 		s.acts = s.grammar.requests(s.tokens)
 		r.sentences = append(r.sentences, s)
 	}

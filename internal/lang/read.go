@@ -35,10 +35,13 @@ func read(text string) *reading {
 	r := &reading{sentences: make([]sentence, len(pieces))}
 	var whole prose.Detector
 	languages := make([]prose.Detector, len(pieces))
+	tokens := make([]prose.Token, 0, min(len(text), headBytes+tailBytes)/4+4)
 	for i, piece := range pieces {
 		s := &r.sentences[i]
 		if s.Sentence = piece; s.Own() {
-			s.tokens = prose.Tokenize(ends(s.Text))
+			start := len(tokens)
+			tokens = prose.AppendTokens(tokens, ends(s.Text))
+			s.tokens = tokens[start:]
 			languages[i].Add(s.tokens)
 			whole.Merge(&languages[i])
 		}

@@ -24,6 +24,7 @@
 package phrase
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -66,13 +67,18 @@ func (b *Book) Codes() []string { return slices.Sorted(maps.Keys(b.languages)) }
 // pattern with a mistake is left out.
 func (b *Book) Check() error {
 	if len(b.languages) == 0 {
-		return fmt.Errorf("no pattern files")
+		return errors.New("no pattern files")
 	}
 	for code, load := range b.languages {
 		l := load()
+		if l.repeated != "" {
+			return fmt.Errorf("%s: rule %s is defined twice", code, l.repeated)
+		}
 		for name, r := range l.rules {
-			if r.compile(); r.err != nil {
-				return fmt.Errorf("%s: rule %s: %w", code, name, r.err)
+			r.patterns.compile()
+			r.vetoes.compile()
+			if err := errors.Join(r.patterns.err, r.vetoes.err); err != nil {
+				return fmt.Errorf("%s: rule %s: %w", code, name, err)
 			}
 		}
 	}
@@ -80,18 +86,20 @@ func (b *Book) Check() error {
 }
 
 // A Language is the rules of one file.
-type Language struct{ rules map[string]*Rule }
+type Language struct {
+	rules    map[string]*Rule
+	repeated string
+}
 
 func newLanguage(data string) *Language {
 	l := &Language{rules: map[string]*Rule{}}
 	for _, section := range strings.Split("\n"+data, "\n= ")[1:] {
 		name, source, _ := strings.Cut(section, "\n")
 		name = strings.TrimSpace(name)
-		r := &Rule{language: l, source: source}
 		if l.rules[name] != nil {
-			r.err = fmt.Errorf("defined twice")
+			l.repeated = name
 		}
-		l.rules[name] = r
+		l.rules[name] = &Rule{part{language: l, source: source}, part{language: l, source: source, vetoes: true}}
 	}
 	return l
 }
@@ -105,32 +113,31 @@ func (l *Language) Rule(name string) *Rule {
 }
 
 // A Rule is a set of patterns. Rules must not refer to each other in a circle.
-type Rule struct {
+type Rule struct{ patterns, vetoes part }
+
+// A part is a rule's patterns or its vetoes. Each is parsed when first needed,
+// and indexed only if a sentence is searched for it.
+type part struct {
 	language *Language
 	source   string
+	vetoes   bool
 
-	once             sync.Once
-	patterns, vetoes choice
-	err              error
+	parse  sync.Once
+	choice *choice
+	err    error
+
+	build sync.Once
+	index *index
 }
 
-func (r *Rule) compile() {
-	r.once.Do(func() {
-		for line := range strings.Lines(r.source) {
-			line = strings.TrimSpace(line)
-			if line == "" || strings.HasPrefix(line, "//") {
-				continue
-			}
-			into := &r.patterns
-			if veto, ok := strings.CutPrefix(line, "- "); ok {
-				line, into = veto, &r.vetoes
-			}
-			branches, err := parse(line, r.language)
-			if err != nil {
-				r.err = fmt.Errorf("%q: %w", line, err)
-			}
-			into.branches = append(into.branches, branches...)
-		}
-		r.patterns.index, r.vetoes.index = newIndex(r.patterns.branches), newIndex(r.vetoes.branches)
+var parsers = sync.Pool{New: func() any { return new(parser) }}
+
+func (r *part) compile() *choice {
+	r.parse.Do(func() {
+		p := parsers.Get().(*parser)
+		defer parsers.Put(p)
+		p.language = r.language
+		r.choice, r.err = p.lines(r.source, r.vetoes)
 	})
+	return r.choice
 }

@@ -2,7 +2,7 @@ package phrase
 
 import (
 	"math/bits"
-	"strings"
+	"slices"
 
 	"github.com/doneyet-dev/doneyet/internal/lang/prose"
 )
@@ -28,24 +28,27 @@ const (
 )
 
 type node struct {
-	op     op
-	limit  uint8
-	key    uint64 // of a word; of a prefix, its stem
-	text   string // of a prefix or suffix
-	choice *choice
+	op op
+	// limit is the most tokens in a gap, or the bytes in a prefix or suffix.
+	limit uint8
+	// buckets place a word or prefix in an index. A prefix too short for that has 0.
+	buckets uint16
+	key     uint64
+	choice  *choice
 }
 
 type sequence []node
 
-// A choice is a set of alternatives. A long list of them is indexed, so that it
-// costs no more to match than a short one.
+// A choice is a set of alternatives. Most are single words, which are kept apart.
 type choice struct {
+	words    []uint64
+	filter   uint64 // the filterBit of each word
 	branches []sequence
-	index    *index
+	// particular means that each alternative requires a token that an index can record.
+	particular bool
 }
 
-// indexFrom is how many alternatives make an index worth building.
-const indexFrom = 8
+func filterBit(key uint64) uint64 { return 1 << (key >> 58) }
 
 // A Span is the tokens from Start up to End.
 type Span struct{ Start, End int }
@@ -61,7 +64,6 @@ func (r *Rule) Find(tokens []prose.Token, from int) (Span, bool) {
 	if r == nil {
 		return Span{}, false
 	}
-	r.compile()
 	span, ok := r.patterns.find(tokens, from)
 	if ok {
 		_, vetoed := r.vetoes.find(tokens, 0)
@@ -84,20 +86,16 @@ func (r *Rule) At(tokens []prose.Token, start int) (end int, ok bool) {
 	if r == nil {
 		return 0, false
 	}
-	r.compile()
-	ends := (&matcher{tokens, start}).choose(&r.patterns, 1)
+	ends := (&matcher{tokens, start}).choose(r.patterns.compile(), 1)
 	return start + bits.Len64(uint64(ends)) - 1, ends != 0
 }
 
-func (c *choice) find(tokens []prose.Token, from int) (Span, bool) {
-	if len(c.branches) == 0 {
-		return Span{}, false
-	}
-	m := matcher{tokens: tokens}
-	for i := from; i < len(tokens); i++ {
-		if set := c.index.candidates(tokens, i); set != 0 {
-			m.start = i
-			if ends := m.try(c, set, 1); ends != 0 {
+func (r *part) find(tokens []prose.Token, from int) (Span, bool) {
+	r.build.Do(func() { r.index = newIndex(r.compile()) })
+	possible := r.index.possible(tokens[min(from, len(tokens)):])
+	for i := from; i < len(tokens) && possible != 0; i++ {
+		if set := possible & branchSet(r.index.lookup(&tokens[i])); set != 0 {
+			if ends := (&matcher{tokens, i}).try(r.choice, set); ends != 0 {
 				return Span{i, i + bits.Len64(uint64(ends)) - 1}, true
 			}
 		}
@@ -114,25 +112,47 @@ type matcher struct {
 	start  int
 }
 
-func (m *matcher) choose(c *choice, from places) (to places) {
-	if c.index == nil {
-		for _, seq := range c.branches {
-			to |= m.follow(seq, from)
-		}
-		return to
+// try follows, from the start, the alternatives of c that are in set.
+func (m *matcher) try(c *choice, set branchSet) (to places) {
+	if set&wordsBit != 0 {
+		to = m.words(c, 1)
 	}
-	for ; from != 0; from &= from - 1 {
-		place := from & -from
-		to |= m.try(c, c.index.candidates(m.tokens, m.start+bits.TrailingZeros64(uint64(place))), place)
+	for ; set != 0; set &= set - 1 {
+		for i := bits.TrailingZeros32(uint32(set)); i < len(c.branches); i += setSize {
+			to |= m.follow(c.branches[i], 1)
+		}
 	}
 	return to
 }
 
-// try follows the branches of c that are in set.
-func (m *matcher) try(c *choice, set branchSet, from places) (to places) {
-	for ; set != 0; set &= set - 1 {
-		for i := bits.TrailingZeros32(uint32(set)); i < len(c.branches); i += setSize {
-			to |= m.follow(c.branches[i], from)
+func (m *matcher) choose(c *choice, from places) places {
+	to := m.words(c, from)
+	var keys uint64
+	for rest := from; rest != 0 && len(c.branches) > 0; rest &= rest - 1 {
+		if t := m.token(rest); t != nil {
+			keys |= filterBit(t.Key)
+		}
+	}
+	for _, seq := range c.branches {
+		if first := &seq[0]; first.op != opWord || keys&filterBit(first.key) != 0 {
+			to |= m.follow(seq, from)
+		}
+	}
+	return to
+}
+
+// token is the one at the first of at, or nil past the end.
+func (m *matcher) token(at places) *prose.Token {
+	if i := m.start + bits.TrailingZeros64(uint64(at)); i < len(m.tokens) {
+		return &m.tokens[i]
+	}
+	return nil
+}
+
+func (m *matcher) words(c *choice, from places) (to places) {
+	for ; from != 0; from &= from - 1 {
+		if t := m.token(from); t != nil && c.filter&filterBit(t.Key) != 0 && slices.Contains(c.words, t.Key) {
+			to |= from & -from << 1
 		}
 	}
 	return to
@@ -163,7 +183,7 @@ func (m *matcher) follow(seq sequence, at places) places {
 
 func (m *matcher) word(key uint64, from places) (to places) {
 	for ; from != 0; from &= from - 1 {
-		if i := m.start + bits.TrailingZeros64(uint64(from)); i < len(m.tokens) && m.tokens[i].Key == key {
+		if t := m.token(from); t != nil && t.Key == key {
 			to |= from & -from << 1
 		}
 	}
@@ -196,11 +216,11 @@ func (m *matcher) holds(n *node, place places) bool {
 	if i >= len(m.tokens) {
 		return false
 	}
-	switch t := &m.tokens[i]; n.op {
+	switch t, size := &m.tokens[i], int(n.limit); n.op {
 	case opPrefix:
-		return t.Kind == prose.Word && strings.HasPrefix(t.Text, n.text)
+		return t.Kind == prose.Word && len(t.Text) >= size && (n.buckets == 0 || n.buckets == buckets(t.Stem)) && n.is(t.Text[:size])
 	case opSuffix:
-		return t.Kind == prose.Word && len(t.Text) > len(n.text)+1 && strings.HasSuffix(t.Text, n.text)
+		return t.Kind == prose.Word && len(t.Text) > size+1 && n.is(t.Text[len(t.Text)-size:])
 	case opNumber:
 		return t.Kind == prose.Number
 	case opName:
@@ -210,6 +230,11 @@ func (m *matcher) holds(n *node, place places) bool {
 	default:
 		return !t.EndsClause()
 	}
+}
+
+func (n *node) is(text string) bool {
+	key, _ := prose.Keys(text)
+	return key == n.key
 }
 
 func isName(t *prose.Token) bool {

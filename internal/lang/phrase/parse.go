@@ -3,8 +3,10 @@ package phrase
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/doneyet-dev/doneyet/internal/lang/prose"
 )
@@ -12,151 +14,258 @@ import (
 const (
 	shortGap = 3
 	longGap  = 40
-	special  = " ()[]|@~^$#`!\\_"
 )
 
+// A parser reads the lines of one rule. It runs at every start of the program,
+// so it builds on stacks and keeps what is finished in a few shared blocks.
 type parser struct {
 	rest     string
 	language *Language
 	err      error
+
+	nodes    arena[node]
+	words    arena[uint64]
+	branches arena[sequence]
+	choices  []choice
 }
 
-// parse reads one line into its alternatives.
-func parse(line string, l *Language) ([]sequence, error) {
-	p := parser{rest: line, language: l}
-	branches := p.alternatives()
-	if p.err == nil && p.rest != "" {
-		p.err = fmt.Errorf("unexpected %q", p.rest[:1])
+// An arena is a stack whose top can be moved to lasting storage.
+type arena[T any] struct{ stack, free []T }
+
+// keep pops everything above mark.
+func (a *arena[T]) keep(mark int) []T {
+	const block = 64
+	n := len(a.stack) - mark
+	if n > len(a.free) {
+		a.free = make([]T, max(n, block))
 	}
-	if p.err != nil {
-		return nil, p.err
-	}
-	return branches, nil
+	kept := a.free[:n:n]
+	copy(kept, a.stack[mark:])
+	a.stack, a.free = a.stack[:mark], a.free[n:]
+	return kept
 }
 
-func (p *parser) take(prefix string) bool {
-	rest, ok := strings.CutPrefix(p.rest, prefix)
-	p.rest = rest
-	return ok
-}
-
-func (p *parser) takeWhile(chars string) string {
-	rest := strings.TrimLeft(p.rest, chars)
-	taken := p.rest[:len(p.rest)-len(rest)]
-	p.rest = rest
-	return taken
-}
-
-func (p *parser) alternatives() []sequence {
-	var branches []sequence
-	for {
-		var seq sequence
-		for p.takeWhile(" "); p.rest != "" && strings.IndexByte("|)]", p.rest[0]) < 0; p.takeWhile(" ") {
-			seq = p.element(seq)
+// lines reads the patterns of source, or else its vetoes, as one choice.
+func (p *parser) lines(source string, vetoes bool) (*choice, error) {
+	var first error
+	words, branches := len(p.words.stack), len(p.branches.stack)
+	for line := range strings.Lines(source) {
+		line, veto := strings.CutPrefix(strings.TrimSpace(line), "- ")
+		if line == "" || veto != vetoes || strings.HasPrefix(line, "//") {
+			continue
 		}
-		if len(seq) == 0 {
-			p.err = errors.New("empty alternative")
+		wordsBefore, branchesBefore := len(p.words.stack), len(p.branches.stack)
+		p.rest, p.err = line, nil
+		if p.alternatives(); p.err == nil && p.rest != "" {
+			p.err = fmt.Errorf("unexpected %q", p.rest[:1])
 		}
-		branches = append(branches, seq)
-		if !p.take("|") {
-			return branches
-		}
-	}
-}
-
-// element appends the nodes of the next element to seq.
-func (p *parser) element(seq sequence) sequence {
-	if strings.IndexByte(special, p.rest[0]) < 0 {
-		return p.literal(seq)
-	}
-	switch {
-	case p.take("("):
-		return append(seq, node{op: opChoice, choice: p.group(")")})
-	case p.take("["):
-		return append(seq, node{op: opOptional, choice: p.group("]")})
-	case p.take("!") && p.rest != "":
-		return append(seq, node{op: opNot, choice: &choice{branches: []sequence{p.element(nil)}}})
-	case p.take("@"):
-		return append(seq, p.reference())
-	case p.take("~~"):
-		return append(seq, node{op: opLongGap, limit: longGap})
-	case p.take("~"):
-		limit, err := strconv.Atoi(p.takeWhile("0123456789"))
-		if err != nil {
-			limit = shortGap
-		}
-		return append(seq, node{op: opGap, limit: uint8(min(limit, longGap))})
-	case p.take("\\") && p.rest != "":
-		mark := p.rest[:1]
-		p.rest = p.rest[1:]
-		return append(seq, word(mark))
-	}
-	for _, symbol := range [...]struct {
-		text string
-		op   op
-	}{{"^^", opClauseStart}, {"^", opStart}, {"$$", opClauseEnd}, {"$", opEnd}, {"#", opNumber}, {"`", opName}, {"_", opAny}} {
-		if p.take(symbol.text) {
-			return append(seq, node{op: symbol.op})
+		if p.err != nil {
+			p.words.stack, p.branches.stack = p.words.stack[:wordsBefore], p.branches.stack[:branchesBefore]
+			first = errors.Join(first, fmt.Errorf("%q: %w", line, p.err))
 		}
 	}
-	p.err, p.rest = errors.New("stray operator"), ""
-	return seq
+	return p.choice(words, branches), first
 }
 
-func (p *parser) group(closer string) *choice {
-	c := &choice{branches: p.alternatives()}
-	if len(c.branches) >= indexFrom {
-		c.index = newIndex(c.branches)
+// choice gathers the alternatives above the two marks.
+func (p *parser) choice(words, branches int) *choice {
+	const block = 16
+	if len(p.choices) == 0 {
+		p.choices = make([]choice, block)
 	}
-	if !p.take(closer) {
-		p.err = fmt.Errorf("missing %q", closer)
+	c := &p.choices[0]
+	p.choices = p.choices[1:]
+	c.words, c.branches, c.particular = p.words.keep(words), p.branches.keep(branches), true
+	for _, key := range c.words {
+		c.filter |= filterBit(key)
+	}
+	for _, seq := range c.branches {
+		c.particular = c.particular && slices.ContainsFunc(seq, func(n node) bool { return n.particular() })
 	}
 	return c
 }
 
-func (p *parser) reference() node {
-	name := p.takeWhile("abcdefghijklmnopqrstuvwxyz0123456789-")
+func (p *parser) take(c byte) bool {
+	if p.rest == "" || p.rest[0] != c {
+		return false
+	}
+	p.rest = p.rest[1:]
+	return true
+}
+
+func (p *parser) takeWhile(in func(byte) bool) string {
+	n := 0
+	for n < len(p.rest) && in(p.rest[n]) {
+		n++
+	}
+	taken := p.rest[:n]
+	p.rest = p.rest[n:]
+	return taken
+}
+
+func (p *parser) push(n node) { p.nodes.stack = append(p.nodes.stack, n) }
+
+// alternatives pushes each alternative up to a closing bracket.
+func (p *parser) alternatives() {
+	for more := true; more; more = p.take('|') {
+		mark := len(p.nodes.stack)
+		for p.rest != "" && p.rest[0] != '|' && p.rest[0] != ')' && p.rest[0] != ']' {
+			if !p.take(' ') {
+				p.element()
+			}
+		}
+		p.alternative(mark)
+	}
+}
+
+// alternative turns the nodes above mark into a word or a branch.
+func (p *parser) alternative(mark int) {
+	switch seq := p.nodes.stack[mark:]; {
+	case len(seq) == 0:
+		p.fail("empty alternative")
+	case len(seq) == 1 && seq[0].op == opWord:
+		p.words.stack, p.nodes.stack = append(p.words.stack, seq[0].key), p.nodes.stack[:mark]
+	default:
+		p.branches.stack = append(p.branches.stack, p.nodes.keep(mark))
+	}
+}
+
+func (p *parser) fail(problem string) {
+	if p.err == nil {
+		p.err = errors.New(problem)
+	}
+}
+
+// element pushes the nodes of the next element.
+func (p *parser) element() {
+	c := p.rest[0]
+	if isLiteral(c) {
+		p.literal(p.takeWhile(isLiteral))
+		return
+	}
+	switch p.rest = p.rest[1:]; {
+	case c == '(':
+		p.push(node{op: opChoice, choice: p.group(')')})
+	case c == '[':
+		p.push(node{op: opOptional, choice: p.group(']')})
+	case c == '!' && p.rest != "":
+		words, branches, mark := len(p.words.stack), len(p.branches.stack), len(p.nodes.stack)
+		p.element()
+		p.alternative(mark)
+		p.push(node{op: opNot, choice: p.choice(words, branches)})
+	case c == '@':
+		p.reference()
+	case c == '~':
+		p.gap()
+	case c == '\\' && p.rest != "":
+		p.word(p.rest[:1])
+		p.rest = p.rest[1:]
+	default:
+		p.symbol(c)
+	}
+}
+
+func (p *parser) symbol(c byte) {
+	var n node
+	switch {
+	case c == '^' && p.take('^'):
+		n.op = opClauseStart
+	case c == '^':
+		n.op = opStart
+	case c == '$' && p.take('$'):
+		n.op = opClauseEnd
+	case c == '$':
+		n.op = opEnd
+	case c == '#':
+		n.op = opNumber
+	case c == '`':
+		n.op = opName
+	case c == '_':
+		n.op = opAny
+	default:
+		p.fail("stray operator")
+	}
+	p.push(n)
+}
+
+func (p *parser) gap() {
+	if p.take('~') {
+		p.push(node{op: opLongGap, limit: longGap})
+		return
+	}
+	limit := shortGap
+	if digits := p.takeWhile(isDigit); digits != "" {
+		limit, _ = strconv.Atoi(digits) // too large a number comes out as the largest
+	}
+	p.push(node{op: opGap, limit: uint8(min(limit, longGap))})
+}
+
+func (p *parser) group(closer byte) *choice {
+	words, branches := len(p.words.stack), len(p.branches.stack)
+	if p.alternatives(); !p.take(closer) {
+		p.fail("missing " + string(closer))
+	}
+	return p.choice(words, branches)
+}
+
+func (p *parser) reference() {
+	name := p.takeWhile(func(c byte) bool { return isLetter(c) || isDigit(c) || c == '-' })
 	r := p.language.Rule(name)
 	if r == nil {
-		p.err = fmt.Errorf("no rule %q", name)
-		return node{op: opAny}
+		p.fail("no rule " + name)
+		return
 	}
-	r.compile()
-	return node{op: opChoice, choice: &r.patterns}
+	p.push(node{op: opChoice, choice: r.patterns.compile()})
 }
 
-func (p *parser) literal(seq sequence) sequence {
-	end := strings.IndexAny(p.rest, special)
-	if end < 0 {
-		end = len(p.rest)
-	}
-	text := p.rest[:end]
-	p.rest = p.rest[end:]
+func (p *parser) literal(text string) {
 	if stem, ok := strings.CutSuffix(text, "*"); ok {
-		stem = prose.Fold(stem)
-		_, key := prose.Keys(stem)
-		return append(seq, node{op: opPrefix, text: stem, key: key})
+		p.affix(opPrefix, prose.Fold(stem))
+		return
 	}
 	if ending, ok := strings.CutPrefix(text, "*"); ok {
-		return append(seq, node{op: opSuffix, text: prose.Fold(ending)})
+		p.affix(opSuffix, prose.Fold(ending))
+		return
 	}
-	if plainWord(text) {
-		return append(seq, word(text))
+	if isWord(text) {
+		p.word(text)
+		return
 	}
-	for _, t := range prose.Tokenize(text) {
-		seq = append(seq, word(t.Text))
+	var buffer [16]prose.Token
+	for _, t := range prose.AppendTokens(buffer[:0], text) {
+		p.push(node{op: opWord, key: t.Key, buckets: buckets(t.Key)})
 	}
-	return seq
 }
 
-func word(text string) node {
+func (p *parser) word(text string) {
 	key, _ := prose.Keys(text)
-	return node{op: opWord, key: key}
+	p.push(node{op: opWord, key: key, buckets: buckets(key)})
 }
 
-func plainWord(s string) bool {
+func (p *parser) affix(op op, text string) {
+	key, stem := prose.Keys(text)
+	n := node{op: op, key: key, limit: uint8(len(text))}
+	if utf8.RuneCountInString(text) >= prose.StemLength {
+		n.buckets = buckets(stem)
+	}
+	p.push(n)
+}
+
+func isLiteral(c byte) bool {
+	switch c {
+	case ' ', '(', ')', '[', ']', '|', '@', '~', '^', '$', '#', '`', '!', '\\', '_':
+		return false
+	}
+	return true
+}
+
+func isLetter(c byte) bool { return 'a' <= c && c <= 'z' }
+func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
+
+// isWord reports whether s is plain lower-case letters, which need no tokenizing.
+func isWord(s string) bool {
 	for i := range len(s) {
-		if s[i] < 'a' || s[i] > 'z' {
+		if !isLetter(s[i]) {
 			return false
 		}
 	}

@@ -12,7 +12,12 @@ const StemLength = 3
 
 // Fold puts a word in lower case, and drops the dots of ё as most writers do.
 func Fold(word string) string {
-	return strings.ReplaceAll(strings.ToLower(word), "ё", "е")
+	for i := range len(word) {
+		if c := word[i]; c >= utf8.RuneSelf || 'A' <= c && c <= 'Z' {
+			return strings.ReplaceAll(strings.ToLower(word), "ё", "е")
+		}
+	}
+	return word
 }
 
 // Keys returns the Key and Stem of a token with this text.

@@ -50,8 +50,16 @@ func (t Token) EndsClause() bool {
 // Tokenize cuts one sentence into tokens. Emphasis marks are dropped, and an
 // apostrophe is a token of its own.
 func Tokenize(s string) []Token {
-	tokens := make([]Token, 0, len(s)/4+1)
+	return AppendTokens(make([]Token, 0, len(s)/4+1), s)
+}
+
+// AppendTokens is like Tokenize, but adds to tokens.
+func AppendTokens(tokens []Token, s string) []Token {
 	for i := 0; i < len(s); {
+		if s[i] == ' ' {
+			i++
+			continue
+		}
 		r, size := utf8.DecodeRuneInString(s[i:])
 		t := Token{Kind: Mark, Start: i, End: i + size}
 		switch {
@@ -146,10 +154,17 @@ func numberEnd(s string, i int) int {
 // wordEnd takes in joining punctuation only where more of the word follows it.
 func wordEnd(s string, i int) (end int, technical bool) {
 	for i < len(s) {
+		if 'a' <= s[i] && s[i] <= 'z' {
+			i++
+			continue
+		}
 		if r, size := utf8.DecodeRuneInString(s[i:]); isWordRune(r) {
 			technical = technical || isDigit(s[i])
 			i += size
 			continue
+		}
+		if s[i] == ' ' {
+			break
 		}
 		joint := i
 		if strings.HasPrefix(s[i:], "://") {

@@ -61,7 +61,7 @@ const (
 	WantsGreen                    // wants a good result, not just to hear it
 	Compares                      // compares one thing with another
 	Defers                        // asks for or reports on an action, without ordering it
-	Routine // is everyday work on the code, which no user needs to approve
+	Routine                       // is everyday work on the code, which no user needs to approve
 	Hedges                        // perhaps, consider, you might
 	Alternates                    // either, or
 	Generic                       // says no more than "continue"
