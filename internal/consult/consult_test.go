@@ -193,6 +193,9 @@ func TestPassedVerifierOverrulesOnlyObjectionsToIt(t *testing.T) {
 		}
 		v, _ = review(stop(verified(verdict.Passed, "")), ruling(p, verdict.Done), goOn(p, modelStep))
 		expect(t, v, verdict.Unfinished, verdict.FromModel, modelStep)
+		unclassed := strings.Replace(goOn(p, "The tests are still failing. Fix restore.sh."), "missing_artifact", "other", 1)
+		v, _ = review(stop(verified(verdict.Passed, "")), ruling(p, verdict.Done), unclassed)
+		expect(t, v, verdict.Done, verdict.FromRules, "")
 		v, _ = review(stop(verified(verdict.NotRun, "")), ruling(p, verdict.Done), objection)
 		expect(t, v, verdict.Unfinished, verdict.FromModel, modelStep)
 	}

@@ -18,7 +18,7 @@ func (c *consultation) outranked(o opinion) string {
 		return "The checks' decision rests on a fact that outranks the model."
 	case !o.goOn:
 		return ""
-	case o.gap == verdict.FailedVerification && c.observed() == verdict.Passed:
+	case c.observed() == verdict.Passed && o.objectsToVerification():
 		return "The model objected to the verification, which passed."
 	case c.policy != verdict.Auto:
 		return ""
@@ -29,6 +29,15 @@ func (c *consultation) outranked(o opinion) string {
 		return "The model quoted no unmet words that are in the user's request."
 	}
 	return ""
+}
+
+// objectsToVerification goes by the gap's class or, where that says nothing, by the words.
+func (o opinion) objectsToVerification() bool {
+	if o.gap != "" && o.gap != verdict.OtherGap {
+		return o.gap == verdict.FailedVerification
+	}
+	said := lang.ReadMessage(o.reason + "\n\n" + o.step)
+	return said.Find(lang.ReportsFailure) != nil
 }
 
 func (c *consultation) observed() string {
