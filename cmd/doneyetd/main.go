@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 	"time"
 
@@ -20,6 +21,7 @@ import (
 const (
 	exitFailure      = 2
 	embeddedLogBytes = 256 << 20
+	ballastBytes     = 16 << 20
 )
 
 func main() {
@@ -60,6 +62,9 @@ func run(ctx context.Context, o options, c server.Config) error {
 		go keepPruned(ctx, database, o.retention, c.Log)
 		c.Store = database
 	}
+	// So little stays live that the collector would run every few requests. This
+	// spaces it out without being touched, and unlike GOGC does not scale up peaks.
+	defer runtime.KeepAlive(make([]byte, ballastBytes))
 	c.Log.Info("listening", "address", listener.Addr().String(), "store", where, "tokens", len(c.Tokens), "version", version.String())
 	return server.Serve(ctx, listener, c)
 }

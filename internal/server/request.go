@@ -73,7 +73,9 @@ func (s *server) readRequest(x *exchange) (r request, p *problem) {
 	if r.body, p = s.readBody(x); p != nil {
 		return r, p
 	}
-	if p := c.addFromBody(r.body); p != nil {
+	parser := s.parsers.Get().(*rawjson.Parser)
+	defer s.parsers.Put(parser)
+	if p := c.addFromBody(parser, r.body); p != nil {
 		return r, p
 	}
 	r.session, r.key = c["session"], c["idempotency_key"]
@@ -94,8 +96,7 @@ func (s *server) readRequest(x *exchange) (r request, p *problem) {
 // addFromBody checks the nesting of the body's values and, if it is a request
 // object, takes the choices beside its messages. It ends at the first syntax
 // error: whether a broken line matters is for the transcript's reader to say.
-func (c choices) addFromBody(body []byte) *problem {
-	var parser rawjson.Parser
+func (c choices) addFromBody(parser *rawjson.Parser, body []byte) *problem {
 	for rest := bytes.TrimPrefix(body, []byte("\ufeff")); len(rest) > 0; {
 		rest = rest[rawjson.SkipSpace(rest, 0):]
 		v, end, err := parser.Parse(rest)

@@ -8,10 +8,12 @@ import (
 	"log/slog"
 	"net/http"
 	"runtime/debug"
+	"sync"
 	"time"
 
 	"github.com/doneyet-dev/doneyet/internal/pipeline"
 	"github.com/doneyet-dev/doneyet/internal/store"
+	"github.com/doneyet-dev/doneyet/internal/transcript/rawjson"
 )
 
 //go:embed openapi.json
@@ -55,6 +57,7 @@ type server struct {
 	Config
 	metrics *metrics
 	slots   chan struct{}
+	parsers sync.Pool
 }
 
 // An exchange is one request, with what is learnt while answering it.
@@ -91,6 +94,7 @@ func (s *server) routes() []route {
 // New returns the service's handler.
 func New(c Config) http.Handler {
 	s := &server{Config: c, slots: make(chan struct{}, c.Limits.Concurrent)}
+	s.parsers.New = func() any { return new(rawjson.Parser) }
 	s.metrics = newMetrics(func() int { return len(s.slots) })
 	mux := http.NewServeMux()
 	for _, r := range s.routes() {
