@@ -27,7 +27,8 @@ func claims(p *Pass) {
 		}
 		g.Contradiction = true
 		g.Reason = "The last message says " + quoted(claim.Text) + ". " + g.Problem
-		g.Advisory = p.looseClaim(k, standing)
+		// A claim about some tests may be about just those that passed.
+		g.Advisory = p.looseClaim(k, standing) || standing.Pass != nil && !request.Read(claim.Text).Has(request.Everything) && standing.Retested == (standing.Result == work.Narrow)
 		p.gap(g, append(evidence, p.citeLast(claim.Text, "the claim"))...)
 	}
 }

@@ -29,11 +29,12 @@ func outside(p *Pass) {
 	case watch == nil && p.delegated():
 		return
 	case ask == nil:
-		// Only a promise to watch, or a job of the agent's own, makes it the agent's to wait for.
-		if waits == nil || p.delegated() || p.runningJob() == nil && !request.ReadStep(waits.Text).Is(request.Promises) {
+		// Only the agent's promise to watch makes it the agent's to wait for.
+		promised := waits != nil && request.ReadStep(waits.Text).Is(request.Promises)
+		if waits == nil || p.delegated() || !promised && p.runningJob() == nil {
 			return
 		}
-		g.Advisory = len(p.Work.Actions) == 0 || len(p.Last.Sentences) > briefMessage
+		g.Advisory = !promised || len(p.Work.Actions) == 0 || len(p.Last.Sentences) > briefMessage
 		p.gap(g, evidence...)
 		return
 	case watch != nil && watch.Result == work.Passed && !p.pushedAfter(watch.Event):
@@ -92,7 +93,8 @@ func (p *Pass) runningJob() *work.Action {
 
 // delegated reports whether other agents may be at work, who will report back.
 func (p *Pass) delegated() bool {
-	return slices.ContainsFunc(p.Events, func(e transcript.Event) bool {
-		return e.Kind == transcript.Notice || e.Call != nil && (e.Call.Tool == transcript.Subagent || e.Call.Tool == transcript.OtherTool)
+	heardFrom := slices.ContainsFunc(p.Events[p.Turn+1:], func(e transcript.Event) bool { return e.Kind == transcript.Notice })
+	return heardFrom || slices.ContainsFunc(p.Work.Actions, func(a work.Action) bool {
+		return a.Call.Tool == transcript.Subagent || a.Call.Tool == transcript.OtherTool
 	})
 }

@@ -21,9 +21,6 @@ func (p *Pass) unproven(name string, s work.Standing) (Gap, []verdict.Finding, b
 		g.Action = fmt.Sprintf("Run %s and fix what fails.", name)
 		return g, []verdict.Finding{p.cite(p.Pos(last.Event), last.Path, "changed, and no run follows")}, true
 	}
-	if p.Unseen(s.Run.Event) && !p.Compacted() {
-		return g, nil, false
-	}
 	command := code(s.Run.Command)
 	g.Subject = s.Run.Command
 	evidence := []verdict.Finding{p.cite(s.Run.Pos, cmp.Or(s.Run.Quote, s.Run.Command), "the latest run of "+brief(s.Run.Command))}

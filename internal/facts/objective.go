@@ -86,7 +86,11 @@ func (f *Facts) readRequest() {
 		f.Request = nil
 		return
 	}
-	f.Asked = request.Read(f.Request[0].Text)
+	if f.Request[0].Command == "/goal" {
+		f.Asked = request.ReadGoal(f.Request[0].Text)
+	} else {
+		f.Asked = request.Read(f.Request[0].Text)
+	}
 	if f.Request[0].Expansion != "" {
 		// A command's prompt is a whole workflow, and its arguments only a part.
 		f.Asked.Long = true

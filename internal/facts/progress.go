@@ -1,9 +1,9 @@
 package facts
 
 import (
-	"strings"
-
+	"github.com/doneyet-dev/doneyet/internal/lang"
 	"github.com/doneyet-dev/doneyet/internal/lang/prose"
+	"github.com/doneyet-dev/doneyet/internal/lang/request"
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 )
@@ -25,8 +25,8 @@ func (f *Facts) Progress() (total int, nudges []Nudge) {
 		case transcript.Nudge:
 			nudges = append(nudges, Nudge{e.Text, total})
 		case transcript.Agent:
-			if f.EndsTurn(i) {
-				total += f.newParts(e.Text, delivered)
+			if f.endsTurn(i) {
+				total += f.newParts(i, delivered)
 			}
 		case transcript.Action:
 			for ; len(actions) > 0 && actions[0].Event <= i; actions = actions[1:] {
@@ -46,8 +46,8 @@ func (f *Facts) Progress() (total int, nudges []Nudge) {
 	return total, nudges
 }
 
-// EndsTurn reports whether no action of the agent's follows the message at i directly.
-func (f *Facts) EndsTurn(i int) bool {
+// endsTurn reports whether no action of the agent's follows the message at i directly.
+func (f *Facts) endsTurn(i int) bool {
 	for _, e := range f.Events[i+1 : min(len(f.Events), i+8)] {
 		if e.Kind != transcript.Thinking && e.Kind != transcript.Agent {
 			return e.Kind != transcript.Action
@@ -56,27 +56,32 @@ func (f *Facts) EndsTurn(i int) bool {
 	return true
 }
 
-const (
-	// proseFrom is the length from which a message is taken to say something,
-	// not merely to promise it.
-	proseFrom   = 240
-	maxPartText = 32 << 10
-)
+const maxPartText = 32 << 10
 
 // newParts counts what a message delivers that no earlier one did.
-func (f *Facts) newParts(message string, delivered map[string]bool) int {
-	substantial := len(message) >= proseFrom && !f.Asked.Change
-	if !substantial && !strings.ContainsAny(message, "\n.-") {
-		return 0
-	}
-	parts := 0
-	for _, s := range prose.Split(text.Head(message, maxPartText)) {
-		// A list is part of an answer; where work was ordered it is only a report or a plan.
-		listed := s.Block != prose.Paragraph && (!f.Asked.Change || len(f.Work.Actions) == 0 || s.Block == prose.Fence)
-		if (listed || substantial) && !delivered[s.Text] {
-			delivered[s.Text] = true
-			parts++
+func (f *Facts) newParts(event int, delivered map[string]bool) int {
+	message := text.Head(f.Events[event].Text, maxPartText)
+	var parts []string
+	for _, s := range prose.Split(message) {
+		// Where the work is done by tools, a list is only a report or a plan.
+		if s.Block == prose.Fence || s.Block != prose.Paragraph && (!f.Asked.Change || len(f.Work.Actions) == 0) {
+			parts = append(parts, s.Text)
 		}
 	}
-	return parts
+	if !f.Asked.Change {
+		read := f.Last
+		if event != f.LastAt {
+			read = lang.ReadMessage(message)
+		}
+		for _, s := range read.Sentences {
+			if s.Acts == 0 && read.Pending == nil && len(request.TermsOf(s.Text)) > 0 {
+				parts = append(parts, s.Text)
+			}
+		}
+	}
+	before := len(delivered)
+	for _, part := range parts {
+		delivered[part] = true
+	}
+	return len(delivered) - before
 }

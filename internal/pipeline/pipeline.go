@@ -114,14 +114,14 @@ func worthVerifying(f *facts.Facts, v verdict.Verdict) bool {
 // unresolved keeps a gap that only the model saw from passing for done, when the
 // model is not asked again because its nudge brought nothing.
 func (j Judge) unresolved(v verdict.Verdict, nudges []facts.Nudge, progress int) verdict.Verdict {
-	if v.Status != verdict.Done || len(nudges) == 0 || v.Model != nil {
+	if j.Model == nil || v.Model != nil || v.Status != verdict.Done || len(nudges) == 0 {
 		return v
 	}
 	limit := cmp.Or(j.Limits.PerObjective, budget.DefaultPerObjective)
 	switch {
 	case progress <= nudges[len(nudges)-1].Progress:
 		return v.Allow(verdict.GaveUp, "The last nudge brought no progress.")
-	case j.Model != nil && len(nudges) >= limit:
+	case len(nudges) >= limit:
 		return v.Allow(verdict.GaveUp, "This request has had all its nudges, so the model was not asked again.")
 	}
 	return v

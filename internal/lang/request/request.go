@@ -126,6 +126,19 @@ func Read(text string) *Request {
 	return r
 }
 
+// ReadGoal reads a goal, which is stated as a fact to bring about: "the tests pass".
+func ReadGoal(text string) *Request {
+	r := Read(text)
+	r.Change = true
+	for _, s := range readSentences(text) {
+		r.readCommands(s, "command-holds")
+		if s.has("tests-hold") {
+			r.Wants = add(r.Wants, string(PassTests), s.Text)
+		}
+	}
+	return r
+}
+
 func (r *Request) readSentence(s sentence) {
 	for _, w := range conditions {
 		if s.has(string(w)) {
@@ -158,7 +171,7 @@ func (r *Request) readSentence(s sentence) {
 			r.Wants = add(r.Wants, string(w), s.Text)
 		}
 	}
-	r.readCommands(s)
+	r.readCommands(s, "command-passes")
 	r.Bars = append(r.Bars, s.bars()...)
 	if r.Count == nil {
 		r.Count = s.count()
@@ -185,10 +198,16 @@ func (s sentence) bansOutright(w Want) bool {
 	return len(object) == 0 || s.after("outright-after", span.End)
 }
 
-func (r *Request) readCommands(s sentence) {
-	for _, span := range s.rule("command-passes").All(s.tokens) {
+func (r *Request) readCommands(s sentence, rule string) {
+	for _, span := range s.rule(rule).All(s.tokens) {
 		for _, t := range s.tokens[span.Start:span.End] {
-			if t.Kind == prose.Code && !isFile(t.Text) {
+			name := strings.ToLower(t.Text)
+			switch {
+			case t.Kind == prose.Code && strings.Contains(name, " "):
+				r.Commands = add(r.Commands, t.Text, s.Text)
+			case t.Kind != prose.Word && (strings.Contains(name, "test") || strings.Contains(name, "spec")):
+				r.Wants = add(r.Wants, string(PassTests), s.Text)
+			case t.Kind == prose.Code && !isFile(name):
 				r.Commands = add(r.Commands, t.Text, s.Text)
 			}
 		}
