@@ -2,9 +2,11 @@ package check
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/doneyet-dev/doneyet/internal/lang"
 	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
@@ -21,12 +23,24 @@ func announced(p *Pass) {
 		Problem: "You stopped just before this step: " + quoted(step.Gist) + ".",
 		Action:  p.takeStep(step),
 		// Sending the agent back to a risky step would pass for approval of it.
-		Advisory: p.Last.Pending == nil || p.Asked.Unasked(step.Risks)&^request.Commits != 0 || p.plansAhead(sentence),
+		Advisory: p.Last.Pending == nil && !p.inMidWork() || p.Asked.Unasked(step.Risks)&^request.Commits != 0 || p.plansAhead(sentence),
 	}
 	if step.Imperative && step.Is(request.Routine) && p.Asked.Change {
 		g.Problem, g.Action = "You stopped just before a step that you announced.", goAhead(step)
 	}
 	p.gap(g, p.citeLast(sentence.Text, "announced, and nothing follows"))
+}
+
+// inMidWork reports whether the transcript bears out a message that only sounds
+// like a step to come: it is short, and a todo is in progress or
+// an approved plan is untouched.
+func (p *Pass) inMidWork() bool {
+	const short = 2
+	if len(p.Last.Sentences) > short || p.Says(lang.Waits) != nil || p.delegated() && !p.WorkedAfter(p.Turn) {
+		return false
+	}
+	underWay := slices.ContainsFunc(p.Todos, func(t transcript.Todo) bool { return t.Status == transcript.InProgress })
+	return underWay || p.Turn > 0 && p.Latest == request.Assent && !p.WorkedAfter(p.Turn)
 }
 
 // plansAhead reports whether the words are the plan that the user asked for, or

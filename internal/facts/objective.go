@@ -2,6 +2,7 @@ package facts
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/lang"
 	"github.com/doneyet-dev/doneyet/internal/lang/request"
@@ -86,8 +87,8 @@ func (f *Facts) readRequest() {
 		f.Request = nil
 		return
 	}
-	if f.Request[0].Command == "/goal" {
-		f.Asked = request.ReadGoal(f.Request[0].Text)
+	if goal, ok := strings.CutPrefix(strings.TrimSpace(f.Request[0].Command+" "+f.Request[0].Text), "/goal"); ok {
+		f.Asked = request.ReadGoal(goal)
 	} else {
 		f.Asked = request.Read(f.Request[0].Text)
 	}
