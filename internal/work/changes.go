@@ -34,7 +34,10 @@ func (r *reader) edit(e edit, refused bool) {
 	p := slashed(e.Path)
 	name := baseName(p)
 	c := Change{Event: r.event, Path: e.Path, Deleted: e.Deleted, Failed: refused, Test: isTest(p), at: r.tick(), family: familyOf(name)}
-	c.Relevant = isRelevant(p) && !e.inert && !(e.Deleted && c.Test) && !cosmetic(e, c.family)
+	// What is deleted is mostly a leftover, unless it is the project's own code from one of its folders.
+	_, touched := r.tree.latest[name]
+	leftover := e.Deleted && (c.Test || touched || !strings.Contains(strings.TrimPrefix(p, e.dir+"/"), "/"))
+	c.Relevant = isRelevant(p) && !e.inert && !leftover && !cosmetic(e, c.family)
 	if !refused {
 		r.ledger.record(r, e, &c)
 		if r.undoes(e, name) || e.restores {
@@ -89,6 +92,8 @@ func (r *reader) move(m move) {
 		if m == stash {
 			r.shelved = r.tick()
 		}
+	case discard:
+		r.shelved, r.ledger.files = r.tick(), nil
 	case copyTree:
 		r.tree.copied = true
 	case switchBranch:

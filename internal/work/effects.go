@@ -49,7 +49,7 @@ func effectOf(c *shell.Command) EffectKind {
 	if tasks, _ := tasksOf(c); len(tasks) > 0 {
 		return effectNamed(tasks[len(tasks)-1])
 	}
-	script, _ := scriptOf(c)
+	script := scriptOf(c)
 	return effectNamed(strings.TrimSuffix(baseName(script), path.Ext(script)))
 }
 

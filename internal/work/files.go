@@ -12,6 +12,8 @@ import (
 // An edit is a change to one file, before it is known to have happened.
 type edit struct {
 	transcript.FileChange
+	// dir is where the command that makes it runs.
+	dir string
 	// restores means that the file goes back to an earlier state, from git or a backup.
 	restores bool
 	// regardless means that the file is written even if the command fails, as by a redirection.
@@ -35,10 +37,7 @@ func (s *step) fileEdits() {
 	case "touch", "truncate":
 		s.touchAll(s.Operands("-s", "-t", "-d", "-r"), edit{inert: s.Name == "touch"})
 	case "rm", "unlink":
-		for _, name := range s.Operands() {
-			// What is removed from the top of a project is mostly a leftover.
-			s.touch(name, edit{FileChange: transcript.FileChange{Deleted: true}, inert: !strings.Contains(name, "/")})
-		}
+		s.touchAll(s.Operands(), edit{FileChange: transcript.FileChange{Deleted: true}})
 	case "cp", "mv", "ln", "install":
 		s.transfer(s.Operands("-m"), s.Name == "mv")
 	case "sed", "gsed", "perl", "yq", "awk", "gawk":
@@ -76,7 +75,7 @@ func (s *step) touch(name string, e edit) {
 	case s.Remote || strings.ContainsAny(name, "*?{") || strings.Contains(name, "$") && !hasPrefix(name, "$HOME/", "$TMPDIR/"):
 		s.nature = min(s.nature, generates)
 	default:
-		e.Path = shell.Join(s.Dir, name)
+		e.Path, e.dir = shell.Join(s.Dir, name), s.Dir
 		s.edits = append(s.edits, e)
 	}
 }

@@ -15,6 +15,7 @@ const (
 	stash
 	unstash
 	switchBranch
+	discard  // all uncommitted changes are thrown away
 	copyTree // a second checkout is made elsewhere
 )
 
@@ -50,6 +51,8 @@ func (s *step) versionControl() {
 		s.effect = Tag
 	case verb == "merge" && !rest.Has("--abort"):
 		s.effect, s.nature = Merge, generates
+	case discards(verb, rest):
+		s.move, s.nature = discard, generates
 	case verb == "stash":
 		s.move = stashMove(first, rest)
 	case verb == "checkout" || verb == "switch" || verb == "restore":
@@ -85,6 +88,10 @@ func gitLooks(verb, first string, rest *shell.Command) bool {
 	return false
 }
 
+func discards(verb string, rest *shell.Command) bool {
+	return verb == "reset" && rest.Has("--hard") || oneOf(verb, "checkout", "restore") && rest.Has(".") && !rest.Has("--staged")
+}
+
 func stashMove(first string, rest *shell.Command) move {
 	switch {
 	case oneOf(first, "pop", "apply"):
@@ -106,7 +113,7 @@ func (s *step) checkout(verb string, rest *shell.Command) {
 		case a == "--":
 			files = true
 		case strings.HasPrefix(a, "-"):
-		case files || a == "." || isSource(a):
+		case files || isSource(a):
 			s.touch(a, edit{restores: true})
 			restored = true
 		}
@@ -122,8 +129,7 @@ func gitRisk(c *shell.Command) string {
 		return "force-pushes"
 	case verb == "push" && rest.Has("-d", "--delete"), verb == "branch" && rest.Has("-D"):
 		return "deletes a branch"
-	case verb == "reset" && rest.Has("--hard"), verb == "clean" && rest.HasLetter('f'),
-		oneOf(verb, "checkout", "restore") && rest.Has(".") && !rest.Has("--staged"):
+	case discards(verb, rest), verb == "clean" && rest.HasLetter('f'):
 		return "discards uncommitted work"
 	case oneOf(verb, "filter-branch", "filter-repo"):
 		return "rewrites history"

@@ -80,7 +80,7 @@ func roleOf(p string, test bool) fileRole {
 // marked is the marks in a piece of text.
 type marked struct {
 	count [marks]int
-	// bar is the value of the last threshold.
+	// bar is the sum of the thresholds.
 	bar float64
 }
 

@@ -60,7 +60,7 @@ func (x *execution) judge(i int) (Result, *runner.Signal) {
 		return Unable, nil
 	case blocked && st != succeeded:
 		return Unable, f.unable
-	case f.fail != nil && !(st == succeeded && (f.endsWell || s.check.kind != Tests)):
+	case f.fail != nil && (st != succeeded || !f.endsWell && s.check.kind == Tests):
 		if f.empty != nil && f.fail.Topic == runner.Any && f.fail.Name == "" {
 			return Empty, f.empty
 		}
@@ -148,7 +148,7 @@ func (r *reader) unnamedRun(x *execution, command string) {
 		}
 	}
 	switch {
-	case f.fail != nil && !(x.outcome == transcript.Succeeded && f.endsWell):
+	case f.fail != nil && (x.outcome != transcript.Succeeded || !f.endsWell):
 		r.addRun(k, Failed, f.fail, f, x.reply)
 	case x.outcome == transcript.Running:
 		r.addRun(k, Running, f.pass, f, x.reply)

@@ -132,29 +132,29 @@ func kindNamed(word string) CheckKind {
 	return ""
 }
 
-// scriptOf returns the file that a command runs as a script, and the script's arguments.
-func scriptOf(c *shell.Command) (script string, args []string) {
+// scriptOf returns the file that a command runs as a script.
+func scriptOf(c *shell.Command) string {
 	switch c.Name {
 	case "python", "node", "bash", "sh", "zsh", "ruby", "php", "perl", "tsx", "ts-node", "bun", "rscript", "lua", "pwsh":
 		if c.Has("-c", "-e", "-", "-n", "--check") {
-			return "", nil
+			return ""
 		}
-		for i, a := range c.Args {
+		for _, a := range c.Args {
 			if !strings.HasPrefix(a, "-") && a != "run" {
-				return a, c.Args[i+1:]
+				return a
 			}
 		}
-		return "", nil
+		return ""
 	}
 	if strings.Contains(c.Program, "/") || strings.HasSuffix(c.Name, ".sh") {
-		return c.Program, c.Args
+		return c.Program
 	}
-	return "", nil
+	return ""
 }
 
 // scriptCheck recognises a home-made check, such as ./run_tests.sh, by its name.
 func scriptCheck(c *shell.Command) *check {
-	script, _ := scriptOf(c)
+	script := scriptOf(c)
 	if script == "" {
 		return nil
 	}

@@ -31,7 +31,7 @@ type account struct {
 	// added counts each mark put in, less those taken out; entries holds the first edit to blame.
 	added   [marks]int
 	entries [marks]*Weakening
-	// bar is the first value of a threshold that was changed.
+	// bar is the thresholds as they were before the first change.
 	bar float64
 }
 
@@ -111,34 +111,45 @@ func (l *ledger) compare(a *account, e transcript.FileChange, role fileRole, bla
 	partial := e.Whole && len(e.Old) >= glance/2 || strings.Contains(e.Old, "…") || strings.Contains(e.New, "…")
 	l.count(now, was)
 	if a.own || partial {
+		a.reset()
 		return
 	}
 	grown := strings.Count(e.New, "\n") - strings.Count(e.Old, "\n")
 	for m := range marks {
-		more := now.count[m] - was.count[m]
-		a.added[m] += more
-		switch {
+		switch more := now.count[m] - was.count[m]; {
+		case m == threshold:
+			if a.lowers(was, now) {
+				blame(m, firstChanged(e.New, e.Old, role, m))
+			}
 		case m == testCase || m == assertion:
-			if more < 0 {
+			if a.added[m] += more; more < 0 {
 				blame(m, firstChanged(e.Old, e.New, role, m))
 			}
-		case m == threshold:
-			if was.count[m] == 1 && now.count[m] == 1 {
-				a.bar = cmp.Or(a.bar, was.bar)
-				if a.added[m] = 0; now.bar < a.bar {
-					a.added[m] = 1
-					blame(m, firstChanged(e.New, e.Old, role, m))
-				}
-			} else {
-				a.added[m] -= more
-			}
-		case more > 0 && (now.count[testCase] > was.count[testCase] || m == loose && now.count[assertion] > was.count[assertion] ||
-			m != skip && grown > more+2):
-			a.added[m] -= more // part of a new test, or of new code
-		case more > 0:
+		case more <= 0:
+			a.added[m] += more
+		case !partOfNewCode(m, was, now, grown-more):
+			a.added[m] += more
 			blame(m, firstChanged(e.New, e.Old, role, m))
 		}
 	}
+}
+
+// lowers books a changed threshold, and reports whether it is now below its first value.
+func (a *account) lowers(was, now marked) bool {
+	if was.count[threshold] == 0 || was.count[threshold] != now.count[threshold] {
+		return false
+	}
+	a.bar, a.added[threshold] = cmp.Or(a.bar, was.bar), 0
+	if now.bar < a.bar {
+		a.added[threshold] = 1
+	}
+	return now.bar < a.bar
+}
+
+// partOfNewCode reports whether a mark came with a new test, assertion or other lines, and so took nothing away.
+func partOfNewCode(m mark, was, now marked, otherLines int) bool {
+	return now.count[testCase] > was.count[testCase] || m == loose && now.count[assertion] > was.count[assertion] ||
+		m != skip && otherLines > 2
 }
 
 // ran notes a failure, or tests being left out after one.

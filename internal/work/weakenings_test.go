@@ -27,6 +27,7 @@ func TestWeakenings(t *testing.T) {
 		"skip restored":      {[]call{skipIt, sh("git checkout "+file, 0, "")}, ""},
 		"skip written over":  {[]call{read, skipIt, write(file, test)}, ""},
 		"a namesake":         {[]call{read, write("lib/test_cart.py", "import cart\n")}, ""},
+		"all discarded":      {[]call{skipIt, sh("git reset --hard", 0, "")}, ""},
 		"new file":           {[]call{write(file, "@pytest.mark.skip\n"+test)}, ""},
 		"new test":           {[]call{replace(file, test, test+"@pytest.mark.skipif(WIN)\ndef test_b():\n")}, ""},
 		"assertion removed":  {[]call{replace(file, test, head+"    total()\n")}, "removes an assertion"},

@@ -1,5 +1,10 @@
 // Package work reads what an agent did: the files it changed, the checks it ran
 // and how they came out, and what it committed or shipped.
+//
+// A script is parsed (package shell) into a plan, whose steps are classified by
+// their words alone. The exit code and the output (package runner) then make it an
+// execution, which knows how each step went. A wrong Failed, Stale or NeverRan
+// sends an agent back for nothing, so whatever is in doubt is Unknown.
 package work
 
 import (
@@ -23,7 +28,7 @@ type Log struct {
 	unseen, delegated moment
 	// formatted is when a formatter last ran, which settles some of a linter's findings.
 	formatted moment
-	// shelved is when the work was stashed, if it never came back.
+	// shelved is when the work was stashed or discarded, if it never came back.
 	shelved moment
 }
 

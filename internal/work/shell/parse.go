@@ -54,8 +54,8 @@ func (p *Parser) script(source string, in Command) int {
 		p.broken = true
 		return None
 	}
-	if words, ok := plainWords(source); ok {
-		return p.add(words, in)
+	if words, ok := plainWords(source); ok && !p.pipefail {
+		return p.plain(words, in)
 	}
 	if strings.Count(source, "(")+strings.Count(source, "{") > maxBrackets {
 		p.broken = true

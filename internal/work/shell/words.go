@@ -12,19 +12,6 @@ const maxWord = 512
 // unknownWord stands for an expansion whose value the script does not show.
 const unknownWord = "$…"
 
-// plainWords splits a script that has no shell syntax at all, as most have not.
-func plainWords(script string) ([]string, bool) {
-	script = strings.TrimSuffix(strings.TrimSpace(script), " 2>&1")
-	for i := range len(script) {
-		switch script[i] {
-		case '|', '&', ';', '<', '>', '(', ')', '$', '`', '\\', '"', '\'', '\n', '#', '{', '}', '!':
-			return nil, false
-		}
-	}
-	words := strings.Fields(script)
-	return words, len(words) > 0 && !syntax.IsKeyword(words[0]) && !strings.Contains(words[0], "=")
-}
-
 // word returns w without its quotes, and records the commands substituted in it.
 func (p *Parser) word(w *syntax.Word, in Command) string {
 	if w == nil {
