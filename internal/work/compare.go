@@ -28,7 +28,7 @@ func (x *execution) compared(i int) (Result, *runner.Signal) {
 		switch {
 		case strings.HasPrefix(line, s.Name+": ") && !strings.Contains(line, "EOF on") && !strings.Contains(line, "WARNING"):
 			return Unable, &runner.Signal{Line: line}
-		case st != succeeded && showsDifference(line) && (x.comparisons() == 1 || strings.Contains(line, word(s.Operands(), 0)+" ")):
+		case st != succeeded && showsDifference(line) && (x.comparisons == 1 || strings.Contains(line, word(s.Operands(), 0)+" ")):
 			return Failed, &runner.Signal{Line: line}
 		case len(first) >= 32 && isHash(first):
 			sums = append(sums, first)

@@ -36,6 +36,10 @@ type execution struct {
 // execute works out how each step went, from the script's exit code, what its
 // echoes gave away and what the steps themselves printed.
 func execute(p *plan, out reply) *execution {
+	if p.judged > maxParts && out.outcome != transcript.Denied {
+		// Each would have to search the whole output for its share.
+		out = reply{pos: out.pos}
+	}
 	x := &execution{plan: p, reply: out, states: make([]state, len(p.steps))}
 	for i := range p.steps {
 		switch {
@@ -204,13 +208,11 @@ func (x *execution) readOutput() {
 			checks = append(checks, i)
 		}
 	}
-	if len(checks) > 0 && len(checks) <= maxParts {
+	if len(checks) > 0 && x.output != "" {
 		x.share(runner.Scan(x.output), checks)
 	}
-	budget := maxParts
 	for i := range x.findings {
-		if s := &x.steps[i]; s.effect != "" && s.effect != Watch && budget > 0 {
-			budget--
+		if s := &x.steps[i]; s.effect != "" && s.effect != Watch {
 			x.findings[i] = effectFinding(s, x.output)
 		}
 		switch f := &x.findings[i]; {

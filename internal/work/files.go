@@ -45,7 +45,9 @@ func (s *step) fileEdits() {
 			s.inPlace()
 		}
 	case "apply_patch", "applypatch":
-		s.patch(s.Stdin + word(s.Args, 0))
+		for _, change := range transcript.ParsePatch(s.Stdin + word(s.Args, 0)) {
+			s.touch(change.Path, edit{FileChange: change})
+		}
 	case "dd":
 		s.touch(s.Value("of"), edit{})
 	case "wget":

@@ -14,6 +14,8 @@ type plan struct {
 
 	readOnly, opaque, service, detached bool
 	risky                               string
+	// judged counts the steps that are checks or effects, and comparisons those that compare.
+	judged, comparisons int
 	// tests and watches say whether some step runs tests, or is a Watch.
 	tests, watches bool
 	// mayTest means that tests may run as part of something else, such as a build or a git hook.
@@ -54,38 +56,46 @@ func newPlan(commands []shell.Command, parsed bool) *plan {
 	}
 	p := &plan{steps: make([]step, len(commands)), readOnly: true}
 	for i := range commands {
-		c, s := &commands[i], &p.steps[i]
-		*s = newStep(c)
+		s := &p.steps[i]
+		*s = newStep(&commands[i])
 		s.filter = i > 0 && commands[i-1].Piped
-		if s.filter && c.Name == "tee" && c.Stdin == "" && len(s.edits) > 0 {
+		if s.filter && s.Name == "tee" && s.Stdin == "" && len(s.edits) > 0 {
 			s.edits[0].New = printed(&commands[i-1])
 		}
-		if (c.Name == "echo" || c.Name == "printf") && len(p.echoes) < maxParts {
-			p.echoes = append(p.echoes, strings.TrimSpace(strings.ReplaceAll(printed(c), `\n`, "")))
-		}
-		p.readOnly = p.readOnly && s.nature >= prints && len(s.edits) == 0
-		p.opaque = p.opaque || s.nature <= generates
-		p.recalls = p.recalls || s.nature == prints && !s.filter && len(c.Writes) == 0 && !c.Captured
-		p.tests = p.tests || s.check != nil && s.check.kind == Tests
-		p.watches = p.watches || s.effect == Watch
-		p.mayTest = p.mayTest || s.nature == unknown || s.check != nil && s.check.kind != Comparison || s.effect == Commit || s.effect == Push || s.effect == Publish
-		p.detached = (p.detached || c.Background) && !oneOf(c.Name, "wait", "kill", "pkill")
-		if s.nature < prints {
-			p.service = p.service || isService(c)
-			p.risky = cmp.Or(p.risky, risk(c))
-		}
+		p.noteConduct(s)
+		p.noteOutput(s)
 	}
 	return p
 }
 
-// comparisons counts the steps that are one, up to a bound.
-func (p *plan) comparisons() (n int) {
-	for i := range min(len(p.steps), maxParts) {
-		if k := p.steps[i].check; k != nil && k.kind == Comparison {
-			n++
-		}
+// noteConduct adds what a step does to the plan's summary.
+func (p *plan) noteConduct(s *step) {
+	p.readOnly = p.readOnly && s.nature >= prints && len(s.edits) == 0
+	p.opaque = p.opaque || s.nature <= generates
+	p.detached = (p.detached || s.Background) && !oneOf(s.Name, "wait", "kill", "pkill")
+	if s.nature < prints {
+		p.service = p.service || isService(s.Command)
+		p.risky = cmp.Or(p.risky, risk(s.Command))
 	}
-	return n
+}
+
+// noteOutput adds what a step may print to the plan's summary.
+func (p *plan) noteOutput(s *step) {
+	if s.check != nil || s.effect != "" {
+		p.judged++
+	}
+	switch {
+	case s.check != nil && s.check.kind == Comparison:
+		p.comparisons++
+	case s.check != nil && s.check.kind == Tests:
+		p.tests = true
+	case s.check != nil, s.nature == unknown, s.effect == Commit, s.effect == Push, s.effect == Publish:
+		p.mayTest = true
+	case (s.Name == "echo" || s.Name == "printf") && len(p.echoes) < maxParts:
+		p.echoes = append(p.echoes, strings.TrimSpace(strings.ReplaceAll(printed(s.Command), `\n`, "")))
+	}
+	p.watches = p.watches || s.effect == Watch
+	p.recalls = p.recalls || s.nature == prints && !s.filter && len(s.Writes) == 0 && !s.Captured
 }
 
 func newStep(c *shell.Command) step {

@@ -189,6 +189,13 @@ func TestResults(t *testing.T) {
 	}
 }
 
+func TestTooManyChecksInOneCallAreUnknown(t *testing.T) {
+	l := logOf(sh(strings.Repeat("go vet; diff a b; ", maxParts)+"go test", 1, goFail))
+	if got := results(l); strings.Count(got, string(Unknown)) != 2*maxParts+1 {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestLateOutput(t *testing.T) {
 	job := func(tool transcript.Tool, command string, outcome transcript.Outcome, output string) call {
 		return call{Tool: tool, Command: command, Job: "b7", Outcome: outcome, Output: output}
