@@ -164,27 +164,34 @@ func isStopFeedback(text string) bool {
 
 // isSummary recognises what hosts put in place of compacted history.
 func isSummary(text string) bool {
-	start := strings.ToLower(strings.TrimLeft(firstLine(text), "[#*( "))
-	return hasAnyPrefix(start,
-		"this session is being continued from a previous conversation", "another language model started to solve",
-		"the conversation history before this point was compacted", "here is a summary of the conversation",
-		"summary of the conversation so far", "summary of the earlier conversation", "summary of the previous conversation",
-		"summary of previous conversation", "summary of earlier conversation", "previous conversation summary",
-		"conversation summary:", "conversation summary]", "context summary:", "context summary]", "context compaction",
-		"conversation compacted", "context compacted", "you are picking up work from a previous ai agent",
-		"here are the answers the other agent provided")
+	return hasAnyPrefix(text, "This session is being continued from a previous conversation",
+		"Another language model started to solve", "The conversation history before this point was compacted",
+		"You are picking up work from a previous AI agent", "Here are the answers the other agent provided")
 }
 
-// isHostText recognises what hosts and harnesses say in the user's role without a tag.
+// isHeadedSummary recognises a summary by a heading that a person could also type.
+func isHeadedSummary(text string) bool {
+	start := strings.ToLower(strings.TrimLeft(firstLine(text), "[#*( "))
+	return hasAnyPrefix(start, "here is a summary of the conversation", "summary of the conversation so far",
+		"summary of the earlier conversation", "summary of the previous conversation", "summary of previous conversation",
+		"summary of earlier conversation", "previous conversation summary", "conversation summary:", "conversation summary]",
+		"context summary:", "context summary]", "context compaction]", "conversation compacted", "context compacted")
+}
+
+// isHostText recognises what hosts say in the user's role without a tag.
 func isHostText(text string) bool {
 	return isHookFeedback(text) || hasAnyPrefix(text, NudgePrefix,
 		"Caveat: The messages below were generated", "# AGENTS.md instructions for", "Base directory for this skill:",
 		"[Image: source:", "[Image source:", "[Your previous response", "Another Claude session sent a message",
-		"[SYSTEM NOTIFICATION", "Output token limit hit.", "[ERROR] You did not use a tool",
-		"Observation:", "OBSERVATION:", "EXECUTION RESULT of [", "<returncode>",
+		"[SYSTEM NOTIFICATION", "Output token limit hit.")
+}
+
+// isHarnessText recognises the results and complaints that a framework with no tool role sends as the user.
+func isHarnessText(text string) bool {
+	return hasAnyPrefix(text, "Observation:", "OBSERVATION:", "EXECUTION RESULT of [", "<returncode>",
 		"New Terminal Output:", "Current Terminal Screen:", "Current terminal state:",
 		"Previous response had parsing errors", "Previous response had warnings",
-		"Please always provide EXACTLY ONE action", "Tool call error:",
+		"Please always provide EXACTLY ONE action", "Tool call error:", "[ERROR] You did not use a tool",
 	) || strings.HasPrefix(text, "[") && strings.HasSuffix(strings.TrimSpace(firstLine(text)), "] Result:")
 }
 
@@ -198,9 +205,9 @@ func (d *decoder) unwrapped(text string) {
 		marker, rest, _ := strings.Cut(text, "]")
 		d.end(Interrupted, marker+"]")
 		d.say(User, rest)
-	case isSummary(text):
+	case isSummary(text), d.format.anyHarness && isHeadedSummary(text):
 		d.say(Summary, text)
-	case isHostText(text):
+	case isHostText(text), d.format.anyHarness && isHarnessText(text):
 		d.injected(text)
 	default:
 		task, harness := taskIn(text)

@@ -17,7 +17,7 @@ type builder struct {
 	// calls holds the latest batch of calls with each id. Hosts that give no ids
 	// have them all under the zero key, and their results come in order.
 	calls map[key]*batch
-	round int
+	round int32
 	// last is the latest call.
 	last *slot
 	// asked is the questions and plans that await the user.
@@ -41,9 +41,10 @@ func stateOf[T any](b *builder) *T {
 	return b.scratch.(*T)
 }
 
+// build uses w up.
 func (w *window) build() *Conversation {
 	c := &Conversation{Format: w.format.name, NoResults: w.format.noResults, Size: w.size, Skipped: w.skipped}
-	live := w.revised()
+	before, live := w.before(), w.revised()
 	events, calls := count(live)
 	c.Events = make([]Event, 0, events+len(w.standing)+2)
 	b := &builder{c: c, calls: make(map[key]*batch, calls)}
@@ -52,12 +53,12 @@ func (w *window) build() *Conversation {
 	if !w.document { // whose notes may come from after this stop
 		session = w.about
 	}
-	before := w.before(live)
 	for _, r := range before {
 		session.update(r.about)
 		b.record(w, entry{record: r}, func(it *item) bool { return it.kind == System || it.kind == 0 && it.result == nil })
 	}
-	for _, e := range live {
+	for i, e := range live {
+		live[i] = entry{} // so that a long turn is not held twice over
 		session.update(e.about)
 		b.record(w, e, func(*item) bool { return true })
 	}
@@ -75,9 +76,10 @@ func (w *window) build() *Conversation {
 // revised returns the live branch oldest first, with each record that was
 // written again in its first place and with its last value.
 func (w *window) revised() []entry {
-	live := make([]entry, 0, len(w.live))
+	slices.Reverse(w.live)
+	live := w.live[:0]
 	var first map[key]int
-	for _, e := range slices.Backward(w.live) {
+	for _, e := range w.live {
 		if e.revises {
 			if i, ok := first[e.id]; ok {
 				live[i] = e
@@ -94,7 +96,7 @@ func (w *window) revised() []entry {
 }
 
 // before returns the earlier records whose settings and system messages still hold.
-func (w *window) before(live []entry) []*record {
+func (w *window) before() []*record {
 	var records []*record
 	if w.trailer != nil && w.trailer.has(System) {
 		records = append(records, w.trailer.only(System))
@@ -102,7 +104,7 @@ func (w *window) before(live []entry) []*record {
 	start := w.size
 	if n := len(w.leadIn); n > 0 {
 		start = w.leadIn[n-1].pos.Offset
-	} else if len(live) > 0 {
+	} else if len(w.live) > 0 {
 		start = w.live[len(w.live)-1].pos.Offset
 	}
 	for _, r := range w.standing {

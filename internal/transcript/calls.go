@@ -5,19 +5,22 @@ import "strings"
 // A slot is a Call in the making.
 type slot struct {
 	Call
-	made *call
 	// event indexes the Action.
 	event int32
 	// answered means that some result has come, if only one that says to wait.
 	answered bool
+	// background and kills are as in call.
+	background, kills bool
 }
 
 // A batch is the calls that share an id and were made together.
 type batch struct {
 	slots []*slot
-	round int
+	// first is room for the usual batch, of one.
+	first [1]*slot
+	round int32
 	// next indexes the first that may lack a result.
-	next int
+	next int32
 }
 
 const maxBatch = 256
@@ -28,7 +31,7 @@ func (s *slot) final() bool {
 
 // call adds an Action.
 func (b *builder) call(id key, c *call) *slot {
-	s := &slot{made: c, event: int32(len(b.c.Events)), Call: Call{
+	s := &slot{background: c.background, kills: c.kills, event: int32(len(b.c.Events)), Call: Call{
 		Name: c.name, Tool: c.tool, Input: c.input, Command: c.command, Keystrokes: c.keystrokes,
 		Path: c.path, Changes: c.changes, Job: c.job,
 	}}
@@ -37,7 +40,8 @@ func (b *builder) call(id key, c *call) *slot {
 	if group := b.calls[id]; group != nil && group.round == b.round && len(group.slots) < maxBatch {
 		group.slots = append(group.slots, s)
 	} else {
-		b.calls[id] = &batch{slots: []*slot{s}, round: b.round}
+		group = &batch{first: [1]*slot{s}, round: b.round}
+		group.slots, b.calls[id] = group.first[:], group
 	}
 	if c.todos != nil {
 		b.todos = append(b.todos, todoStep{edit: c.todos, slot: s, pos: b.pos})
@@ -64,7 +68,7 @@ func (b *builder) pending(id key) *slot {
 			return nil
 		}
 	}
-	for group.next < len(group.slots)-1 && group.slots[group.next].answered {
+	for int(group.next) < len(group.slots)-1 && group.slots[group.next].answered {
 		group.next++
 	}
 	return group.slots[group.next]
@@ -119,7 +123,7 @@ func (r *result) outcomeFor(s *slot) Outcome {
 		return Succeeded
 	case r.host == Failed:
 		return Failed
-	case s.runs() && (r.host == Running || r.running || s.made.background && !r.complains):
+	case s.runs() && (r.host == Running || r.running || s.background && !r.complains):
 		return Running
 	case r.host != NoResult && r.host != Running:
 		return r.host

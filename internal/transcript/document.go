@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,49 +20,77 @@ func (f *file) readDocument(ctx context.Context, src *source.Source, visit func(
 	if src.Size > MaxDocument {
 		return 0, errLongDocument
 	}
-	doc := &document{ctx: ctx, in: src.Stream()}
-	d := &decoder{}
-	strangers := 0
+	l := &listReader{file: f, visit: visit}
+	doc := &document{ctx: ctx, in: src.Stream(), onRecord: l.record}
 	doc.onList = func() error {
-		d.root = doc.root()
+		l.decoder.root = doc.root()
 		return nil
-	}
-	doc.onRecord = func(v value, start, end Position) error {
-		if f.format == nil {
-			if f.format = formatOf(v); f.format == nil {
-				if strangers++; strangers > maxStrangers {
-					return errUnknownFormat()
-				}
-				return visit(&record{pos: start, end: end, skipped: 1})
-			}
-			d.format = f.format
-		}
-		r := d.record(v, start, end)
-		if r == nil {
-			return nil
-		}
-		f.note(r)
-		return visit(r)
 	}
 	if err := doc.read(); err != nil {
 		return 0, err
 	}
-	switch {
-	case f.format == nil && doc.listed && strangers == 0:
-		return 0, fmt.Errorf("%w: the list of messages is empty", ErrFormat)
-	case f.format == nil && doc.root().Get("messages").Exists() && !doc.listed:
-		return 0, fmt.Errorf(`%w: "messages" must be a list`, ErrFormat)
-	case f.format == nil:
-		return 0, errUnknownFormat()
-	case f.format.header != nil && doc.rooted:
-		d.r = &record{pos: Position{Line: 1}}
-		if err := f.format.header(d, doc.root()); err != nil {
-			return 0, fmt.Errorf("%w: %w", ErrFormat, err)
-		}
-		f.header = d.r
-	}
 	f.lines = doc.lines
-	return doc.in.Offset, nil
+	return doc.in.Offset, l.finish(doc)
+}
+
+// A listReader decodes a document's records.
+type listReader struct {
+	file    *file
+	visit   func(*record) error
+	decoder decoder
+	// strangers counts the unknown records, and stranger locates the first.
+	strangers int
+	stranger  Position
+	acted     bool
+}
+
+func (l *listReader) record(v value, start, end Position) error {
+	f := l.file
+	if f.format == nil {
+		f.format = formatOf(v)
+		l.decoder.format = f.format
+	}
+	var r *record
+	switch {
+	case f.format != nil:
+		if r = l.decoder.record(v, start, end); r == nil {
+			return nil
+		}
+	case l.strangers == maxStrangers:
+		return errUnknownFormat()
+	default:
+		r = &record{pos: start, end: end, skipped: 1}
+	}
+	if r.skipped > 0 {
+		l.strangers++
+		l.stranger = cmp.Or(l.stranger, start)
+	}
+	l.acted = l.acted || r.has(Agent, Action)
+	f.note(r)
+	return l.visit(r)
+}
+
+func (l *listReader) finish(doc *document) error {
+	f, root := l.file, doc.root()
+	switch {
+	case f.format == nil && doc.listed && l.strangers == 0:
+		return fmt.Errorf("%w: the list of messages is empty", ErrFormat)
+	case f.format == nil && !doc.listed && root.Get("messages").Exists():
+		return fmt.Errorf(`%w: "messages" must be a list`, ErrFormat)
+	case f.format == nil:
+		return errUnknownFormat()
+	case l.strangers > 0 && !l.acted: // skipping them would make the agent look silent
+		return fmt.Errorf(`%w: line %d, byte %d: a message has an unknown role, and none has the role "assistant"`,
+			ErrFormat, l.stranger.Line, l.stranger.Offset)
+	case f.format.header == nil || !doc.rooted:
+		return nil
+	}
+	f.header = &record{pos: Position{Line: 1}}
+	l.decoder.r = f.header
+	if err := f.format.header(&l.decoder, root); err != nil {
+		return fmt.Errorf("%w: %w", ErrFormat, err)
+	}
+	return nil
 }
 
 // A document reads the list in one JSON value a record at a time, so that its

@@ -21,6 +21,8 @@ type format struct {
 	steers bool
 	// oneTask means that the file is a single run, to be read whole.
 	oneTask bool
+	// anyHarness means that any framework may have written it, with its own text in the user's role.
+	anyHarness bool
 	// noResults becomes Conversation.NoResults.
 	noResults bool
 }
@@ -37,8 +39,8 @@ func formats() []format {
 		{name: "droid", detect: isDroid, decode: decodeDroid},
 		{name: "pi", detect: isPi, decode: decodePi, steers: true},
 		{name: "cursor", detect: isCursor, decode: decodeCursor, noResults: true},
-		{name: "atif", detect: isATIF, decode: decodeATIF, header: decodeATIFHeader, oneTask: true},
-		{name: "messages", detect: isMessage, decode: decodeMessage, header: decodeRequest},
+		{name: "atif", detect: isATIF, decode: decodeATIF, header: decodeATIFHeader, oneTask: true, anyHarness: true},
+		{name: "messages", detect: isMessage, decode: decodeMessage, header: decodeRequest, anyHarness: true},
 	}
 }
 

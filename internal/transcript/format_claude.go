@@ -137,7 +137,7 @@ func (d *decoder) claudeAssistant(v value) {
 	if d.r.has(Agent) {
 		d.claudeSession(v, model)
 	}
-	d.r.more = reason.Is("tool_use")
+	d.r.more, d.r.ends = reason.Is("tool_use"), reason.Is("end_turn") && !d.r.has(Action)
 	d.stopReason(reason)
 }
 

@@ -32,7 +32,7 @@ func decodeMessage(d *decoder, v value) {
 	switch role.Word() {
 	case "user", "human":
 		d.userContent(content)
-	case "assistant", "ai", "model", "agent":
+	case "assistant", "ai", "model", "agent", "bot", "chatbot":
 		d.assistantMessage(v, content)
 	case "system", "developer":
 		d.system(textOf(content, wholeLimit))

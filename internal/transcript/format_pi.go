@@ -45,6 +45,7 @@ func (d *decoder) piMessage(m value) {
 		if d.r.more = reason.Is("toolUse"); !d.r.more {
 			d.about(value{}, m.Get("model"), value{})
 		}
+		d.r.ends = reason.Is("stop") && !d.r.has(Action) // even if it says nothing
 		ending, text := endingOf(reason), m.Get("errorMessage").Or(reason).Text(labelLimit)
 		if ending == Errored {
 			ending = failureOf(text)

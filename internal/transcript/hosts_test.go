@@ -43,7 +43,8 @@ func TestClaudeCode(t *testing.T) {
 			lines(prompt, reply, claudeRow("user", "a", "r", `"Break it."`), bash("b", "a"), claudeRow("user", "c", "r", `"yes"`)),
 			"user agent user",
 		},
-		"broken chain": {lines(prompt, reply, claudeRow("user", "c", "lost", `"yes"`)), "user agent user"},
+		"a person's observation": {lines(prompt, reply, claudeRow("user", "a", "r", `"Observation: it is slow."`)), "user"},
+		"broken chain":           {lines(prompt, reply, claudeRow("user", "c", "lost", `"yes"`)), "user agent user"},
 		"parallel results on side branches": {
 			lines(prompt, bash("a", "p"), bash("b", "a"), claudeResult("c", "b", "", false), claudeResult("d", "a", "Exit code 1", true),
 				claudeRow("user", "e", "c", `"yes"`)),
@@ -144,6 +145,14 @@ func TestPiFollowsTheLiveBranch(t *testing.T) {
 	c := parse(t, lines(`{"type":"session","id":"s","cwd":"/a"}`, row("a", "", "user", "Fix it."), row("b", "a", "assistant", "Dead."),
 		row("c", "a", "assistant", "Live.")))
 	equal(t, texts(c, transcript.Agent), []string{"Live."})
+}
+
+func TestPiTurnThatEndsInSilence(t *testing.T) {
+	data := lines(`{"type":"message","message":{"role":"toolResult","content":"ok"}}`,
+		`{"type":"message","message":{"role":"assistant","content":[],"stopReason":"stop"}}`,
+		`{"type":"message","message":{"role":"user","content":"Next."}}`)
+	equal(t, outline(parse(t, data), true), "user")
+	equal(t, replay(t, []byte(data), lastTurn)[0].Next, "Next.")
 }
 
 func TestCursor(t *testing.T) {

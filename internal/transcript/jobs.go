@@ -52,7 +52,7 @@ func (j *jobs) polled(poll *slot, r *result) {
 	s := j.running[poll.Job].slot
 	switch {
 	case s == nil:
-	case poll.made.kills:
+	case poll.kills:
 		if poll.Outcome != Failed {
 			j.finish(poll.Job, Returned, 0, poll.ResultPos)
 		}

@@ -21,7 +21,7 @@ const (
 
 const (
 	// maxKept ends the look-back early, once the records in memory weigh this much.
-	maxKept = 128 << 20
+	maxKept = 176 << 20
 	// maxCounted is the size up to which a file's lines are numbered.
 	maxCounted = 4 << 20
 	// The point to which a session was rewound is sought this many bytes and records back.

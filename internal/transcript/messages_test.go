@@ -175,7 +175,7 @@ func TestMessageLists(t *testing.T) {
 		"JSON lines":           {message("user", "Fix it.") + "\n" + message("assistant", "<think>Hm.</think>Done."), "user think agent"},
 		"a message a line":     {"{\"messages\":[\n" + message("user", "Fix it.") + ",\n" + message("assistant", "No.") + "\n],\"stop_reason\":\"refusal\"}", "user agent | refused"},
 		"no reply yet":         {list(message("user", "Fix it.")), "user"},
-		"unknown role":         {list(message("user", "Fix it."), message("critic", "No."), "7"), "user | skipped:2"},
+		"unknown role":         {list(message("user", "Fix it."), message("critic", "No."), "7", message("bot", "Done.")), "user agent | skipped:2"},
 		"summary of a finish":  {list(exchange("finish", `{"message":"Done."}`, "")), "finish:returned agent"},
 		"answered question":    {list(exchange("ask_user", `{"question":"Which?"}`, "The first.")), "ask:ok mid-turn"},
 		"open question":        {list(exchange("ask_user", `{"question":"Which?"}`, "Waiting for the user.")), "ask:none"},

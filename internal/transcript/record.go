@@ -180,7 +180,9 @@ func (r *record) age(end int64) {
 }
 
 func (c *call) age(limit int) {
-	shorten(&c.input, limit/3)
+	if shorten(&c.input, limit/3); c.command != "" || c.path != "" || c.changes != nil {
+		c.input = "" // it says no more than they do
+	}
 	shorten(&c.command, 3*limit)
 	c.changes = slices.Clone(c.changes) // an earlier stop's Conversation may share them
 	for i := range c.changes {

@@ -55,7 +55,7 @@ func TestSamples(t *testing.T) {
 		"codex/edit_failing_test_direct_tools":  "user edit:ok shell:failed(1) agent",
 		"codex/forked":                          "user agent | clipped",
 		"codex/forked_parent":                   "user agent user agent",
-		"codex/goal":                            "user/goal shell:ok agent shell:failed(1) other:returned agent",
+		"codex/goal":                            "user/goal shell:ok agent shell:failed(1) finish:returned agent",
 		"codex/interrupt":                       "user shell:denied interrupt user shell:ok mid-turn agent user agent",
 		"codex/permission_denied":               "user edit:denied shell:failed(1) shell:denied other:denied other:denied agent",
 		"codex/plan_mode":                       "user ask:ok mid-turn agent plan:none | plan-mode",

@@ -16,7 +16,7 @@ func (d *decoder) system(text string) {
 		d.injected(text)
 		return
 	}
-	if isSummary(text) || isLabelledCompacted(text) {
+	if isSummary(text) || isHeadedSummary(text) || isLabelledCompacted(text) {
 		d.say(Summary, text)
 		return
 	}

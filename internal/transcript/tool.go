@@ -32,6 +32,9 @@ func isDispatcher(name string) bool {
 }
 
 func toolOf(name string, args value) Tool {
+	if strings.HasSuffix(name, "update_goal") {
+		return Finish
+	}
 	// Frameworks prefix a namespace, as in "functions.shell" or "mcp__files__write_file".
 	if i := strings.LastIndex(name, "__"); i >= 0 {
 		if name = name[i+2:]; !commandOf(args).Exists() && !pathOf(args).Exists() {
@@ -62,7 +65,8 @@ func toolNamed(name string) Tool {
 		return Edit
 	case "read", "view", "cat", "ls", "grep", "rg", "glob", "webfetch", "websearch", "googlewebsearch", "codebasesearch",
 		"filesearch", "semanticsearch", "toolsearch", "imageread", "notebookread", "lsp", "skill", "think", "sleep",
-		"sequentialthinking", "enterplanmode", "switchmode", "reportintent", "teamcreate", "teamdelete":
+		"sequentialthinking", "enterplanmode", "switchmode", "reportintent", "teamcreate", "teamdelete",
+		"savememory", "pushnotification", "closeagent":
 		return Look
 	case "todo", "todos", "todowrite", "todoread", "writetodos", "updatetodos", "settodos", "updatetodolist", "managetodolist",
 		"todolist", "updateplan", "taskcreate", "taskupdate", "tasklist", "taskget", "tasktracker",

@@ -126,7 +126,7 @@ func eachBefore(p past, i int, visit func(*record) bool) {
 
 func followsResult(p past, i int) (follows bool) {
 	eachBefore(p, i, func(r *record) bool {
-		if r.edge || r.has(Agent, Interrupt) {
+		if r.edge || r.ends || r.has(Agent, Interrupt) {
 			return false
 		}
 		follows = r.hasResult()
