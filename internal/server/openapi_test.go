@@ -25,7 +25,7 @@ func TestDocumentHasEveryRouteAndNoOther(t *testing.T) {
 		}
 	}
 	equal(t, "routes", got, want)
-	equal(t, "version", c.Get("/openapi.json").StatusCode == 200 && c.Document["openapi"] == "3.1.0", true)
+	equal(t, "version", c.Get("/openapi.json").StatusCode == http.StatusOK && c.Document["openapi"] == "3.1.0", true)
 }
 
 func TestDocumentHasEveryField(t *testing.T) {
