@@ -1,11 +1,11 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -14,6 +14,8 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/host"
 	"github.com/doneyet-dev/doneyet/internal/report"
 )
+
+const replayGCPercent = 300
 
 type auditOptions struct {
 	judgeFlags
@@ -111,6 +113,8 @@ func (a *app) agreeToCalls(ctx context.Context, auditor audit.Auditor, files []a
 }
 
 func (a *app) replay(ctx context.Context, auditor audit.Auditor, files []audit.File) audit.Report {
+	// Little stays live while much is allocated, so collecting less often is cheap.
+	defer debug.SetGCPercent(debug.SetGCPercent(replayGCPercent))
 	var size int64
 	for _, f := range files {
 		size += f.Size
@@ -133,11 +137,11 @@ func (a *app) printAudit(r audit.Report, o auditOptions) (err error) {
 	if err != nil || o.html == "" {
 		return err
 	}
-	var page bytes.Buffer
-	if err := report.WritePage(&page, r); err != nil {
+	page, err := report.Page(r)
+	if err != nil {
 		return err
 	}
-	if err := os.WriteFile(o.html, page.Bytes(), 0o600); err != nil {
+	if err := os.WriteFile(o.html, page, 0o600); err != nil {
 		return err
 	}
 	a.note("wrote " + o.html)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -88,6 +89,9 @@ func (o evalOptions) cases(files []string) (cases []eval.Case, err error) {
 	all, err := eval.Load(files...)
 	if err != nil {
 		return nil, err
+	}
+	if len(all) == 0 {
+		return nil, fmt.Errorf("there is no case in %s", strings.Join(files, ", "))
 	}
 	if cases = o.filter.Apply(all); len(cases) == 0 {
 		return nil, fmt.Errorf("none of the %d cases passes the filters and has a label for the policy %s", len(all), o.filter.Policy)

@@ -133,6 +133,10 @@ func (s *sheet) kinds(kinds []audit.Group) {
 
 func (s *sheet) totals(r audit.Report) {
 	t := r.Total
+	if t.Stops == 0 {
+		s.heading("No stops were found")
+		return
+	}
 	s.heading(fmt.Sprintf("%d of %s unfinished (%s), in %s", t.Unfinished, plural(t.Stops, "stop"),
 		percent(float64(t.Unfinished)/float64(max(t.Stops, 1))), plural(r.Transcripts, "transcript")))
 	var statuses []string

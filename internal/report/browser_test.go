@@ -3,7 +3,6 @@
 package report
 
 import (
-	"bytes"
 	"context"
 	"flag"
 	"fmt"
@@ -39,12 +38,12 @@ func exampleAudit(t *testing.T) audit.Report {
 
 // open shows r's page, and fails the test on any error or breach of its policy.
 func open(t *testing.T, r audit.Report) tab {
-	var page bytes.Buffer
 	path := filepath.Join(t.TempDir(), "audit.html")
-	if err := WritePage(&page, r); err != nil {
+	page, err := Page(r)
+	if err != nil {
 		t.Fatal(err)
 	}
-	if err := os.WriteFile(path, page.Bytes(), 0o600); err != nil {
+	if err := os.WriteFile(path, page, 0o600); err != nil {
 		t.Fatal(err)
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)

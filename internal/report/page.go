@@ -1,12 +1,10 @@
 package report
 
 import (
-	"bufio"
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -25,22 +23,17 @@ var (
 	pageScript string
 )
 
-// WritePage writes an audit as one self-contained web page. The audit travels
+// Page is an audit as one self-contained web page. The audit travels
 // as JSON, and the page's policy lets nothing but its own script and style run.
-func WritePage(w io.Writer, r audit.Report) error {
+func Page(r audit.Report) ([]byte, error) {
 	policy := fmt.Sprintf("default-src 'none'; script-src %s; style-src %s; base-uri 'none'; form-action 'none'",
 		hashSource(pageScript), hashSource(pageStyle))
 	fill := strings.NewReplacer("{{policy}}", policy, "{{style}}", pageStyle, "{{script}}", pageScript)
 	before, after, _ := strings.Cut(pageHTML, "{{data}}")
 	r.Stops = slices.DeleteFunc(slices.Clone(r.Stops), func(s audit.Stop) bool { return s.Repeat })
 
-	out := bufio.NewWriter(w)
-	out.WriteString(fill.Replace(before))
-	if err := json.MarshalWrite(out, r, jsontext.EscapeForHTML(true), jsontext.AllowInvalidUTF8(true)); err != nil {
-		return err
-	}
-	out.WriteString(fill.Replace(after))
-	return out.Flush()
+	data, err := json.Marshal(r, jsontext.EscapeForHTML(true), jsontext.AllowInvalidUTF8(true))
+	return slices.Concat([]byte(fill.Replace(before)), data, []byte(fill.Replace(after))), err
 }
 
 // hashSource hashes code as a browser does, after it has normalised line ends.

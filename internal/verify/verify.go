@@ -13,15 +13,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/doneyet-dev/doneyet/internal/model"
 	"github.com/doneyet-dev/doneyet/internal/proc"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
 // DefaultTimeout is how long a Command may run unless it says otherwise.
 const DefaultTimeout = 2 * time.Minute
-
-// nestedEnv keeps the hook of any agent that the command starts from judging.
-const nestedEnv = "DONEYET_NESTED=1"
 
 var errTimeout = errors.New("timed out")
 
@@ -61,7 +59,8 @@ func (c Command) run(ctx context.Context) (verdict.Verification, error) {
 	}
 	var out output
 	cmd := proc.Shell(c.Line)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.Dir, append(slices.Clip(c.Env), nestedEnv), &out, &out
+	// The hook of any agent that the command starts must not judge it.
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.Dir, append(slices.Clip(c.Env), model.NestedEnv+"=1"), &out, &out
 	err := proc.Run(ctx, cmd)
 
 	v := verdict.Verification{OracleExpected: true, Command: c.Line, Observed: verdict.NotRun}
