@@ -15,15 +15,15 @@ const maxEarlier = 40
 // handoff finds what the agent has asked of the user since the user last wrote.
 func handoff(p *Pass) {
 	p.lastQuestions()
-	read := 0
-	for i := len(p.Events) - 1; i > p.Turn && read < maxEarlier; i-- {
+	read := map[string]bool{}
+	for i := len(p.Events) - 1; i > p.Turn && len(read) < maxEarlier; i-- {
 		switch e := p.Events[i]; {
 		case e.Kind == transcript.Action && e.Call.Tool == transcript.Ask && unanswered(e.Call):
 			p.earlierQuestion(i, lang.Sentence{Text: e.Call.Input, Acts: lang.Asks})
 			return
 		// With nothing unfinished, a question in passing changes nothing, and reading them all costs time.
-		case e.Kind == transcript.Agent && i != p.LastAt && len(p.report.Gaps) > 0:
-			read++
+		case e.Kind == transcript.Agent && i != p.LastAt && len(p.report.Gaps) > 0 && !read[e.Text]:
+			read[e.Text] = true
 			message := lang.ReadMessage(e.Text)
 			if s := message.Find(lang.Asks); s != nil {
 				p.earlierQuestion(i, *s)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/doneyet-dev/doneyet/internal/lang"
 	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 )
 
@@ -51,6 +52,9 @@ func continues(events []transcript.Event, i int) bool {
 	return false
 }
 
+// questionBytes is how much of the end of a message is searched for the question that a reply answers.
+const questionBytes = 800
+
 // questionBefore is what the agent asked just before the user's message at i.
 func questionBefore(events []transcript.Event, i int) *lang.Sentence {
 	for _, e := range slices.Backward(events[:i]) {
@@ -60,7 +64,7 @@ func questionBefore(events []transcript.Event, i int) *lang.Sentence {
 		case e.Kind == transcript.Action && e.Call.Tool == transcript.Ask:
 			return &lang.Sentence{Text: e.Call.Input, Acts: lang.Asks}
 		case e.Kind == transcript.Agent:
-			message := lang.ReadMessage(e.Text)
+			message := lang.ReadMessage(text.Tail(e.Text, questionBytes))
 			return message.Find(lang.Asks)
 		}
 	}

@@ -61,14 +61,15 @@ const maxPartText = 32 << 10
 // newParts counts what a message delivers that no earlier one did.
 func (f *Facts) newParts(event int, delivered map[string]bool) int {
 	message := text.Head(f.Events[event].Text, maxPartText)
+	// Where the work is done by tools, words are only a report or a plan.
+	inWords := !f.Asked.Change || len(f.Work.Actions) == 0 && len(f.Asked.Files) == 0
 	var parts []string
 	for _, s := range prose.Split(message) {
-		// Where the work is done by tools, a list is only a report or a plan.
-		if s.Block == prose.Fence || s.Block != prose.Paragraph && (!f.Asked.Change || len(f.Work.Actions) == 0) {
+		if s.Block == prose.Fence || s.Block != prose.Paragraph && inWords {
 			parts = append(parts, s.Text)
 		}
 	}
-	if !f.Asked.Change {
+	if inWords {
 		read := f.Last
 		if event != f.LastAt {
 			read = lang.ReadMessage(message)
