@@ -43,7 +43,7 @@ func TestFailuresAllowTheStopAndAreLogged(t *testing.T) {
 			r.Settings = func(string) (config.Settings, error) { return r.settings, errors.New("config.toml:3: bad") }
 		},
 		"neither a session": func(_ *rig, payload *string) { *payload = `{"hook_event_name":"Stop"}` },
-		"transcript":        func(r *rig, payload *string) { *payload = encode(object{"transcript_path": "read_test.go"}) },
+		"transcript":        func(_ *rig, payload *string) { *payload = encode(object{"transcript_path": "read_test.go"}) },
 		"budget": func(r *rig, _ *string) {
 			check(t, os.MkdirAll(r.state(), 0o700))
 			check(t, os.WriteFile(filepath.Join(r.state(), "budgets"), nil, 0o600))
