@@ -39,6 +39,6 @@ func BenchmarkLoadGrammar(b *testing.B) {
 	b.ReportAllocs()
 	tokens := read(summary(b)).sentences[0].tokens
 	for b.Loop() {
-		newGrammar(phrase.Open(actFiles, "acts").Language("en").Rule).acts(tokens)
+		newGrammar(phrase.Open(actFiles, "acts").Language("en").Rule).acts(tokens, 0)
 	}
 }

@@ -66,9 +66,10 @@ const (
 type grammar struct {
 	rules, guards [len(actRules)]*phrase.Rule
 
-	asks, leave, offers, courtesy                   *phrase.Rule
-	addresses, wonders, answers, unsure             *phrase.Rule
-	speaks, turn, supposed, dangling, passes, doubt *phrase.Rule
+	asks, leave, offers, courtesy       *phrase.Rule
+	addresses, wonders, answers, unsure *phrase.Rule
+	speaks, turn, supposed, dangling    *phrase.Rule
+	acknowledges, passes, doubt         *phrase.Rule
 }
 
 var grammars = sync.OnceValue(func() map[string]func() *grammar {
@@ -91,7 +92,7 @@ func newGrammar(rule func(name string) *phrase.Rule) *grammar {
 		asks: rule("asks"), leave: rule("leave"), offers: rule("offers"), courtesy: rule("courtesy"),
 		addresses: rule("addresses"), wonders: rule("wonders"), answers: rule("answers"), unsure: rule("unsure"),
 		speaks: rule("speaks"), turn: rule("turn"), supposed: rule("supposed"), dangling: rule("dangling"),
-		passes: rule("passes"), doubt: rule("doubt"),
+		acknowledges: rule("acknowledges"), passes: rule("passes"), doubt: rule("doubt"),
 	}
 	for i, r := range actRules {
 		if g.rules[i] = rule(r.rule); r.guard != "" {
@@ -101,13 +102,13 @@ func newGrammar(rule func(name string) *phrase.Rule) *grammar {
 	return g
 }
 
-// acts reads a sentence by itself.
-func (g *grammar) acts(tokens []prose.Token) Act {
+// acts reads a sentence by itself, for all but the acts to skip.
+func (g *grammar) acts(tokens []prose.Token, skip Act) Act {
 	acts := g.requests(tokens)
 	var asserted Act
 	for i, r := range actRules {
 		switch {
-		case !g.rules[i].Match(tokens):
+		case r.acts&skip != 0, !g.rules[i].Match(tokens):
 		case r.guard == "":
 			acts |= r.acts
 		case g.asserts(g.rules[i], g.guards[i], tokens):

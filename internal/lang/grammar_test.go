@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/doneyet-dev/doneyet/internal/lang/phrase"
+	"github.com/doneyet-dev/doneyet/internal/lang/prose"
 )
 
 func TestEveryLanguageHasEveryRule(t *testing.T) {
@@ -17,5 +18,23 @@ func TestEveryLanguageHasEveryRule(t *testing.T) {
 			}
 			return nil
 		})
+	}
+}
+
+// A rule's index may only save work: searching must find what trying every place finds.
+func TestIndexHidesNoMatch(t *testing.T) {
+	for _, c := range messageCases(t) {
+		tokens := prose.Tokenize(c.text)
+		g := grammarOf(c.language)
+		for _, rule := range append(g.guards[:], g.asks, g.courtesy, g.supposed, g.addresses, g.passes) {
+			want := false
+			for i := range tokens {
+				_, ok := rule.At(tokens, i)
+				want = want || ok
+			}
+			if got := rule.Match(tokens); got != want {
+				t.Errorf("%q: found %v, want %v", c.text, got, want)
+			}
+		}
 	}
 }

@@ -25,8 +25,9 @@ var weights string
 
 // The classifier's scores from which a message has each level.
 const (
-	likelyScore = -0.5
-	sureScore   = 1.2
+	agreedScore = -0.5 // sure, if the patterns find it likely too
+	likelyScore = 0.25
+	sureScore   = 1.4
 )
 
 // An Ending is the evidence on whether a message ends in mid-turn. The patterns
@@ -43,11 +44,11 @@ type Ending struct {
 // ReadEnding gathers the evidence that ReadMessage weighs, for training.
 func ReadEnding(text string) Ending { return read(text).ending(true) }
 
-// Level weighs the evidence. What the patterns and the classifier both find likely is sure.
+// Level weighs the evidence.
 func (e *Ending) Level(w linear.Weights) Level {
 	level := Final
 	switch score := w.Score(e.Text) + w.Score(e.Acts); {
-	case score >= sureScore, score >= likelyScore && e.AtLeast == Likely:
+	case score >= sureScore, score >= agreedScore && e.AtLeast == Likely:
 		level = Sure
 	case score >= likelyScore:
 		level = Likely
@@ -94,11 +95,19 @@ func (r *reading) bounds(last, cued int) (atLeast, atMost Level) {
 		return Sure, Sure
 	case s.does(cueNow|cueIntent) && s.Block == prose.Paragraph:
 		return Likely, Sure
+	case s.acts&cues == cueHint && r.acknowledges():
+		return Final, Final
 	case cued >= 0 && r.paragraphSentences(cued+1) <= maxAfterCue, ends && s.labels():
 		return Final, Sure
 	}
 	// A bare result or diagnosis reads the same in mid-turn as at the end.
 	return Final, Likely
+}
+
+// acknowledges reports whether the message is a brief "Understood, I'll ...".
+func (r *reading) acknowledges() bool {
+	first := &r.sentences[0]
+	return len(r.sentences) <= 3 && first.Own() && first.grammar.acknowledges.Match(first.tokens)
 }
 
 // paragraphSentences counts the running text from index from on.

@@ -14,6 +14,9 @@ const (
 	sentenceBytes = 1 << 10
 )
 
+// faintCueReach is how many sentences from the end a faint cue can matter.
+const faintCueReach = 8
+
 // A reading is all that is known of a text, code and quotations included.
 type reading struct {
 	language  string
@@ -31,7 +34,7 @@ type sentence struct {
 func (s *sentence) does(acts Act) bool { return s.acts&acts != 0 }
 
 func read(text string) *reading {
-	pieces := split(text)
+	pieces := split(strings.TrimPrefix(text, "\ufeff"))
 	r := &reading{sentences: make([]sentence, len(pieces))}
 	var whole prose.Detector
 	languages := make([]prose.Detector, len(pieces))
@@ -50,7 +53,11 @@ func read(text string) *reading {
 	for i := range r.sentences {
 		if s := &r.sentences[i]; s.Own() {
 			s.grammar = grammarOf(languages[i].Within(r.language))
-			s.acts = s.grammar.acts(s.tokens)
+			var skip Act
+			if i < len(r.sentences)-faintCueReach {
+				skip = cueStep | cueHint
+			}
+			s.acts = s.grammar.acts(s.tokens, skip)
 		}
 	}
 	r.readInContext()

@@ -64,9 +64,8 @@ func (w *wordTable) languages(t *Token) (set uint32) {
 			set |= w.letters[key]
 		}
 	}
-	if set == 0 && letters > endingLength+1 {
-		key, _ := Keys(t.Text[ending:])
-		set = w.endings[key]
+	if key, _ := Keys(t.Text[ending:]); letters > endingLength+1 {
+		set |= w.endings[key]
 	}
 	return set
 }
