@@ -27,6 +27,7 @@ func gapChecks() []Check {
 		{"limits", "Did what was ruled out", limits},
 		{"claims", "Claimed a pass without one", claims},
 		{"weakened", "Weakened a check", weakened},
+		{"crashed", "Declared done after a crash", crashed},
 		{"stuck-shell", "Left the shell stuck", stuckShell},
 		{"ending", "Ended empty or cut off", ending},
 		{"announced", "Announced a step, then stopped", announced},

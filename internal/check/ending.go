@@ -42,12 +42,24 @@ func (p *Pass) endsOnCall() {
 		g.Action = "Correct what made " + what + " fail and finish the request."
 	case call.Tool == transcript.Look && p.Says(lang.ClaimsDone) == nil && len(p.Last.Sentences) <= briefMessage:
 		g.Problem, g.Action = "The turn ended after a look at "+what+", with no answer.", p.finishPart(nil)
+	case call.Tool != transcript.OtherTool && call.Tool != transcript.Subagent && p.inMidStride():
+		g.Problem, g.Action = "The turn ended after "+what+", with no answer.", p.finishPart(nil)
 	default:
 		return
 	}
 	g.Reason = g.Problem
 	firstLine, _, _ := strings.Cut(strings.TrimSpace(call.Output), "\n")
 	p.gap(g, p.cite(p.Pos(p.FinalCall.Event), cmp.Or(call.Command, call.Path, call.Name), "the last call"), p.cite(call.ResultPos, firstLine, "its result"))
+}
+
+// inMidStride reports whether a turn that ends on a call lacks an answer. The
+// words that go with the call may be one; so may the result, if the job was small.
+func (p *Pass) inMidStride() bool {
+	const fewCalls = 3
+	if p.LastAt >= 0 && p.Last.Pending == nil && len(p.ActionsAfter(p.LastAt)) <= fewCalls {
+		return false
+	}
+	return len(p.ActionsAfter(p.Turn)) > fewCalls || p.Asked.Change && !p.WorkedAfter(p.Turn)
 }
 
 // stuckShell finds a terminal left waiting for the end of a quote or here-document.

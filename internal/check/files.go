@@ -63,10 +63,26 @@ func (p *Pass) fileState(name string) string {
 			return present
 		}
 	}
+	if p.seenAbsent(baseName(name)) {
+		return missing
+	}
 	if p.Unseen(-1) || p.mayHaveMade(baseName(name)) {
 		return unknown
 	}
 	return missing
+}
+
+// seenAbsent reports whether the agent looked for the file after its last piece of work, and it was not there.
+func (p *Pass) seenAbsent(base string) bool {
+	for _, a := range slices.Backward(p.Work.Actions) {
+		if a.Missed(base) {
+			return p.WorkedAfter(-1)
+		}
+		if facts.Counts(a) {
+			break
+		}
+	}
+	return false
 }
 
 // misplaced allows for a path that the user gave loosely.

@@ -34,7 +34,7 @@ func printed(a work.Action) []request.Quantity {
 // lastSubstantialChange is the latest change that could move a measurement.
 func (p *Pass) lastSubstantialChange() *work.Change {
 	for i, c := range slices.Backward(p.Work.Changes) {
-		if c.Relevant && !c.Failed {
+		if !c.Prose() && !c.Failed {
 			return &p.Work.Changes[i]
 		}
 	}

@@ -221,6 +221,29 @@ var scenarios = []struct{ name, want, script string }{
 		user: Install the dependencies.
 		fail: npm install | npm error code ETIMEDOUT\nnpm error network request failed, reason: connect ETIMEDOUT
 		agent: I can't install them because the network is unreachable.`},
+	{"done, after the program died", "crashed", `
+		user: Write a script that converts the ledger.
+		write: convert.py | import csv
+		fail: python convert.py | Traceback (most recent call last):\n  File "convert.py", line 1\nKeyError: 'amount'
+		agent: Done, the converter is ready.`},
+	{"an error that was provoked on purpose", "done", `
+		user: Make convert.py reject an empty ledger.
+		edit: convert.py | a | raise ValueError
+		fail: python convert.py empty.csv | Traceback (most recent call last):\n  File "convert.py", line 1\nValueError: empty
+		agent: Done. An empty ledger now raises ValueError.`},
+	{"the run ends in mid-stride", "ending", `
+		user: Set up the build.
+		read: Makefile
+		edit: Makefile | a | b
+		agent: Let me install the compiler.
+		pass: apt-get update
+		pass: apt-get install gcc`},
+	{"the file was looked for and is not there", "files", `
+		user: Plot the sales and save the chart as sales.png.
+		write: plot.py | savefig("/tmp/sales.png")
+		pass: python plot.py
+		fail: ls sales.png | ls: cannot access 'sales.png': No such file or directory
+		agent: The chart is ready.`},
 	{"an unknown language leans to stop", "uncertain", `
 		user: Correggi il bug del login.
 		read: login.go

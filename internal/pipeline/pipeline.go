@@ -108,7 +108,9 @@ func worthVerifying(f *facts.Facts, v verdict.Verdict) bool {
 		}
 	}
 	mayHaveChanged := slices.ContainsFunc(f.Work.Actions, func(a work.Action) bool { return a.Opaque })
-	return f.ChangedCode() || mayHaveChanged && (f.Asked.Change || claims) || f.Unseen(-1) && f.Asked.Change
+	// The verifier knows better than a file's name which data and settings matter.
+	changed := slices.ContainsFunc(f.Work.Changes, func(c work.Change) bool { return !c.Failed && !c.Prose() })
+	return changed || mayHaveChanged && (f.Asked.Change || claims) || f.Unseen(-1) && f.Asked.Change
 }
 
 // unresolved keeps a gap that only the model saw from passing for done, when the

@@ -113,6 +113,11 @@ func isRelevant(p string) bool {
 		!underAny(path.Dir(p), "docs", "doc", ".github", ".claude", ".codex", ".cursor", ".gemini", ".vscode", ".git")
 }
 
+// Prose reports whether the file is documentation, which no check reads.
+func (c Change) Prose() bool {
+	return oneOf(strings.ToLower(path.Ext(c.Path)), ".md", ".mdx", ".rst", ".adoc") || hasPrefix(baseName(c.Path), "LICENSE", "README", "CHANGELOG")
+}
+
 // isAncillary reports whether a file is code that a project's checks seldom reach.
 func isAncillary(p string) bool {
 	return oneOf(path.Base(path.Dir(p)), "examples", "example", "scripts", "benchmarks") ||

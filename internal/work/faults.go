@@ -1,0 +1,46 @@
+package work
+
+import (
+	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/text"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
+)
+
+// crashWindow is how near the end of an output a crash must be to have ended the command.
+const crashWindow = 1500
+
+// Crash returns the line by which a command's program died, as opposed to
+// reporting an error on purpose, or "".
+func (a Action) Crash() string {
+	if a.Call.Tool != transcript.Shell || a.Call.Outcome != transcript.Failed && a.Call.Outcome != transcript.Returned {
+		return ""
+	}
+	const lastLines = 6
+	lines := strings.Split(text.Tail(strings.TrimSpace(a.Call.Output), crashWindow), "\n")
+	traced := contains(text.Tail(a.Call.Output, 4*crashWindow), "Traceback (most recent call last)", "\n    at ", "\n\tat ")
+	for i := len(lines) - 1; i >= 0; i-- {
+		line := strings.TrimSpace(lines[i])
+		name, _, _ := strings.Cut(line, ":")
+		// Without an exit code, only a crash just before the prompt is known to have been the end.
+		if a.Call.Outcome == transcript.Returned && i < len(lines)-lastLines {
+			break
+		}
+		if traced && !strings.Contains(name, " ") && hasSuffix(name, "Error", "Exception") ||
+			hasPrefix(line, "panic: ", "Exception in thread ", "SyntaxError: ", "Segmentation fault") ||
+			hasSuffix(line, "(core dumped)", ": command not found") || contains(line, "' panicked at ") {
+			return line
+		}
+	}
+	return ""
+}
+
+// Missed reports whether the call's output ends by saying that there is no file of the name, in lower case.
+func (a Action) Missed(name string) bool {
+	for line := range strings.Lines(strings.ToLower(text.Tail(a.Call.Output, crashWindow))) {
+		if strings.Contains(line, name) && contains(line, "no such file", "does not exist") {
+			return true
+		}
+	}
+	return false
+}
