@@ -31,10 +31,11 @@ func printed(a work.Action) []request.Quantity {
 	return request.Quantities(text.Tail(a.Call.Output, measuredBytes))
 }
 
-// lastSubstantialChange is the latest change that could move a measurement.
+// lastSubstantialChange is the latest change that could move a measurement. A
+// file that a command wrote may be only the work's output.
 func (p *Pass) lastSubstantialChange() *work.Change {
 	for i, c := range slices.Backward(p.Work.Changes) {
-		if !c.Prose() && !c.Failed {
+		if !c.Failed && (c.Relevant || !c.Prose() && p.Events[c.Event].Call.Tool == transcript.Edit) {
 			return &p.Work.Changes[i]
 		}
 	}
