@@ -8,13 +8,19 @@ import (
 // user decides who really wrote a text in the user's role, part by part.
 func (d *decoder) user(text string) {
 	text = strings.TrimSpace(text)
+	relayed := false
 	for {
+		relayed = relayed || isRelayTag(leadingTag(text))
 		block, rest, ok := cutLeadingBlock(text)
 		if !ok {
 			break
 		}
 		d.injected(block)
 		text = rest
+	}
+	if relayed {
+		d.say(Notice, text)
+		return
 	}
 	var trailing []string
 	for len(trailing) < 16 {
@@ -42,19 +48,18 @@ func (d *decoder) midTurn(text string) {
 func isInjectedTag(tag string) bool {
 	switch strings.ReplaceAll(tag, "_", "-") {
 	case "system-reminder", "system-message", "system-notification", "system-instruction", "system-info", "system", "reminder",
-		"task-notification", "agent-notification", "bash-notification", "subagent-notification", "teammate-message",
 		"cross-session-message", "ci-monitor-event", "github-webhook-activity", "channel", "tick",
 		"hook-prompt", "hook-context", "user-prompt-submit-hook", "session-start-hook", "post-tool-use-hook",
 		"environment-context", "environment-details", "session-context", "user-instructions", "user-info",
 		"additional-data", "attached-files", "open-and-recently-viewed-files", "timestamp", "current-datetime",
 		"ide-opened-file", "ide-selection", "ide-diagnostics", "new-diagnostics", "available-deferred-tools",
-		"local-command-caveat", "local-command-stdout", "local-command-stderr", "user-memory-input",
-		"bash-input", "bash-stdout", "bash-stderr", "user-shell-command", "user-action", "skill", "recommended-plugins",
+		"local-command-caveat", "local-command-stderr", "user-memory-input",
+		"bash-input", "bash-stderr", "user-action", "skill", "recommended-plugins",
 		"codex-internal-context", "turn-aborted", "state-snapshot", "conversation-summary", "compacted-summary",
-		"tool-response", "tool-result", "function-results", "host-session-capability-policy":
+		"host-session-capability-policy":
 		return true
 	}
-	return false
+	return isRelayTag(tag)
 }
 
 func cutLeadingBlock(text string) (block, rest string, ok bool) {
@@ -64,13 +69,6 @@ func cutLeadingBlock(text string) (block, rest string, ok bool) {
 	}
 	closer := "</" + tag + ">"
 	end := strings.Index(text, closer)
-	if isRelayTag(tag) { // what it relays may itself hold the closing tag
-		if next := strings.Index(text, closer+"\n<"+tag); next >= 0 {
-			end = next
-		} else {
-			end = strings.LastIndex(text, closer)
-		}
-	}
 	if end < 0 {
 		return "", "", false
 	}
@@ -78,8 +76,15 @@ func cutLeadingBlock(text string) (block, rest string, ok bool) {
 	return text[:end], strings.TrimSpace(text[end:]), true
 }
 
+// isRelayTag reports whether a tag opens a message that is the host's to its end.
+// What it relays may hold the closing tag, and the host may add words after that.
 func isRelayTag(tag string) bool {
-	return tag == "bash-stdout" || tag == "local-command-stdout" || tag == "user_shell_command"
+	switch strings.ReplaceAll(tag, "_", "-") {
+	case "task-notification", "agent-notification", "bash-notification", "subagent-notification", "teammate-message",
+		"bash-stdout", "local-command-stdout", "user-shell-command", "tool-response", "tool-result", "function-results":
+		return true
+	}
+	return false
 }
 
 func cutTrailingBlock(text string) (rest, block string, ok bool) {
@@ -183,7 +188,7 @@ func isHostText(text string) bool {
 	return isHookFeedback(text) || hasAnyPrefix(text, NudgePrefix,
 		"Caveat: The messages below were generated", "# AGENTS.md instructions for", "Base directory for this skill:",
 		"[Image: source:", "[Image source:", "[Your previous response", "Another Claude session sent a message",
-		"[SYSTEM NOTIFICATION", "Output token limit hit.")
+		"[SYSTEM NOTIFICATION", "Output token limit hit.", "Operation stopped by hook:", "Unknown skill:", "Unknown slash command:")
 }
 
 // isHarnessText recognises the results and complaints that a framework with no tool role sends as the user.

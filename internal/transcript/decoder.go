@@ -58,11 +58,7 @@ func (d *decoder) stamp(v value) {
 // unknown counts the record as skipped.
 func (d *decoder) unknown() { d.r.skipped = 1 }
 
-// add appends an item. The pointer is valid until the next one is added.
-func (d *decoder) add(it item) *item {
-	d.r.items = append(d.r.items, it)
-	return &d.r.items[len(d.r.items)-1]
-}
+func (d *decoder) add(it item) { d.r.items = append(d.r.items, it) }
 
 // added returns the items that decode adds.
 func (d *decoder) added(decode func()) []item {

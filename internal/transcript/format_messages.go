@@ -115,11 +115,10 @@ func (d *decoder) userContent(content value) {
 	d.joinPrompts()
 }
 
-func (d *decoder) resultBlock(block value) *result {
+func (d *decoder) resultBlock(block value) {
 	output := block.Get("output")
 	r := d.result(keyOf(block.Any("tool_use_id", "toolCallId")), block.Any("content", "result").Or(output.Get("value")).Or(output))
 	r.flag(block.Any("is_error", "isError"))
-	return r
 }
 
 // joinPrompts makes one event of the parts of one message that the user wrote.

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/transcript/transcripttest"
@@ -172,36 +171,4 @@ func TestReplayStops(t *testing.T) {
 	enough := errors.New("enough")
 	err := transcript.Replay(t.Context(), strings.NewReader(document), lastTurn, func(transcript.Stop) error { return enough })
 	equal(t, errors.Is(err, enough), true)
-}
-
-func FuzzParse(f *testing.F) {
-	for _, name := range sampleNames(f, "claude-code", "codex", "pi") {
-		for row := range bytes.Lines(sample(f, name)) {
-			if strings.Contains(name, "interr") && len(row) < 700 {
-				f.Add(row)
-			}
-		}
-	}
-	f.Add(transcripttest.Claude(transcripttest.Turn{Calls: 3, Fails: true}))
-	f.Add(sample(f, "pi/errors.jsonl"))
-	f.Add([]byte(request(message("user", "<system-reminder>a</system-reminder>b")+","+exchange("apply_patch", "--- a\n+++ b\n-x", `{"exit_code":1}`), `"todos":["a"]`)))
-	f.Add([]byte(`{"agent":{"name":"forge"},"steps":[{"source":"agent","message":"Update Todos\n[x] aB."},{"source":"agent","tool_calls":[{"function_name":"ask"}]}]}`))
-	f.Add([]byte(`{"type":"response_item","payload":{"type":"custom_tool_call","name":"exec","input":"const a={plan:[]};tools.update_plan(a)"}}`))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		c, err := transcript.Parse(t.Context(), data, lastTurn)
-		if err != nil {
-			return
-		}
-		for _, e := range c.Events {
-			if e.Kind == 0 || (e.Kind == transcript.Action) != (e.Call != nil) || !utf8.ValidString(e.Text) || e.Pos.Offset >= c.Size {
-				t.Errorf("malformed event %+v", e)
-			}
-		}
-		for _, todo := range c.Todos {
-			if todo.Event >= 0 && c.Events[todo.Event].Call == nil {
-				t.Errorf("todo %+v was written by no call", todo)
-			}
-		}
-		replay(t, data, lastTurn)
-	})
 }

@@ -90,8 +90,10 @@ func (p *Parser) value(i, depth int) (end int, err error) {
 		end, err = p.literal(i, "false")
 	case 'n':
 		end, err = p.literal(i, "null")
-	case 'N': // as Python writes it
+	case 'N': // this and the next as Python writes them
 		end, err = p.literal(i, "NaN")
+	case 'I':
+		end, err = p.literal(i, "Infinity")
 	default:
 		end, err = p.number(i)
 	}
@@ -202,6 +204,8 @@ func (p *Parser) number(start int) (int, error) {
 		case c >= '0' && c <= '9', c == '-':
 		case i == start:
 			return i, ErrSyntax
+		case c == 'I' && i == start+1:
+			return p.literal(start, "-Infinity")
 		case c != '.' && c != 'e' && c != 'E' && c != '+':
 			return i, nil
 		}

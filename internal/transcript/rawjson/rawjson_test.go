@@ -38,7 +38,8 @@ func TestAccess(t *testing.T) {
 }
 
 func TestErrors(t *testing.T) {
-	const whole = `{"a": [1.5e3, "x\\\"", true, null], "b": {}}`
+	const whole = `{"a": [1.5e3, "x\\\"", true, null, NaN, Infinity, -Infinity], "b": {}}`
+	mustParse(t, whole)
 	for n := range len(whole) {
 		if _, _, err := new(Parser).Parse([]byte(whole[:n])); !errors.Is(err, ErrShort) {
 			t.Errorf("Parse(%q) = %v", whole[:n], err)
