@@ -30,6 +30,11 @@ const (
 	sureScore   = 1.4
 )
 
+// briefMessage is the most sentences for which an announcement is enough. In a
+// long answer, "next, run it" may describe a procedure, above all in languages
+// that leave out the subject.
+const briefMessage = 6
+
 // An Ending is the evidence on whether a message ends in mid-turn. The patterns
 // set bounds, and between them the classifier decides.
 type Ending struct {
@@ -67,7 +72,7 @@ func (r *reading) ending(observeAll bool) Ending {
 		cued--
 	}
 	e := Ending{sentence: last}
-	if cued >= 0 && !r.sentences[last].leadsOn() {
+	if r.nearEnd(cued) && !r.sentences[last].leadsOn() {
 		e.sentence = cued
 	}
 	if e.AtLeast, e.AtMost = r.bounds(last, cued); observeAll || e.AtLeast != e.AtMost {
@@ -91,13 +96,13 @@ func (r *reading) bounds(last, cued int) (atLeast, atMost Level) {
 	s := &r.sentences[last]
 	ends := last == len(r.sentences)-1
 	switch {
-	case ends && s.Block == prose.Paragraph && s.does(cueNow):
+	case ends && s.Block == prose.Paragraph && s.does(cueNow) && len(r.sentences) <= briefMessage:
 		return Sure, Sure
 	case s.does(cueNow|cueIntent) && s.Block == prose.Paragraph:
 		return Likely, Sure
 	case s.acts&cues == cueHint && r.acknowledges():
 		return Final, Final
-	case cued >= 0 && r.paragraphSentences(cued+1) <= maxAfterCue, ends && s.labels():
+	case r.nearEnd(cued), ends && s.labels():
 		return Final, Sure
 	}
 	// A bare result or diagnosis reads the same in mid-turn as at the end.
@@ -110,14 +115,15 @@ func (r *reading) acknowledges() bool {
 	return len(r.sentences) <= 3 && first.Own() && first.grammar.acknowledges.Match(first.tokens)
 }
 
-// paragraphSentences counts the running text from index from on.
-func (r *reading) paragraphSentences(from int) (n int) {
-	for i := from; i < len(r.sentences); i++ {
-		if r.sentences[i].Block == prose.Paragraph {
-			n++
+// nearEnd reports whether there is a sentence i, with little running text after it.
+func (r *reading) nearEnd(i int) bool {
+	after := 0
+	for j := i + 1; j < len(r.sentences); j++ {
+		if r.sentences[j].Block == prose.Paragraph {
+			after++
 		}
 	}
-	return n
+	return i >= 0 && after <= maxAfterCue
 }
 
 // labels reports whether the sentence is laid out to introduce something.
