@@ -51,7 +51,7 @@ func TestEachHostsSampleIsSentBack(t *testing.T) {
 	}
 	t.Run("opencode", func(t *testing.T) {
 		r := newRig(t)
-		r.wantNudge(r.answer(`{"hook_event_name":"session.idle","session_id":"s","messages":` + readSample("opencode/failing-test.messages.json") + "}"))
+		r.wantNudge(r.answer(`{"hook_event_name":"session.idle","session_id":"s","leaf_id":"m","messages":` + readSample("opencode/failing-test.messages.json") + "}"))
 	})
 	t.Run("droid", func(t *testing.T) {
 		r := newRig(t)

@@ -10,9 +10,11 @@ func pi() *Host {
 		Name: "pi", Title: "pi", program: "pi",
 		folder:      piFolder,
 		transcripts: []string{"sessions/*/*.jsonl"},
-		sent:        func(p payload, _ Machine) bool { return p.event() == "agent_before_settle" || p.has("leaf_id") },
-		decode:      func(p payload, _ Machine, s *Stop) { decodeScript(p, s) },
-		sample:      `"hook_event_name":"agent_before_settle"`,
+		sent: func(p payload, _ Machine) bool {
+			return p.event() == "agent_before_settle" || p.event() != "session.idle" && p.has("leaf_id")
+		},
+		decode: func(p payload, _ Machine, s *Stop) { decodeScript(p, s) },
+		sample: `"hook_event_name":"agent_before_settle"`,
 		wiring: func(m Machine, project string) wiring {
 			return script{path: m.place(project, ".pi", piFolder(m), "extensions/doneyet.js"), source: piExtension}
 		},
