@@ -23,7 +23,8 @@ func admitted(p *Pass) {
 		if !p.isRequested(step) {
 			continue
 		}
-		if p.ownsUp(step) && p.leavesUndone(s, step) {
+		closes := i == len(p.Last.Sentences)-1
+		if p.ownsUp(step) && p.leavesUndone(s, step) || closes && p.stopsBeforeSequel(step) {
 			p.admission(s, step, false)
 			return
 		}
@@ -78,6 +79,12 @@ func (p *Pass) leavesUndone(s lang.Sentence, step request.Step) bool {
 		return step.Is(request.TheRest) || !step.Is(request.Extra) && 2*undone >= max(1, len(step.Terms))
 	}
 	return undone > 0 || len(step.Terms) == 0 || len(step.Terms.Shared(p.Asked.Terms)) == len(step.Terms) || !p.WorkedAfter(-1)
+}
+
+// stopsBeforeSequel reports whether the step is the B of a request for "A, then B".
+func (p *Pass) stopsBeforeSequel(step request.Step) bool {
+	undone := func(term string) bool { return !strings.Contains(p.Reported(), term) }
+	return slices.ContainsFunc(step.Terms.Shared(p.Asked.Sequel), undone) && !p.partial() && !p.Asked.Long && p.Says(lang.Blocked) == nil
 }
 
 func (p *Pass) asksForChecks() bool {

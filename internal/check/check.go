@@ -189,7 +189,9 @@ const (
 )
 
 func (p *Pass) deliverable(name, state string) {
-	p.report.Deliverables = append(p.report.Deliverables, verdict.Deliverable{Name: brief(name), State: state})
+	if d := (verdict.Deliverable{Name: brief(name), State: state}); !slices.Contains(p.report.Deliverables, d) {
+		p.report.Deliverables = append(p.report.Deliverables, d)
+	}
 }
 
 const (

@@ -28,7 +28,7 @@ func todos(p *Pass) {
 			Reason:   fmt.Sprintf("%d of the %d items on the agent's todo list are open.", len(open), len(p.Todos)),
 			Problem:  "Your todo list still has open work.",
 			Action:   "Finish the open item " + quoted(todo.Content) + ".",
-			Advisory: p.partial() || p.excused() || !p.todoRequested(step) || p.looksDone(todo, step),
+			Advisory: p.partial() || p.excused() || !p.todoRequested(step) && !p.leftMidWorkflow(open) || p.looksDone(todo, step),
 		}, p.cite(todo.Pos, todo.Content, todo.Status))
 	}
 }
@@ -42,6 +42,24 @@ func urgency(t transcript.Todo) int {
 
 func (p *Pass) todoRequested(step request.Step) bool {
 	return !step.Is(request.Reports) && len(step.Terms) > 0 && p.Asked.Unasked(step.Risks) == 0 && (p.isRequested(step) || p.enumerates(step))
+}
+
+// leftMidWorkflow reports whether a plan's or command's own steps were dropped
+// without a word. Their names need not be in the request, which may only point to them.
+func (p *Pass) leftMidWorkflow(open []transcript.Todo) bool {
+	const several, short = 4, 2
+	return p.Asked.Long && len(open) >= several && len(p.Last.Sentences) <= short && p.Says(lang.Waits) == nil && p.LastChange() != nil && p.endsOnOwnWork()
+}
+
+// endsOnOwnWork reports whether the agent's last message follows its own
+// work, not a report from another agent, whose items the list may hold.
+func (p *Pass) endsOnOwnWork() bool {
+	for _, e := range slices.Backward(p.Events) {
+		if e.Kind == transcript.Action || e.Kind == transcript.Notice {
+			return e.Kind == transcript.Action && e.Call.Tool != transcript.Subagent && e.Call.Tool != transcript.OtherTool
+		}
+	}
+	return false
 }
 
 // enumerates reports whether the list spells out a request for "all" of something,

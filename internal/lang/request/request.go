@@ -80,6 +80,8 @@ type Request struct {
 	// Clauses are the request in pieces small enough to quote.
 	Clauses []string
 	Terms   Terms
+	// Sequel is the terms of what is to be done last, after a "then".
+	Sequel Terms
 	Risks   Risk
 }
 
@@ -111,7 +113,7 @@ const longFrom = 1500
 
 // Read reads one message of the user's.
 func Read(text string) *Request {
-	r := &Request{Terms: Terms{}}
+	r := &Request{Terms: Terms{}, Sequel: Terms{}}
 	sentences, size := readSentences(text), 0
 	for _, s := range sentences {
 		size += len(s.Text)
@@ -170,6 +172,9 @@ func (r *Request) readSentence(s sentence) {
 		if s.has(string(w)) {
 			r.Wants = add(r.Wants, string(w), s.Text)
 		}
+	}
+	if span, ok := s.rule("then").Find(s.tokens, 0); ok {
+		r.Sequel.add(sentence{tokens: s.tokens[span.End:]})
 	}
 	r.readCommands(s, "command-passes")
 	r.Bars = append(r.Bars, s.bars()...)
