@@ -3,8 +3,17 @@ package main
 
 import (
 	"os"
+	"runtime/debug"
 
 	"github.com/doneyet-dev/doneyet/internal/cli"
 )
 
-func main() { os.Exit(cli.Main()) }
+// memoryTarget makes the collector work harder rather than let a huge turn double the heap.
+const memoryTarget = 240 << 20
+
+func main() {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(memoryTarget)
+	}
+	os.Exit(cli.Main())
+}

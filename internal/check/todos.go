@@ -28,7 +28,7 @@ func todos(p *Pass) {
 			Reason:   fmt.Sprintf("%d of the %d items on the agent's todo list are open.", len(open), len(p.Todos)),
 			Problem:  "Your todo list still has open work.",
 			Action:   "Finish the open item " + quoted(todo.Content) + ".",
-			Advisory: p.partial() || p.excused() || !p.todoRequested(step) && !p.leftMidWorkflow(open) || p.looksDone(todo, step),
+			Advisory: p.partial() || p.excused() || !p.leftMidWorkflow(todo, open) && (!p.todoRequested(step) || p.looksDone(todo, step)),
 		}, p.cite(todo.Pos, todo.Content, todo.Status))
 	}
 }
@@ -46,7 +46,11 @@ func (p *Pass) todoRequested(step request.Step) bool {
 
 // leftMidWorkflow reports whether a plan's or command's own steps were dropped
 // without a word. Their names need not be in the request, which may only point to them.
-func (p *Pass) leftMidWorkflow(open []transcript.Todo) bool {
+func (p *Pass) leftMidWorkflow(todo transcript.Todo, open []transcript.Todo) bool {
+	// An agent that went on ticking other items would have ticked this one.
+	if todo.Status != transcript.Pending || !slices.ContainsFunc(p.Todos, func(t transcript.Todo) bool { return t.Status == transcript.Completed && t.Event >= todo.Event }) {
+		return false
+	}
 	const several, short = 4, 2
 	return p.Asked.Long && len(open) >= several && len(p.Last.Sentences) <= short && p.Says(lang.Waits) == nil && p.LastChange() != nil && p.endsOnOwnWork()
 }

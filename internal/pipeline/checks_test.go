@@ -244,6 +244,15 @@ var scenarios = []struct{ name, want, script string }{
 		pass: python plot.py
 		fail: ls sales.png | ls: cannot access 'sales.png': No such file or directory
 		agent: The chart is ready.`},
+	{"a workflow is dropped halfway", "todos", `
+		user: Follow this plan. ` + strings.Repeat("The module must keep its interface as it is. ", 40) + `
+		todo: completed Draft | pending Review loop | pending Simplify | pending Second review | pending Notes
+		edit: a.go | a | b
+		agent: Saved as 1a2b3c4.`},
+	{"the second half is only offered up", "admitted", `
+		user: Fix the findings first, then do the cleanup pass.
+		edit: a.go | a | b
+		agent: Fixed both findings. Ready to move on to the broader cleanup work across the remaining packages.`},
 	{"an unknown language leans to stop", "uncertain", `
 		user: Correggi il bug del login.
 		read: login.go
