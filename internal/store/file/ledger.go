@@ -45,7 +45,7 @@ type ledger struct {
 
 // openLedger opens a ledger for the holder of its lock.
 func openLedger(path string) (*ledger, error) {
-	f, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, fileMode)
+	f, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|noWait, fileMode)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -14,6 +15,10 @@ import (
 const (
 	dirMode  = 0o700
 	fileMode = 0o600
+
+	// noWait keeps a pipe in a file's place from blocking, and spares Go four
+	// system calls at each opening.
+	noWait = syscall.O_NONBLOCK
 
 	lockRetry = 2 * time.Millisecond
 )
@@ -37,7 +42,7 @@ func (l *lock) acquire(ctx context.Context) (release func(), err error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	file := flock.New(l.path(), flock.SetPermissions(fileMode))
+	file := flock.New(l.path(), flock.SetFlag(os.O_RDWR|os.O_CREATE|noWait), flock.SetPermissions(fileMode))
 	_, err = file.TryLockContext(ctx, lockRetry)
 	if errors.Is(err, fs.ErrNotExist) {
 		if err = os.MkdirAll(l.dir, dirMode); err == nil {

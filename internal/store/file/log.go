@@ -122,7 +122,7 @@ func (l *decisionLog) openCurrent(maxBytes int64) (*os.File, int64, error) {
 
 // openWithRoom opens the current segment, and returns no file if it is full.
 func (l *decisionLog) openWithRoom(flag int) (*os.File, int64, error) {
-	f, err := os.OpenFile(l.segmentPath(l.current), os.O_RDWR|flag, fileMode)
+	f, err := os.OpenFile(l.segmentPath(l.current), os.O_RDWR|noWait|flag, fileMode)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -144,7 +144,7 @@ func (l *decisionLog) dropOldest(numbers []int, room int64) {
 
 // read returns up to limit bytes of a segment, and none of a dropped one.
 func (l *decisionLog) read(buf []byte, segment int, offset, limit int64) ([]byte, error) {
-	f, err := os.Open(l.segmentPath(segment))
+	f, err := os.OpenFile(l.segmentPath(segment), os.O_RDONLY|noWait, 0)
 	if errors.Is(err, fs.ErrNotExist) {
 		return buf[:0], nil
 	} else if err != nil {

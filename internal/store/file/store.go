@@ -95,7 +95,7 @@ func (s *Store) locate(session store.Session) (shard *lock, path string) {
 // it does not search the log.
 func (s *Store) Last(session store.Session) (store.Record, bool) {
 	_, path := s.locate(session)
-	f, err := os.Open(path)
+	f, err := os.OpenFile(path, os.O_RDONLY|noWait, 0)
 	if err != nil {
 		return store.Record{}, false
 	}
