@@ -141,6 +141,15 @@ func (m *machine) succeed(argv ...string) string {
 	return r.stdout
 }
 
+func (m *machine) await(what string, happened func() bool) {
+	m.Helper()
+	for deadline := time.Now().Add(patience); !happened(); time.Sleep(200 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			m.Fatalf("gave up waiting for %s", what)
+		}
+	}
+}
+
 // decisions is doneyet's log, oldest first.
 func (m *machine) decisions() []store.Record {
 	m.Helper()

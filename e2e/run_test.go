@@ -4,12 +4,18 @@ package e2e
 
 import (
 	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/doneyet-dev/doneyet/e2e/scripted"
 	"github.com/doneyet-dev/doneyet/internal/drive"
+	"github.com/doneyet-dev/doneyet/internal/proc"
 )
 
 func TestRun(t *testing.T) {
@@ -36,6 +42,34 @@ func TestRun(t *testing.T) {
 			m.model.Forget()
 			m.drive(fixesIt, "", h.continued(request))
 		})
+	})
+}
+
+// Hosts start their shells outside their own process group.
+func TestSignalLeavesNoProcess(t *testing.T) {
+	each(t, allHosts, func(t *testing.T, h host) {
+		m := newMachine(t, h)
+		m.write(filepath.Join(m.project, "server.js"), `process.on("SIGTERM", () => {}).on("SIGHUP", () => {});
+require("fs").writeFileSync("pid", process.pid + "\n");
+setTimeout(() => {}, 600000);`)
+		m.model.Script = []scripted.Reply{h.shell("node server.js"), say("It has ended.")}
+		cmd := m.command(slices.Concat([]string{"doneyet", "run"}, h.command("Run server.js."))...)
+		p, err := proc.Start(t.Context(), cmd)
+		m.check(err)
+		var pid int
+		m.await("the agent's command to start", func() bool {
+			written, _ := os.ReadFile(filepath.Join(m.project, "pid"))
+			_, err := fmt.Sscanf(string(written), "%d\n", &pid)
+			return err == nil
+		})
+		server := must(os.FindProcess(pid))
+		p.Signal(syscall.SIGTERM)
+		if err := p.Wait(); cmd.ProcessState.ExitCode() != 3 {
+			t.Errorf("doneyet run ended with %v, want exit status 3", err)
+		}
+		if server.Kill() == nil && runtime.GOOS == "linux" {
+			t.Error("the agent's command outlived the run")
+		}
 	})
 }
 

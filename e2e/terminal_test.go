@@ -48,15 +48,6 @@ func (t terminal) screen() string {
 	return strings.Join(strings.Fields(string(out)), " ")
 }
 
-func (t terminal) await(what string, happened func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(patience); !happened(); time.Sleep(200 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting for %s", what)
-		}
-	}
-}
-
 func (t terminal) see(text string) {
 	t.Helper()
 	t.await(text, func() bool { return strings.Contains(t.screen(), text) })
