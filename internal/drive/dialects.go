@@ -12,12 +12,11 @@ type dialect struct {
 	opening set
 	// choosers pick the session to work in, and forks make a copy of it.
 	choosers, forks set
-	// unsupported flags leave no session here to judge or resume.
+	// unsupported flags leave no session here to judge, or none that can be resumed with them.
 	unsupported set
-	// naming is the flag that gives a new session its ID, unless a flag in clashes is there.
-	naming  string
-	clashes set
-	resume  func(session string) []string
+	// naming is the flag that gives a new session its ID.
+	naming string
+	resume func(session string) []string
 }
 
 func dialectOf(host string) (d dialect, ok bool) {
@@ -72,9 +71,8 @@ func dialectOf(host string) (d dialect, ok bool) {
 			lists:       "--allow-tool --deny-tool --available-tools --excluded-tools --secret-env-vars --allow-url --deny-url",
 			opening:     "-p --prompt -n --name --attachment",
 			choosers:    "--session-id -r --resume --continue",
-			unsupported: "-i --interactive --acp --connect",
+			unsupported: "-i --interactive --acp --connect --trust-folder",
 			naming:      "--session-id",
-			clashes:     "--trust-folder",
 			resume:      func(session string) []string { return []string{"--resume=" + session} },
 		},
 		"qwen": {

@@ -52,7 +52,7 @@ func (h *hosted) command(round int, _ string) *exec.Cmd {
 	for _, path := range h.host.Transcripts(h.machine) {
 		h.before[path] = stampOf(path)
 	}
-	if h.naming != "" && h.fresh() && !h.rest.has(h.clashes) {
+	if h.naming != "" && h.fresh() {
 		h.at.session = newSessionID()
 		return newCommand(h.first(h.naming, h.at.session))
 	}
@@ -94,7 +94,7 @@ func (h *hosted) find(ctx context.Context, o transcript.Options) (string, *trans
 		case err != nil:
 			missing = err
 		case c.Session == "" || len(c.Events) == 0:
-			// Gemini CLI starts an empty file beside the one that it resumes.
+			// Nothing here could be resumed.
 		case c.Session == cmp.Or(known, h.chosen()):
 			return path, c, nil
 		case known == "" && (c.Dir == "" || sameFile(c.Dir, ".")):

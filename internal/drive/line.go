@@ -17,7 +17,7 @@ type line struct {
 func readLine(d dialect, argv []string) (line, error) {
 	all := parse(argv[1:], d.switches, d.lists)
 	if a, ok := all.find(d.unsupported); ok {
-		return line{}, fmt.Errorf("%s %s leaves no headless session in this folder for doneyet to resume: leave that flag out", argv[0], a.flag)
+		return line{}, fmt.Errorf("a session of \"%s %s\" cannot be resumed headless in this folder: leave that flag out", argv[0], a.flag)
 	}
 	l := line{dialect: d, head: argv[:1:1], rest: all}
 	if d.subcommand != "" {
