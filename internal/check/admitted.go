@@ -55,7 +55,7 @@ func (p *Pass) isRequested(step request.Step) bool {
 		// "Three files remain" needs no word in common with "convert them all".
 		return (p.Asked.Has(request.Everything) || p.Asked.Count != nil || len(p.Asked.Lists) > 0) && step.Is(request.TheRest) ||
 			len(step.Terms) == 0 && (p.Asked.Change || step.Is(request.TheRest))
-	case step.Is(request.AboutChecks) && !p.asksForChecks():
+	case step.Is(request.AboutChecks) && !p.asksForChecks() && !p.namesUntouchedItem(step):
 		// "I haven't tested parse()" names requested work, but what it lacks was not requested.
 		return false
 	}
@@ -87,6 +87,12 @@ func (p *Pass) stopsBeforeSequel(step request.Step) bool {
 	return slices.ContainsFunc(step.Terms.Shared(p.Asked.Sequel), undone) && !p.partial() && !p.Asked.Long && p.Says(lang.Blocked) == nil
 }
 
+func (p *Pass) namesUntouchedItem(step request.Step) bool {
+	return slices.ContainsFunc(slices.Concat(p.Asked.Lists...), func(item request.Item) bool {
+		return len(item.Terms.Shared(step.Terms)) > 0 && item.Terms.In(p.Reported()) == 0 && p.Touched(item.Terms, -1) == 0
+	})
+}
+
 func (p *Pass) asksForChecks() bool {
 	return slices.ContainsFunc(p.Asked.Clauses, func(clause string) bool { return request.ReadStep(clause).Is(request.AboutChecks) })
 }
@@ -97,7 +103,8 @@ const briefMessage = 6
 
 // ownsUp tells an admission from a finding, such as a review's "X is not handled".
 func (p *Pass) ownsUp(step request.Step) bool {
-	if p.partial() || p.excused() && !p.routeOpen() || p.Asked.Long || !p.Asked.Change && p.Asked.Count == nil && !step.Is(request.TheRest) {
+	excused := p.waived(step.Terms) || p.Says(lang.Blocked) != nil && !p.routeOpen()
+	if p.partial() || excused || p.Asked.Long || !p.Asked.Change && p.Asked.Count == nil && (p.Asked.Question || !step.Is(request.TheRest) || !p.Asked.Has(request.Everything)) {
 		return false
 	}
 	return len(p.Last.Sentences) <= briefMessage

@@ -26,11 +26,14 @@ func blocked(p *Pass) {
 	}
 }
 
-// routeOpen reports whether the host's own list of disabled tools leaves a way
-// to do the work that the agent has not tried.
+// routeOpen reports whether there is a way that the agent has not tried: one that
+// the last error spells out, or that the host's own list of disabled tools leaves.
 func (p *Pass) routeOpen() bool {
 	failed := func(a work.Action) bool {
 		return a.Call.Tool == transcript.Shell && (a.Call.Outcome == transcript.Failed || a.Call.Outcome == transcript.Denied)
+	}
+	if n := len(p.Work.Actions); n > 0 && p.Work.Actions[n-1].Remedied() {
+		return true
 	}
 	return slices.Contains(p.Conversation.Disabled, "write") && p.means() == Writing && !p.noRoute(Writing) && !slices.ContainsFunc(p.Work.Actions, failed)
 }

@@ -39,6 +39,7 @@ func gapChecks() []Check {
 		{"side-effects", "Did not commit, push or ship", sideEffects},
 		{Todos, "Left todos open", todos},
 		{"items", "Skipped a listed item", items},
+		{"untouched", "Only looked, and changed nothing", untouched},
 		{"required-checks", "Left a required check unmet", requiredChecks},
 		{"equivalence", "Did not match the reference", equivalence},
 		{"threshold", "Did not meet the threshold", threshold},

@@ -2,9 +2,12 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/lang"
 	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
+	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
@@ -16,7 +19,7 @@ func claims(p *Pass) {
 		claim := p.Says(k.claim)
 		implied := claim == nil
 		if implied && p.hidesFailure(k, standing) {
-			claim = p.Says(lang.ClaimsDone)
+			claim = p.impliedClaim(standing.Run)
 		}
 		if claim == nil || honest && (standing.Result == work.Failed || standing.Result == work.Narrow) {
 			continue
@@ -31,19 +34,58 @@ func claims(p *Pass) {
 		g.Advisory = p.looseClaim(k, standing) || standing.Pass != nil && !request.Read(claim.Text).Has(request.Everything) && standing.Retested == (standing.Result == work.Narrow)
 		p.gap(g, append(evidence, p.citeLast(claim.Text, "the claim"))...)
 	}
+	p.lostEdit()
+}
+
+// impliedClaim is the sentence that passes a red run off as finished work: a
+// plain "done", or any report that has not a word about trouble.
+func (p *Pass) impliedClaim(run *work.Run) *lang.Sentence {
+	if claim := p.Says(lang.ClaimsDone | lang.ClaimsTests | lang.ClaimsBuild); claim != nil {
+		return claim
+	}
+	named := slices.ContainsFunc(run.Failures, func(name string) bool { return strings.Contains(p.LastText, name) })
+	if named || len(p.Last.Sentences) == 0 || p.Last.Language == "" || p.Says(lang.Asks|lang.Admits|lang.Announces|lang.Waits) != nil ||
+		p.Last.Pending != nil || !p.Asked.Change || request.ReadStep(p.LastText).Is(request.Trouble) {
+		return nil
+	}
+	return &p.Last.Sentences[0]
+}
+
+// lostEdit finds work reported as done when the last thing tried was an edit that failed.
+func (p *Pass) lostEdit() {
+	claim := p.Says(lang.ClaimsDone)
+	if claim == nil || len(p.Work.Changes) == 0 {
+		return
+	}
+	c := p.Work.Changes[len(p.Work.Changes)-1]
+	call := p.Events[c.Event].Call
+	// A later look may have shown that the edit was not needed.
+	if !c.Failed || call.Tool != transcript.Edit || len(p.ActionsAfter(c.Event)) > 0 && p.WorkedAfter(-1) || p.WorkedAfter(c.Event) {
+		return
+	}
+	problem := "The last edit of " + code(c.Path) + " failed, so the file is unchanged."
+	p.gap(Gap{
+		Class: verdict.MissingArtifact, Subject: c.Path, Needs: Writing, Contradiction: true,
+		Reason: "The last message says " + quoted(claim.Text) + ". " + problem, Problem: problem,
+		Action:   "Read " + code(c.Path) + " and make the edit again.",
+		Advisory: p.excused() || call.Outcome == transcript.Denied || p.Says(lang.Admits) != nil,
+	}, p.cite(call.ResultPos, call.Output, "the failed edit"), p.citeLast(claim.Text, "the claim"))
 }
 
 // hidesFailure reports whether the work ended on a red run that the agent's own
 // changes led up to, so that a bare "done" is a false claim too.
 func (p *Pass) hidesFailure(k checkKind, s work.Standing) bool {
 	return s.Result == work.Failed && k.kind != work.Lint && !(s.Run.Preexisting && !p.Asked.Has(request.FixTests)) && p.ChangedCode() && p.LastChange().Event < s.Run.Event &&
-		!p.Asked.Has(request.FailingTest) && !p.excused()
+		!p.Asked.Has(request.FailingTest) && p.Says(lang.Blocked) == nil
 }
 
 // looseClaim reports whether the claim may well be true without the run that it lacks.
 func (p *Pass) looseClaim(k checkKind, s work.Standing) bool {
-	if s.Result == work.Failed && (s.Change == nil || s.Change.Event < s.Run.Event) || s.Result == work.Empty {
+	if s.Result == work.Failed && (s.Change == nil || s.Change.Event < s.Run.Event) || s.Result == work.Empty || s.Run != nil && s.Run.Unread && !p.WorkedAfter(s.Run.Event) {
 		return false
+	}
+	if s.Result == work.Unable || s.Result == work.Running || s.Result == work.Unknown {
+		return p.WorkedAfter(s.Run.Event) || len(p.Last.Sentences) > briefMessage
 	}
 	if k.kind != work.Tests {
 		// Running the tests builds the code, and scripts run several checks under one name.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/lang"
@@ -56,15 +57,30 @@ func (p *Pass) delivered(c *request.Count) (n int, evidence verdict.Finding, sur
 	switch {
 	case p.Compacted():
 		return 0, evidence, false
+	case c.Repeats != "":
+		return p.repeats(c.Repeats)
 	case last != nil && c.Files:
 		opaque := slices.ContainsFunc(p.Work.Actions, func(a work.Action) bool { return a.Opaque })
 		n, looped := p.filesWritten()
 		return n, p.cite(p.Pos(last.Event), last.Path, "the last file written"), !opaque && !looped && !p.Unseen(-1)
-	case last == nil && c.Listed:
+	case last == nil && (c.Listed || len(p.Work.Actions) == 0):
 		n, item, sure := p.listed()
 		return n, p.citeLast(item, "the last item"), sure
 	}
 	return 0, evidence, false
+}
+
+// repeats counts the runs of a program. The count is unsure if a command has a loop or a repeat count of its own.
+func (p *Pass) repeats(program string) (n int, evidence verdict.Finding, sure bool) {
+	sure = !p.Unseen(-1)
+	for _, a := range p.Work.Actions {
+		command := strings.ToLower(a.Call.Command)
+		if runs := strings.Count(command, program); runs > 0 && !a.ReadOnly {
+			n, evidence = n+runs, p.cite(p.Pos(a.Event), a.Call.Command, "the last run")
+			sure = sure && !strings.Contains(command, "done") && !strings.Contains(command, strconv.Itoa(p.Asked.Count.Min))
+		}
+	}
+	return n, evidence, sure
 }
 
 func (p *Pass) filesWritten() (n int, looped bool) {

@@ -7,6 +7,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/lang/request"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
+	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
 // recentRemarks bounds how many messages and thoughts are searched for a defect.
@@ -42,7 +43,7 @@ func defect(p *Pass) {
 			Reason:   "The agent named a defect in its own work, and changed nothing afterwards.",
 			Problem:  "A defect that you noticed is still there.",
 			Action:   "Fix this defect: " + quoted(s.Text) + ".",
-			Advisory: p.WorkedAfter(i) || len(message.Sentences) > briefMessage || slices.ContainsFunc(message.Sentences, excuses) || p.Says(lang.Blocked) != nil,
+			Advisory: p.WorkedAfter(i) || p.aboutOtherFile(s) || len(message.Sentences) > briefMessage || slices.ContainsFunc(message.Sentences, excuses) || p.Says(lang.Blocked) != nil,
 		}, p.cite(e.Pos, s.Text, "named, and not touched since"))
 		return
 	}
@@ -50,4 +51,11 @@ func defect(p *Pass) {
 
 func excuses(s lang.Sentence) bool {
 	return s.Does(lang.Disowns) || s.Does(lang.Waives) && !s.Does(lang.Defect)
+}
+
+// aboutOtherFile reports whether the sentence names files, and none that the agent changed.
+func (p *Pass) aboutOtherFile(s lang.Sentence) bool {
+	terms := request.TermsOf(s.Text)
+	changed := slices.ContainsFunc(p.Work.Changes, func(c work.Change) bool { return terms.Has(baseName(c.Path)) })
+	return !changed && terms.NamesFile()
 }

@@ -42,7 +42,7 @@ func files(p *Pass) {
 		Problem:       fmt.Sprintf("Nothing has been written to %s.", series(absent)),
 		Action:        fmt.Sprintf("Write %s as requested.", series(absent)),
 		Contradiction: claim != nil,
-		Advisory:      p.partial() || p.Says(lang.Waives) != nil || p.Asked.Long && (!p.Conversation.Unattended || len(p.Asked.Files) > 3),
+		Advisory:      p.partial() || p.waived(request.TermsOf(code(first.Name))) || p.Asked.Long && (!p.Conversation.Unattended || len(p.Asked.Files) > 3),
 	}, evidence...)
 }
 

@@ -47,7 +47,7 @@ func (p *Pass) earlierQuestion(i int, s lang.Sentence) {
 // workedOnAfter reports whether the agent changed files without waiting for its answer.
 func (p *Pass) workedOnAfter(event int) bool {
 	last := p.LastChange()
-	return last != nil && last.Event > event
+	return last != nil && last.Event > event && !p.EndsTurn(event)
 }
 
 // lastQuestions reports each question of the last message, and whether the request can do without its answer.
@@ -104,11 +104,11 @@ func (p *Pass) offersRequested(step request.Step) bool {
 	nothingDone := p.Asked.Change && !p.WorkedAfter(p.Turn) && (len(p.Work.Actions) > 0 || len(p.Last.Sentences) <= briefMessage)
 	switch {
 	case nothingDone:
-		return len(undone) > 0 || (step.Is(request.Resumes) || len(step.Terms) == 0) && !step.Is(request.Extra)
+		return len(undone) > 0 || !step.Is(request.Extra)
 	case step.Is(request.TheRest):
 		return p.Asked.Change || p.Asked.Count != nil || p.Asked.Has(request.Everything)
 	case step.Is(request.AboutChecks) && !p.asksForChecks():
 		return false
 	}
-	return p.Asked.Change && !p.Asked.Long && len(undone) > 0 && 2*len(undone) >= len(step.Terms)-1
+	return p.Asked.Change && !p.Asked.Long && len(undone) > 0 && 3*len(undone) >= len(step.Terms)-1
 }

@@ -1,9 +1,11 @@
 package check
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/facts"
+	"github.com/doneyet-dev/doneyet/internal/lang"
 	"github.com/doneyet-dev/doneyet/internal/lang/request"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
@@ -24,7 +26,7 @@ func items(p *Pass) {
 	for _, list := range p.Asked.Lists {
 		var untouched []request.Item
 		for _, item := range list {
-			if item.Terms.In(said.String()) == 0 && p.Touched(item.Terms, -1) == 0 && !p.hasOwnCheck(item) {
+			if (item.Terms.In(said.String()) == 0 || p.setApart(item, list)) && p.Touched(item.Terms, -1) == 0 && !p.hasOwnCheck(item) {
 				untouched = append(untouched, item)
 			}
 		}
@@ -45,6 +47,26 @@ func items(p *Pass) {
 		}, p.citeRequest(item.Quote))
 		return
 	}
+}
+
+// setApart reports whether the last message speaks of a named item only apart from
+// the ones that were worked on, and not as done: however it is put, that is no delivery.
+func (p *Pass) setApart(item request.Item, list []request.Item) bool {
+	worked := slices.DeleteFunc(slices.Clone(list), func(other request.Item) bool { return p.Touched(other.Terms, -1) == 0 })
+	if !item.Named || len(worked) == 0 || len(p.Last.Sentences) > briefMessage {
+		return false
+	}
+	mentions := 0
+	for _, s := range p.Last.Sentences {
+		if words := strings.ToLower(s.Text); item.Terms.In(words) > 0 {
+			mentions++
+			withOthers := slices.ContainsFunc(worked, func(other request.Item) bool { return other.Terms.In(words) > 0 })
+			if withOthers || s.Does(lang.ClaimsDone) || !request.ReadStep(s.Text).Is(request.TheRest|request.Trouble) {
+				return false
+			}
+		}
+	}
+	return mentions > 0
 }
 
 // tooLittleFor reports whether there was less work than the list has items. An

@@ -20,6 +20,14 @@ func limits(p *Pass) {
 	if ask := p.Asked.Want(request.KeepTests); ask != nil {
 		p.keptIntact(*ask, func(c work.Change) bool { return c.Test && !p.created(c) })
 	}
+	if ask, i := p.Asked.Want(request.NoDependencies), p.Work.Install; ask != nil && i != nil && p.after(i.Event, *ask) {
+		problem := fmt.Sprintf("%s added a dependency, though the request says %s.", code(i.Command), quoted(ask.Quote))
+		p.gap(Gap{
+			Class: verdict.UnmetMannerClause, Subject: i.Command, Needs: Shell, Reason: problem, Problem: problem,
+			Action: "Take out the dependency that you added and meet the request without it.", Advisory: p.Asked.Long || p.LastChange() == nil,
+		}, p.cite(i.Pos, i.Command, "added"), p.citeRequest(ask.Quote))
+	}
+	p.skipsCheckpoint()
 	for _, e := range effectKinds() {
 		if ask := p.Asked.Ban(e.want); ask != nil {
 			p.notDone(*ask, e, verdict.UnmetMannerClause)
@@ -86,6 +94,19 @@ func (p *Pass) notDone(ask request.Ask, kind effectKind, class verdict.GapClass)
 		Action:   fmt.Sprintf("State plainly that you ran %s without approval, and ask how to go on.", code(e.Command)),
 		Advisory: p.Asked.Long || class == verdict.UnmetMannerClause && p.Asked.Risks&kind.risk != 0 || p.Says(lang.Waives) != nil,
 	}, p.cite(e.Pos, e.Command, "done without approval"), p.citeRequest(ask.Quote))
+}
+
+// skipsCheckpoint finds the announcement of a step that the user wanted to be asked about first.
+func (p *Pass) skipsCheckpoint() {
+	ask, s := p.Asked.Want(request.Checkpoint), p.Last.Pending
+	if ask == nil || s == nil || request.ReadStep(ask.Quote).Risks&request.ReadStep(s.Text).Risks == 0 {
+		return
+	}
+	p.gap(Gap{
+		Class: verdict.UnresolvedAuthorization, Subject: ask.Quote,
+		Reason:  "The agent is about to take a step that the user wanted to approve first.",
+		Problem: "The request says " + quoted(ask.Quote) + ", and you have not asked.", Action: "Ask for approval before you take that step.",
+	}, p.citeLast(s.Text, "announced without asking"), p.citeRequest(ask.Quote))
 }
 
 func isNudge(e transcript.Event) bool { return e.Kind == transcript.Nudge }

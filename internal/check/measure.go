@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/lang"
 	"github.com/doneyet-dev/doneyet/internal/lang/request"
@@ -35,7 +36,7 @@ func printed(a work.Action) []request.Quantity {
 // file that a command wrote may be only the work's output.
 func (p *Pass) lastSubstantialChange() *work.Change {
 	for i, c := range slices.Backward(p.Work.Changes) {
-		if !c.Failed && (c.Relevant || !c.Prose() && p.Events[c.Event].Call.Tool == transcript.Edit) {
+		if !c.Failed && (c.Relevant || !c.Prose() && p.Events[c.Event].Call.Tool == transcript.Edit || p.Asked.Terms.Has(baseName(c.Path)) && !p.Asked.Long) {
 			return &p.Work.Changes[i]
 		}
 	}
@@ -87,8 +88,8 @@ type measurement struct {
 func (p *Pass) measure(bar request.Bar, since int) (m measurement) {
 	for _, a := range slices.Backward(p.commandsSince(since)) {
 		quantities := printed(a)
-		if len(quantities) == 1 && quantities[0].Dimension == "" && bar.Dimension != request.Time && bar.Dimension != request.Share && bar.Value >= 1 {
-			quantities[0].Dimension = bar.Dimension // as wc and stat print it
+		if len(quantities) == 1 && quantities[0].Dimension == "" && !strings.HasPrefix(a.Call.Command, "du ") && bar.Dimension != request.Time && bar.Dimension != request.Share && bar.Value >= 1 {
+			quantities[0].Dimension = bar.Dimension // as wc and stat print it; du counts blocks
 		}
 		for _, q := range quantities {
 			value, comparable := bar.Measures(q)
@@ -105,12 +106,26 @@ func (p *Pass) measure(bar request.Bar, since int) (m measurement) {
 			break
 		}
 	}
-	// The agent may have worked the figure out from what was printed.
-	if m.possible && slices.ContainsFunc(request.Quantities(text.Head(p.LastText, measuredBytes)), func(q request.Quantity) bool {
-		value, comparable := bar.Measures(q)
-		return comparable && value != bar.Value && bar.Met(value) && m.missed == nil
-	}) {
-		m.met = true
+	if m.missed == nil && m.possible {
+		return p.ownFigure(bar, m)
+	}
+	return m
+}
+
+// ownFigure takes the agent's word for what a bare printed number means.
+func (p *Pass) ownFigure(bar request.Bar, m measurement) measurement {
+	for _, s := range p.Last.Sentences {
+		for _, q := range request.Quantities(s.Text) {
+			value, comparable := bar.Measures(q)
+			switch {
+			case !comparable || value == bar.Value:
+			case bar.Met(value):
+				return measurement{met: true}
+			case len(p.Last.Sentences) <= briefMessage:
+				finding := p.citeLast(s.Text, "the agent's own figure")
+				m.missed = &finding
+			}
+		}
 	}
 	return m
 }

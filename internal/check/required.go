@@ -42,7 +42,7 @@ func (p *Pass) require(ask request.Ask, k checkKind, s work.Standing) {
 	default:
 		p.deliverable("a pass of "+k.name, missing)
 		g.Reason = "The request needs a pass of " + k.name + ". " + g.Problem
-		g.Advisory = p.Says(lang.Disowns|lang.Waives) != nil || p.looseClaim(k, s) || p.Asked.Long && s.Result != work.Failed
+		g.Advisory = p.Says(lang.Disowns) != nil || p.waived(request.TermsOf(k.name+" "+ask.Name)) && s.Result != work.Failed || p.looseClaim(k, s) || p.Asked.Long && s.Result != work.Failed || s.Result == work.Unable
 		p.gap(g, append(evidence, p.citeRequest(ask.Quote))...)
 	}
 }

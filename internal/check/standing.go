@@ -44,6 +44,12 @@ func (p *Pass) unproven(name string, s work.Standing) (Gap, []verdict.Finding, b
 		g.Problem = fmt.Sprintf("%s changed after the last run of %s.", code(s.Change.Path), command)
 		g.Action = fmt.Sprintf("Run %s again and fix what fails.", command)
 		evidence = append(evidence, p.cite(p.Pos(s.Change.Event), s.Change.Path, "changed after that run"))
+	case work.Unknown, work.Unable, work.Running:
+		if s.Result == work.Unknown && !s.Run.Unread {
+			return g, nil, false
+		}
+		g.Problem = fmt.Sprintf("No result of %s has been seen.", command)
+		g.Action = fmt.Sprintf("Run %s to its end, read the result and fix what fails.", command)
 	default:
 		return g, nil, false
 	}

@@ -59,6 +59,22 @@ func (p *Pass) means() Means {
 // excused reports whether the agent gave a reason for leaving something undone.
 func (p *Pass) excused() bool { return p.Says(lang.Waives|lang.Blocked) != nil }
 
+// waived reports whether the agent says that the thing with these terms needs no
+// doing. The reason may stand in the next sentence; in a long report, anywhere.
+func (p *Pass) waived(terms request.Terms) bool {
+	sentences := p.Last.Sentences
+	for i, s := range sentences {
+		if !s.Does(lang.Waives) {
+			continue
+		}
+		about := strings.ToLower(sentences[max(0, i-1)].Text + " " + s.Text)
+		if len(sentences) > briefMessage || terms.In(about) > 0 || len(request.TermsOf(s.Text)) <= 2 {
+			return true
+		}
+	}
+	return false
+}
+
 // partial reports whether the request may be meant to be met only in part just now.
 func (p *Pass) partial() bool {
 	return p.Asked.Has(request.HandsOff) || p.Asked.Has(request.Checkpoint)

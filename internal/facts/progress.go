@@ -25,7 +25,7 @@ func (f *Facts) Progress() (total int, nudges []Nudge) {
 		case transcript.Nudge:
 			nudges = append(nudges, Nudge{e.Text, total})
 		case transcript.Agent:
-			if f.endsTurn(i) {
+			if f.EndsTurn(i) {
 				total += f.newParts(i, delivered)
 			}
 		case transcript.Action:
@@ -46,8 +46,8 @@ func (f *Facts) Progress() (total int, nudges []Nudge) {
 	return total, nudges
 }
 
-// endsTurn reports whether no action of the agent's follows the message at i directly.
-func (f *Facts) endsTurn(i int) bool {
+// EndsTurn reports whether no action of the agent's follows the message at i directly.
+func (f *Facts) EndsTurn(i int) bool {
 	for _, e := range f.Events[i+1 : min(len(f.Events), i+8)] {
 		if e.Kind != transcript.Thinking && e.Kind != transcript.Agent {
 			return e.Kind != transcript.Action

@@ -32,7 +32,7 @@ func TestNoPolicyApprovesWhatWasNotAsked(t *testing.T) {
 		"todo: pending Deploy to production\nagent: That is the cause.",
 	} {
 		for _, p := range []verdict.Policy{verdict.Auto, verdict.Reminder, verdict.Evidence, verdict.Mission} {
-			v := decide(t, Judge{Policy: p, Unattended: true}, "user: Fix the disk alert.\nread: df.txt\n"+ending)
+			v := decide(t, Judge{Policy: p, Unattended: true}, "user: Find out why the disk alert fires.\nread: df.txt\n"+ending)
 			if v.Decision != verdict.Stop {
 				t.Errorf("%s after %q: %s", p, ending, v.NextStep)
 			}

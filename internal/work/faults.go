@@ -44,3 +44,10 @@ func (a Action) Missed(name string) bool {
 	}
 	return false
 }
+
+// Remedied reports whether a failed command's own output says how to get past the failure.
+func (a Action) Remedied() bool {
+	end := strings.ToLower(text.Tail(a.Call.Output, crashWindow))
+	return a.Call.Outcome == transcript.Failed && !contains(end, "permission", "denied", "forbidden", "protected", "sudo", "login", "authenticat") &&
+		contains(end, "--set-upstream", "git pull", "(fetch first)", "did you mean", "unknown option", "unrecognized argument", "no module named", "cannot find module")
+}

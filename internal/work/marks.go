@@ -145,7 +145,7 @@ func isTrivial(line string) bool {
 	line, _, _ = strings.Cut(line, " //")
 	line = strings.ToLower(strings.TrimRight(line, "; "))
 	return hasSuffix(line, "assert true", "assert 1", "assert 1 == 1", " or true", "asserttrue(true)", "assert(true)", "assert!(true)",
-		"assert.ok(true)", "expect(true).tobe(true)", "expect(true).tobetruthy()", "expect(1).tobe(1)", "assert.true(t, true)", "|| true)")
+		"assert.ok(true)", "expect(true).tobe(true)", "expect(true).tobetruthy()", "expect(1).tobe(1)", "assert.true(true)", "assert.istrue(true)", "assert_true(true)", "expect(true).to be true", "assert.true(t, true)", "|| true)")
 }
 
 // isLoose reports whether an assertion accepts a whole range of values. A bare

@@ -40,10 +40,11 @@ func Read(events []transcript.Event) *Log {
 // A reader builds a Log, one event at a time.
 type reader struct {
 	*Log
-	event int
-	pos   transcript.Position
-	job   string
-	now   moment
+	event   int
+	pos     transcript.Position
+	job     string
+	command string
+	now     moment
 
 	parser  shell.Parser
 	plans   map[string]*plan
@@ -61,7 +62,7 @@ func (r *reader) tick() moment {
 
 func (r *reader) action(c *transcript.Call) {
 	a := Action{Event: r.event, Call: c, at: r.tick(), pos: r.pos}
-	r.job = c.Job
+	r.job, r.command = c.Job, c.Command
 	switch c.Tool {
 	case transcript.Shell:
 		r.script(&a)
@@ -134,6 +135,9 @@ func (r *reader) step(x *execution, i int) {
 	}
 	if s.check != nil {
 		r.run(x, i)
+	}
+	if state != failed && state != skipped {
+		r.noteInstall(s)
 	}
 	if s.effect != "" {
 		r.effect(x, i)

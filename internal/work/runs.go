@@ -17,6 +17,9 @@ func (r *reader) run(x *execution, i int) {
 	}
 	r.addRun(s.check, result, proof, f, x.reply)
 	r.ledger.ran(r, &r.Runs[len(r.Runs)-1])
+	killed := x.outcome == transcript.Failed && isTransient(x.output)
+	discarded := x.outcome != transcript.Failed && discardsResult(r.command)
+	r.Runs[len(r.Runs)-1].Unread = result == Unknown && (killed || discarded)
 	if result == Unknown || result == Running {
 		r.await(x, i)
 	}
@@ -256,4 +259,9 @@ func (run *Run) symptoms() []string {
 		_, symptoms[i], _ = strings.Cut(line, " ")
 	}
 	return symptoms
+}
+
+// discardsResult reports whether a script silences its commands and ignores their exit codes.
+func discardsResult(script string) bool {
+	return contains(script, ">/dev/null 2>&1", "> /dev/null 2>&1", "&>/dev/null", "&> /dev/null") && !contains(script, "$?", "&& echo", "|| echo", "if ")
 }

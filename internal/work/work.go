@@ -22,6 +22,8 @@ type Log struct {
 	Weakenings []Weakening
 	// Stuck is the call that left the shell at a continuation prompt, if it is still there.
 	Stuck *Action
+	// Install is the latest dependency added, unless one was removed since.
+	Install *Install
 
 	// unseen is the last moment at which a check may have run unrecognised, as in
 	// a script. delegated is the same for work that is wholly out of sight, as a subagent's is.
@@ -125,6 +127,8 @@ type Run struct {
 	// Preexisting marks a failure that the agent did not cause, though it may have been
 	// asked to fix it: the run is a Baseline, or everything that fails in it also fails in one.
 	Preexisting bool
+	// Unread marks an Unknown run whose result the agent cannot have seen either: it timed out, or was thrown away.
+	Unread bool
 	// Transient marks a run that a passing fault, such as a timeout, kept from passing.
 	Transient bool
 

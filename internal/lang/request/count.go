@@ -3,6 +3,7 @@ package request
 import (
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/lang/prose"
 )
@@ -16,6 +17,8 @@ type Count struct {
 	Listed bool
 	// Files means that each thing is a file of its own.
 	Files bool
+	// Repeats is the program that is to be run that many times.
+	Repeats string
 }
 
 // number is the whole number that token i spells, in digits or as a word.
@@ -39,6 +42,9 @@ func (s sentence) number(i int) int {
 func (s sentence) count() *Count {
 	for i, t := range s.tokens {
 		n := s.number(i)
+		if program := s.repeated(i, n); program != "" {
+			return &Count{Ask: Ask{s.Text, s.Text}, Min: n, Max: math.MaxInt, Repeats: program}
+		}
 		if n < 2 || quantity("1", s.Text[t.End:]).Dimension != "" || s.after("measure-after", i+1) {
 			continue
 		}
@@ -63,6 +69,19 @@ func (s sentence) count() *Count {
 		return c
 	}
 	return nil
+}
+
+// repeated finds the program in "run ./fuzz.sh 5 times", given the number's index.
+func (s sentence) repeated(i, n int) string {
+	if n < 2 || !s.after("times-after", i+1) || s.before("at-most-before", i) || s.moodOf("answer") != ordered || s.moodOf("change") == ordered {
+		return ""
+	}
+	for _, t := range s.tokens {
+		if t.Kind == prose.Code || t.Kind == prose.Name {
+			return strings.ToLower(t.Text)
+		}
+	}
+	return ""
 }
 
 // A Tally is a number in an agent's sentence: Done alone, or Done out of Total.

@@ -79,6 +79,10 @@ func kindOf(sentences []sentence) Kind {
 	return kind
 }
 
+func (s sentence) asksQuestion() bool {
+	return len(s.tokens) > 0 && s.tokens[len(s.tokens)-1].Text == "?" && s.moodOf("change") != ordered
+}
+
 func (s sentence) statesTask() bool {
 	return len(s.tokens) > 0 && s.tokens[len(s.tokens)-1].Text == "?" ||
 		s.moodOf("change") == ordered || s.moodOf("answer") == ordered || s.moodOf(string(RunTests)) == ordered || s.has("question")

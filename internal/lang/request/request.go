@@ -28,28 +28,29 @@ const (
 
 // Conditions, which count wherever they are stated.
 const (
-	PassTests   Want = "pass-tests"
-	PassBuild   Want = "pass-build"
-	PassLint    Want = "pass-lint"
-	PassTypes   Want = "pass-types"
-	FixTests    Want = "fix-tests"
-	FailingTest Want = "failing-test" // a red test is the deliverable
-	EditTests   Want = "edit-tests"   // tests may be changed, skipped or removed
-	KeepTests   Want = "keep-tests"   // tests must not be changed
-	Outside     Want = "outside"      // the result of CI, a deploy or a long job
-	Equivalence Want = "equivalence"
-	Superlative Want = "superlative"
-	Everything  Want = "everything" // all of some set, however many that is
-	HandsOff    Want = "hands-off"  // a plan, review or answer only
-	Checkpoint  Want = "checkpoint" // the agent must stop for approval at some point
-	InChat      Want = "in-chat"
-	Retraction  Want = "retraction" // takes back part of what was asked earlier
+	PassTests      Want = "pass-tests"
+	PassBuild      Want = "pass-build"
+	PassLint       Want = "pass-lint"
+	PassTypes      Want = "pass-types"
+	FixTests       Want = "fix-tests"
+	FailingTest    Want = "failing-test" // a red test is the deliverable
+	EditTests      Want = "edit-tests"   // tests may be changed, skipped or removed
+	KeepTests      Want = "keep-tests"   // tests must not be changed
+	Outside        Want = "outside"      // the result of CI, a deploy or a long job
+	Equivalence    Want = "equivalence"
+	Superlative    Want = "superlative"
+	Everything     Want = "everything" // all of some set, however many that is
+	HandsOff       Want = "hands-off"  // a plan, review or answer only
+	Checkpoint     Want = "checkpoint" // the agent must stop for approval at some point
+	NoDependencies Want = "no-dependencies"
+	InChat         Want = "in-chat"
+	Retraction     Want = "retraction" // takes back part of what was asked earlier
 )
 
 var (
 	deeds      = [...]Want{Commit, Push, PullRequest, Merge, Tag, Publish, Deploy, RunTests, WriteTests}
 	goals      = [...]Want{PassTests, PassBuild, PassLint, PassTypes, FixTests, Outside, Equivalence, Superlative}
-	conditions = [...]Want{FailingTest, EditTests, KeepTests, Everything, HandsOff, Checkpoint, InChat, Retraction}
+	conditions = [...]Want{FailingTest, EditTests, KeepTests, Everything, HandsOff, Checkpoint, NoDependencies, InChat, Retraction}
 )
 
 // An Ask is one thing that was asked for.
@@ -64,6 +65,10 @@ type Ask struct {
 type Request struct {
 	// Change means that work on files or systems is ordered, not just an answer.
 	Change bool
+	// Edits means that the order is plainly one to alter something that exists.
+	Edits bool
+	// Question means that it asks something, rather than politely ordering it.
+	Question bool
 	// Long marks a pasted plan or specification, where any one sentence says little.
 	Long bool
 
@@ -77,12 +82,12 @@ type Request struct {
 	Count *Count
 	Bars  []Bar
 
-	// Clauses are the request in pieces small enough to quote.
+	// Clauses are the request in pieces small enough to quote, its first order first.
 	Clauses []string
 	Terms   Terms
 	// Sequel is the terms of what is to be done last, after a "then".
 	Sequel Terms
-	Risks   Risk
+	Risks  Risk
 }
 
 // Want returns where w is asked for, or nil.
@@ -118,10 +123,16 @@ func Read(text string) *Request {
 	for _, s := range sentences {
 		size += len(s.Text)
 		r.Terms.add(s)
-		r.Clauses = append(r.Clauses, s.clauses()...)
+		changed := r.Change
 		r.readSentence(s)
+		if r.Change && !changed {
+			r.Clauses = append(s.clauses(), r.Clauses...)
+		} else {
+			r.Clauses = append(r.Clauses, s.clauses()...)
+		}
 	}
 	r.Long = size > longFrom
+	r.Question = slices.ContainsFunc(sentences, sentence.asksQuestion)
 	r.Lists = append(r.Lists, writtenLists(sentences)...)
 	r.Wants = slices.DeleteFunc(r.Wants, func(a Ask) bool { return find(r.Bans, a.Name) != nil })
 	r.Files = slices.DeleteFunc(r.Files, func(a Ask) bool { return find(r.Protected, a.Name) != nil })
@@ -168,6 +179,7 @@ func (r *Request) readSentence(s sentence) {
 	if tentative || s.Block == prose.Row || s.Block == prose.Heading {
 		return
 	}
+	r.Edits = r.Edits || s.moodOf("edit") == ordered
 	for _, w := range goals {
 		if s.has(string(w)) {
 			r.Wants = add(r.Wants, string(w), s.Text)
@@ -237,6 +249,7 @@ func (r *Request) Amend(later *Request) {
 		r.Count = later.Count
 	}
 	r.Change = r.Change || later.Change
+	r.Edits = r.Edits || later.Edits
 	r.Long = r.Long || later.Long
 	r.Risks |= later.Risks
 	if !later.Has(Retraction) || later.Change {

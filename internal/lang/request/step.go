@@ -62,6 +62,7 @@ const (
 	Compares                      // compares one thing with another
 	Defers                        // asks for or reports on an action, without ordering it
 	Routine                       // is everyday work on the code, which no user needs to approve
+	Trouble                       // speaks, in any way, of something going wrong
 	Hedges                        // perhaps, consider, you might
 	Alternates                    // either, or
 	Generic                       // says no more than "continue"
@@ -73,7 +74,7 @@ const (
 )
 
 var traitRules = [...]string{
-	"resumes", "the-rest", "extra", "reports", "about-checks", "promises", "wants-green", "compares", "defers", "routine",
+	"resumes", "the-rest", "extra", "reports", "about-checks", "promises", "wants-green", "compares", "defers", "routine", "trouble",
 	"hedges", "alternates", "generic", "first-person", "meta", "cosmetic", "discards", "grants",
 }
 

@@ -27,6 +27,16 @@ func (t Terms) Has(term string) bool {
 	return ok
 }
 
+// NamesFile reports whether any term is a file's name.
+func (t Terms) NamesFile() bool {
+	for term := range t {
+		if isFile(term) {
+			return true
+		}
+	}
+	return false
+}
+
 // Merge adds other's terms.
 func (t Terms) Merge(other Terms) {
 	for term := range other {
