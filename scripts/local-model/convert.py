@@ -37,7 +37,9 @@ def add_tokenizer(out: gguf.GGUFWriter, weights: Path) -> None:
     out.add_tokenizer_model("gpt2")
     out.add_tokenizer_pre("smollm")
     out.add_token_list(tokens)
-    out.add_token_types([gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in tokens])
+    out.add_token_types(
+        [gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in tokens]
+    )
     out.add_add_bos_token(False)
     gguf.SpecialVocab(weights, load_merges=True).add_to_gguf(out)
 
@@ -62,7 +64,11 @@ def add_tensors(out: gguf.GGUFWriter, weights: Path, config: dict[str, Any]) -> 
             if tensor.ndim == 1:
                 out.add_tensor(target, tensor.astype(np.float32))
             else:
-                out.add_tensor(target, gguf.quantize(tensor.astype(np.float32), EIGHT_BITS), raw_dtype=EIGHT_BITS)
+                out.add_tensor(
+                    target,
+                    gguf.quantize(tensor.astype(np.float32), EIGHT_BITS),
+                    raw_dtype=EIGHT_BITS,
+                )
 
 
 def main() -> None:
