@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Lints and type-checks the Python example, and runs both client examples
+# Lints and type-checks the Python code, and runs both client examples
 # against doneyetd. Needs Python 3.10 or later with venv, and Node.js 20.
 set -euo pipefail
 
@@ -7,7 +7,8 @@ tools=.cache/python
 [ -x "$tools/bin/pip" ] || python3 -m venv "$tools"
 "$tools/bin/pip" install --quiet --disable-pip-version-check ruff==0.17.8 mypy==2.5.0
 
-"$tools/bin/ruff" check --no-cache --line-length 100 examples/python
-"$tools/bin/ruff" format --no-cache --line-length 100 --check examples/python
+"$tools/bin/ruff" check --no-cache --line-length 100 examples/python scripts/local-model
+"$tools/bin/ruff" format --no-cache --line-length 100 --check examples/python scripts/local-model
 "$tools/bin/mypy" --strict --cache-dir .cache/mypy examples/python
+"$tools/bin/mypy" --strict --ignore-missing-imports --cache-dir .cache/mypy scripts/local-model
 go test -tags e2e -count 1 -run TestClientExamples ./cmd/doneyetd
