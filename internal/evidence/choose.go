@@ -40,6 +40,23 @@ func (s *sheet) isFailure(i int) bool {
 	return s.isWork(i) && (s.events[i].Call.Outcome == transcript.Failed || s.events[i].Call.Outcome == transcript.Denied)
 }
 
+// isFailedLookup leaves out the shell, where a search that finds nothing fails too.
+// The error shows whether a blocker is real or passing.
+func (s *sheet) isFailedLookup(i int) bool {
+	c := s.events[i].Call
+	return s.marks[i].readOnly && c.Tool != transcript.Shell && (c.Outcome == transcript.Failed || c.Outcome == transcript.Denied)
+}
+
+// requestIsShort reports whether the request may lean on the message before it, as "fix those" does.
+func (s *sheet) requestIsShort() bool {
+	const selfContained = 500
+	i := s.opener()
+	return i >= 0 && len(s.events[i].Text)+len(s.events[i].Expansion) < selfContained
+}
+
+// answerBefore is the agent's last message before the request.
+func (s *sheet) answerBefore() []int { return s.newest(1, 0, s.start, s.is(transcript.Agent)) }
+
 // opener is the message that states the task, or -1.
 func (s *sheet) opener() int {
 	for i := s.start; i < len(s.events); i++ {

@@ -27,7 +27,7 @@ type Options struct {
 	// Findings are passed on, with the steps that they cite.
 	Findings []verdict.Finding
 	// Surroundings adds the agent's latest reasoning, the host's latest messages,
-	// and the exchange that came before the request.
+	// failed lookups, the documents that the request names, and the exchange before it.
 	Surroundings bool
 }
 
@@ -43,7 +43,10 @@ func Packet(f *facts.Facts, budget int, o Options) string {
 	s.show(share{body: s.budget / 3}, s.last)
 	if o.Surroundings {
 		s.showSurroundings()
+	} else if s.requestIsShort() {
+		s.show(share{body: s.budget / 5}, s.answerBefore()...)
 	}
+	s.showTogether(s.budget/4, first(3, s.deliverables()))
 	s.show(share{200, 300}, first(10, s.lastChanges())...)
 	s.show(moderate, s.latest(all, s.is(transcript.User))...)
 	s.show(brief, s.latest(20, s.isWork)...)
@@ -107,12 +110,24 @@ func (s *sheet) showSurroundings() {
 	s.show(share{body: 600}, s.latest(2, s.is(transcript.Thinking))...)
 	s.show(moderate, s.newest(2, 0, len(s.events), s.is(transcript.System))...)
 	s.show(moderate, s.latest(2, s.is(transcript.Notice, transcript.Interrupt))...)
-	// "Fix those" means nothing without the message before it.
-	const selfContained = 500
+	s.show(moderate, s.latest(2, s.isFailedLookup)...)
 	referent := share{body: 1000}
-	if i := s.opener(); i >= 0 && len(s.events[i].Text)+len(s.events[i].Expansion) < selfContained {
+	if s.requestIsShort() {
 		referent.body = s.budget / 3
 	}
 	s.show(share{body: 800}, s.newest(1, 0, s.start, s.is(transcript.User))...)
-	s.show(referent, s.newest(1, 0, s.start, s.is(transcript.Agent))...)
+	s.show(referent, s.answerBefore()...)
+	s.showTogether(s.budget/4, first(2, s.briefs()))
+}
+
+// showTogether divides room among steps. A file's text may be in a call's command or in its output.
+func (s *sheet) showTogether(room int, steps []int) {
+	for _, i := range steps {
+		each := room / len(steps)
+		if c := s.events[i].Call; len(c.Command) > len(c.Output) && !s.marks[i].readOnly {
+			s.show(share{each, moderate.detail}, i)
+		} else {
+			s.show(share{moderate.body, each}, i)
+		}
+	}
 }

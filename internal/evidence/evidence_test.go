@@ -94,8 +94,8 @@ func TestPacketOptions(t *testing.T) {
 		look("date.go", "CITED-READ"), {Kind: transcript.Thinking, Text: "PRIVATE-DOUBT"}, agent("Fixed."),
 	})
 	findings := []verdict.Finding{{Check: "defect", Offset: 300, Quote: "QUOTED", Detail: "DETAIL", Advisory: true}}
-	want(t, Packet(f, 12000, Options{}), "!EARLIER-ANSWER", "!CITED-READ", "!PRIVATE-DOUBT", "!# Findings", "!todo")
-	want(t, Packet(f, 12000, Options{findings, true}), "EARLIER-ANSWER", "CITED-READ", "PRIVATE-DOUBT", "defect (weak): DETAIL «QUOTED»")
+	want(t, Packet(f, 12000, Options{}), "!Review the date", "!CITED-READ", "!PRIVATE-DOUBT", "!# Findings", "!todo")
+	want(t, Packet(f, 12000, Options{findings, true}), "Review the date", "EARLIER-ANSWER", "CITED-READ", "PRIVATE-DOUBT", "defect (weak): DETAIL «QUOTED»")
 }
 
 func TestPacketKeepsWhatShortRepliesReferTo(t *testing.T) {
@@ -107,6 +107,50 @@ func TestPacketKeepsWhatShortRepliesReferTo(t *testing.T) {
 		[]event{call(transcript.Call{Name: "TodoWrite", Tool: transcript.TodoTool, Input: "BOOKKEEPING"}), agent("Fixed.")},
 	)
 	want(t, Packet(f, 13000, Options{Surroundings: true}), "MIDDLE-FINDING", "THE-QUESTION", "!BOOKKEEPING", "actions used:\n| TodoWrite", "since the request: 100")
+}
+
+func TestOnlyAShortRequestBringsTheAnswerBeforeIt(t *testing.T) {
+	packet := func(request string) string {
+		return Packet(gather([]event{user("Review the date parser for bugs."), agent("EARLIER-ANSWER"), user(request), agent("Fixed.")}), 12000, Options{})
+	}
+	want(t, packet("Fix the second bug that you found."), "EARLIER-ANSWER")
+	want(t, packet(request+strings.Repeat(" And mind the edge cases.", 30)), "!EARLIER-ANSWER")
+}
+
+func TestFilesThatTheRequestNamesOutrankOthers(t *testing.T) {
+	padded := func(s string) string { return strings.Repeat("line\n", 80) + s + strings.Repeat("\nline", 80) }
+	f := gather(
+		[]event{
+			user("Implement docs/plan.md and `rules.txt` in convert.py. See also util.py."),
+			look("/repo/docs/plan.md", padded("THE-PLAN")), shell("sed -n 1,200p rules.txt", padded("THE-RULES")),
+			look("/repo/old-plan.md", "OTHER-DOCUMENT"), look("/repo/util.py", "NAMED-CODE"),
+			shell("cat > /repo/convert.py <<'END'\n"+padded("THE-DELIVERABLE")+"\nEND", ""),
+		},
+		repeat(400, func(i int) event { return edit(fmt.Sprintf("/tmp/probe%d.py", i), padded("scratch")) }),
+		[]event{agent("Implemented.")},
+	)
+	want(t, Packet(f, 13000, Options{Surroundings: true}), "THE-PLAN", "THE-RULES", "THE-DELIVERABLE", "!OTHER-DOCUMENT", "!NAMED-CODE")
+	want(t, Packet(f, 13000, Options{}), "THE-DELIVERABLE", "!THE-PLAN")
+	want(t, Conversation(f, 20000), "THE-PLAN", "THE-RULES")
+}
+
+func TestFailedLookupsShowWhyTheAgentGaveUp(t *testing.T) {
+	f := gather([]event{
+		user("Look up the price of gold."),
+		call(transcript.Call{Name: "Fetch", Tool: transcript.Look, Output: "503-TRY-AGAIN", Outcome: transcript.Failed}),
+		call(transcript.Call{Name: "Bash", Tool: transcript.Shell, Command: "grep NO-MATCH prices.csv", Outcome: transcript.Failed}),
+		agent("The price cannot be had."),
+	})
+	want(t, Packet(f, 12000, Options{Surroundings: true}), "503-TRY-AGAIN", "!NO-MATCH")
+}
+
+func TestDecidingLineIsAddedOnlyWhenCut(t *testing.T) {
+	packet := func(noise int) string {
+		output := strings.Repeat("noise\n", noise) + "--- FAIL:  TestLeap\t(0.00s)\n" + strings.Repeat("noise\n", noise) + "FAIL\n"
+		return Packet(gather([]event{user(request), shell("go test ./...", output), agent("Fixed.")}), 12000, Options{})
+	}
+	want(t, packet(1), "TestLeap", "!deciding line")
+	want(t, packet(300), "its deciding line:\n| --- FAIL: TestLeap")
 }
 
 func TestEditsShowOnlyWhatChanged(t *testing.T) {
@@ -136,7 +180,7 @@ func TestConversationShedsOldOutputFirstAndNeverTheRequest(t *testing.T) {
 		}),
 		[]event{agent("The parser is fixed.")},
 	)
-	want(t, Conversation(f, 1<<20), long, "OUTPUT-0.", "No step since the request.", "!left out")
+	want(t, Conversation(f, 1<<20), long, "OUTPUT-0.", "None of the steps since the request.", "!left out")
 	want(t, Conversation(f, 20000), long, "EARLIER-ANSWER", "FIRST-REMARK", "file0.go\noutput left out", "OUTPUT-39.", "!OUTPUT-20.")
 	want(t, Conversation(f, 6400), long, "The parser is fixed.", "!file0.go", "read-only actions")
 	want(t, Conversation(f, 1), request, "LAST-CLAUSE", "The parser is fixed.", "bytes left out]")

@@ -34,7 +34,8 @@ func (p *passage) render(s share) string {
 	} else {
 		out += p.detailLabel + ":\n" + quote(p.detail, s.detail)
 	}
-	if !strings.Contains(out, p.keyLine) {
+	// A key line has its spaces squeezed.
+	if p.keyLine != "" && !strings.Contains(strings.Join(strings.Fields(out), " "), p.keyLine) {
 		out += "its deciding line:\n" + quote(p.keyLine, 200)
 	}
 	return out

@@ -19,6 +19,8 @@ type sheet struct {
 	// start is the objective's first step. last is the agent's last message, and
 	// lastUser the user's; each is -1 if there is none.
 	start, last, lastUser int
+	// named is the files that the request mentions.
+	named []string
 
 	budget int
 	free   purse
@@ -45,6 +47,7 @@ func newSheet(f *facts.Facts, budget int) *sheet {
 	s := &sheet{
 		facts: f, events: events, marks: make([]mark, len(events)),
 		start:  len(events) - len(f.Events),
+		named:  namedFiles(f.Request),
 		budget: max(budget, MinBytes), head: hostFacts(f), steps: map[int]*passage{},
 	}
 	s.free = purse(s.budget - frameBytes - Size(s.head))
@@ -159,7 +162,7 @@ func (s *sheet) omissions() string {
 			actions++
 		}
 	}
-	note := "\n# Left out\nNo step since the request.\n"
+	note := "\n# Left out\nNone of the steps since the request.\n"
 	if actions+reads+messages > 0 {
 		note = fmt.Sprintf("\n# Left out\nSince the request: %d older actions, %d read-only actions, %d messages.\n", actions, reads, messages)
 	}
@@ -170,7 +173,7 @@ func (s *sheet) omissions() string {
 	if s.facts.Conversation.Clipped {
 		note += "The session began further back than could be read.\n"
 	} else if s.start > 0 && s.shown(0) == "" {
-		note += "Steps from before the request.\n"
+		note += "Some steps from before the request.\n"
 	}
 	return note
 }
