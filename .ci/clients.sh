@@ -3,9 +3,8 @@
 # against doneyetd. Needs Python 3.10 or later with venv, and Node.js 20.
 set -euo pipefail
 
+.ci/install.sh python
 tools=.cache/python
-[ -x "$tools/bin/pip" ] || python3 -m venv "$tools"
-"$tools/bin/pip" install --quiet --disable-pip-version-check ruff==0.17.8 mypy==2.5.0
 
 "$tools/bin/ruff" check --no-cache --line-length 100 examples/python scripts/local-model
 "$tools/bin/ruff" format --no-cache --line-length 100 --check examples/python scripts/local-model

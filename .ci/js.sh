@@ -2,13 +2,8 @@
 # Lints, type-checks and tests all JavaScript in the repository. Needs git and npm.
 set -euo pipefail
 
+.ci/install.sh js
 tools=$PWD/.cache/js
-mkdir -p "$tools"
-if ! cmp -s .ci/js/package.json "$tools/installed"; then
-  cp .ci/js/package.json "$tools"
-  npm install --prefix "$tools" --no-audit --no-fund --loglevel error
-  cp .ci/js/package.json "$tools/installed"
-fi
 cp .ci/js/eslint.config.js "$tools"
 PATH=$tools/node_modules/.bin:$PATH
 

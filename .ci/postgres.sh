@@ -3,14 +3,8 @@
 # on a socket of its own. Arguments go to "go test".
 set -euo pipefail
 
-as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
-find_server() { { compgen -G '/usr/lib/postgresql/*/bin/initdb' || command -v initdb || true; } | sort -V | tail -n 1; }
-
-if [ -z "$(find_server)" ]; then
-  as_root apt-get update -qq
-  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends postgresql
-fi
-bin=$(dirname "$(find_server)")
+.ci/install.sh postgres
+bin=$(dirname "$({ compgen -G '/usr/lib/postgresql/*/bin/initdb' || command -v initdb; } | sort -V | tail -n 1)")
 
 # Not under .cache: the server's user must reach it, and a socket's path must be short.
 dir=$(mktemp -d /tmp/doneyet-postgres.XXXXXX)
