@@ -8,6 +8,7 @@
 #
 #   POLICIES  the policies to score (default: all four)
 #   PROVIDER  ollama (the default), or openai for the server's compatible API
+#   THREADS   the server's threads (default: its own choice); 1 is fastest on a busy machine
 set -eu
 
 cache=$PWD/.cache/local-model
@@ -52,9 +53,11 @@ if ! ollama show smollm2 >/dev/null 2>&1; then
 	ollama create smollm2 -f "$cache/weights/Modelfile"
 	rm -r "$cache/weights"
 fi
+printf 'FROM smollm2\nPARAMETER num_thread %d\n' "${THREADS:-0}" >"$cache/Modelfile"
+ollama create judge -f "$cache/Modelfile" 2>"$cache/create.log" || { tail "$cache/create.log" >&2; exit 1; }
 
 for policy in ${POLICIES:-auto reminder evidence mission}; do
-	for model in off "${PROVIDER:-ollama}:smollm2"; do
+	for model in off "${PROVIDER:-ollama}:judge"; do
 		printf '\n== policy %s, model %s\n' "$policy" "$model"
 		(apart DONEYET_MODEL_TIMEOUT=10m DONEYET_CONTEXT_BYTES=16000 \
 			"$cache/doneyet" eval --policy "$policy" --model "$model" --jobs 1 "$@")
