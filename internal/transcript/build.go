@@ -18,8 +18,9 @@ type builder struct {
 	// have them all under the zero key, and their results come in order.
 	calls map[key]*batch
 	round int32
-	// last is the latest call.
-	last *slot
+	// last is the latest call, and together those made with no result between them.
+	last     *slot
+	together batch
 	// asked is the questions and plans that await the user.
 	asked []*slot
 	jobs  jobs

@@ -37,6 +37,10 @@ func (b *builder) call(id key, c *call) *slot {
 	}}
 	b.event(Event{Kind: Action, Pos: b.pos, Call: &s.Call})
 	b.last = s
+	if b.together.round != b.round || len(b.together.slots) == maxBatch {
+		b.together = batch{slots: b.together.slots[:0], round: b.round}
+	}
+	b.together.slots = append(b.together.slots, s)
 	if group := b.calls[id]; group != nil && group.round == b.round && len(group.slots) < maxBatch {
 		group.slots = append(group.slots, s)
 	} else {
@@ -64,7 +68,11 @@ func (b *builder) batch(id key) []*slot {
 func (b *builder) pending(id key) *slot {
 	group := b.calls[id]
 	if group == nil {
-		if group = b.calls[0]; group == nil || group.slots[len(group.slots)-1].answered {
+		// Where only the calls or only the results have ids, they pair up in order.
+		if group = b.calls[0]; group == nil && id == 0 && b.last != nil {
+			group = &b.together
+		}
+		if group == nil || group.slots[len(group.slots)-1].answered {
 			return nil
 		}
 	}

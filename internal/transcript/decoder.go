@@ -149,18 +149,22 @@ func partText(part value) value {
 
 // endingOf reads any provider's reason for stopping.
 func endingOf(reason value) Ending {
-	switch squash(reason.Word()) {
+	word := squash(reason.Word())
+	switch word {
 	case "maxtokens", "length", "maxoutputtokens", "modellength", "pauseturn":
 		return CutOff
-	case "interrupted", "aborted", "cancelled", "canceled":
+	case "interrupted", "abort", "aborted", "cancelled", "canceled":
 		return Interrupted
-	case "error", "failed", "modelcontextwindowexceeded", "malformedfunctioncall":
+	case "failed", "timeout", "modelcontextwindowexceeded", "insufficientsystemresource":
 		return Errored
 	case "usagelimit", "ratelimit":
 		return UsageLimit
 	case "refusal", "contentfilter", "contentfiltered", "guardrailintervened", "safety", "recitation",
 		"prohibitedcontent", "blocklist", "spii":
 		return Refused
+	}
+	if containsAny(word, "error", "malformed") {
+		return failureOf(word)
 	}
 	return Finished
 }

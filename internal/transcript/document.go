@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,88 +9,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/transcript/source"
 )
 
-// maxStrangers is how many unknown records may open a document's list.
-const maxStrangers = 1000
-
 var errLongDocument = fmt.Errorf("%w: a JSON document may have at most %d MiB", ErrTooLarge, MaxDocument>>20)
-
-// readDocument is readForward for a document.
-func (f *file) readDocument(ctx context.Context, src *source.Source, visit func(*record) error) (int64, error) {
-	if src.Size > MaxDocument {
-		return 0, errLongDocument
-	}
-	l := &listReader{file: f, visit: visit}
-	doc := &document{ctx: ctx, in: src.Stream(), onRecord: l.record}
-	doc.onList = func() error {
-		l.decoder.root = doc.root()
-		return nil
-	}
-	if err := doc.read(); err != nil {
-		return 0, err
-	}
-	f.lines = doc.lines
-	return doc.in.Offset, l.finish(doc)
-}
-
-// A listReader decodes a document's records.
-type listReader struct {
-	file    *file
-	visit   func(*record) error
-	decoder decoder
-	// strangers counts the unknown records, and stranger locates the first.
-	strangers int
-	stranger  Position
-	acted     bool
-}
-
-func (l *listReader) record(v value, start, end Position) error {
-	f := l.file
-	if f.format == nil {
-		f.format = formatOf(v)
-		l.decoder.format = f.format
-	}
-	var r *record
-	switch {
-	case f.format != nil:
-		if r = l.decoder.record(v, start, end); r == nil {
-			return nil
-		}
-	case l.strangers == maxStrangers:
-		return errUnknownFormat()
-	default:
-		r = &record{pos: start, end: end, skipped: 1}
-	}
-	if r.skipped > 0 {
-		l.strangers++
-		l.stranger = cmp.Or(l.stranger, start)
-	}
-	l.acted = l.acted || r.has(Agent, Action)
-	f.note(r)
-	return l.visit(r)
-}
-
-func (l *listReader) finish(doc *document) error {
-	f, root := l.file, doc.root()
-	switch {
-	case f.format == nil && doc.listed && l.strangers == 0:
-		return fmt.Errorf("%w: the list of messages is empty", ErrFormat)
-	case f.format == nil && !doc.listed && root.Get("messages").Exists():
-		return fmt.Errorf(`%w: "messages" must be a list`, ErrFormat)
-	case f.format == nil:
-		return errUnknownFormat()
-	case l.strangers > 0 && !l.acted: // skipping them would make the agent look silent
-		return fmt.Errorf(`%w: line %d, byte %d: a message has an unknown role, and none has the role "assistant"`,
-			ErrFormat, l.stranger.Line, l.stranger.Offset)
-	case f.format.header == nil || !doc.rooted:
-		return nil
-	}
-	f.header = &record{pos: Position{Line: 1}}
-	l.decoder.r = f.header
-	if err := f.format.header(&l.decoder, root); err != nil {
-		return fmt.Errorf("%w: %w", ErrFormat, err)
-	}
-	return nil
-}
 
 // A document reads the list in one JSON value a record at a time, so that its
 // size does not decide the memory used.

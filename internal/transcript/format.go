@@ -17,6 +17,9 @@ type format struct {
 	// header, if set, decodes the members of a document other than its list.
 	header func(d *decoder, root value) error
 
+	// vet, if set, refuses a record in a document. It is for formats that callers
+	// write themselves, where a record that can't be read is their mistake.
+	vet func(record value) error
 	// steers means that a prompt straight after a tool's result was typed in mid-turn.
 	steers bool
 	// oneTask means that the file is a single run, to be read whole.
@@ -40,7 +43,7 @@ func formats() []format {
 		{name: "pi", detect: isPi, decode: decodePi, steers: true},
 		{name: "cursor", detect: isCursor, decode: decodeCursor, noResults: true},
 		{name: "atif", detect: isATIF, decode: decodeATIF, header: decodeATIFHeader, oneTask: true, anyHarness: true},
-		{name: "messages", detect: isMessage, decode: decodeMessage, header: decodeRequest, anyHarness: true},
+		{name: "messages", detect: isMessage, decode: decodeMessage, header: decodeRequest, vet: vetMessage, anyHarness: true},
 	}
 }
 

@@ -1,13 +1,17 @@
 package transcript
 
-import "strings"
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
 
 // This file reads message lists: OpenAI's chat messages and Responses items,
 // Anthropic's content blocks, and the variations that frameworks make on them.
 
 func isMessage(v value) bool {
 	if v.Get("role").IsString() {
-		return v.Any("content", "tool_calls", "function_call", "parts", "refusal").Exists()
+		return hasBody(v) || v.Get("content").Raw() != nil
 	}
 	switch v.Get("type").Word() {
 	case "function_call", "function_call_output", "custom_tool_call", "local_shell_call":
@@ -16,6 +20,32 @@ func isMessage(v value) bool {
 		return v.Get("content").Or(v.Get("data").Get("content")).Exists()
 	}
 	return false
+}
+
+func hasBody(message value) bool {
+	return message.Any("content", "tool_calls", "function_call", "parts", "refusal").Exists()
+}
+
+// vetMessage refuses a message whose words or calls would be lost in silence.
+func vetMessage(v value) error {
+	switch calls := v.Get("tool_calls"); {
+	case !v.Get("role").IsString():
+	case calls.Exists() && !calls.IsArray():
+		return errors.New(`a message's "tool_calls" must be a list`)
+	case !hasBody(v) && v.Any("text", "message", "value").IsString():
+		return errors.New(`a message's text must be in "content"`)
+	}
+	return nil
+}
+
+// notAMessage says why a record in a list was skipped.
+func notAMessage(v value) error {
+	if role := v.Get("role"); role.IsString() && isMessage(v) {
+		return fmt.Errorf("a message has the unknown role %q: want system, developer, user, assistant or tool", role.Text(40))
+	} else if source := v.Get("source"); source.IsString() {
+		return fmt.Errorf("a step has the unknown source %q: want system, user or agent", source.Text(40))
+	}
+	return errors.New(`a message must be an object with "role" and "content"`)
 }
 
 func decodeMessage(d *decoder, v value) {
@@ -56,8 +86,13 @@ func (d *decoder) assistantMessage(v, content value) {
 		d.say(Agent, refusal)
 		d.end(Refused, refusal)
 	}
-	d.stopReason(v.Any("stop_reason", "finish_reason", "stopReason"))
+	if v.Get("status").Is("incomplete") {
+		d.end(CutOff, "incomplete")
+	}
+	d.stopReason(stopReasonOf(v))
 }
+
+func stopReasonOf(v value) value { return v.Any("stop_reason", "finish_reason", "stopReason") }
 
 func (d *decoder) stopReason(reason value) {
 	if reason.Exists() {

@@ -18,7 +18,7 @@ func decodeRequest(d *decoder, root value) error {
 	if todos := root.Get("todos"); todos.Exists() {
 		d.todos(todoList(replaceTodos, todos))
 	}
-	d.stopReason(root.Get("stop_reason"))
+	d.stopReason(stopReasonOf(root))
 
 	iteration, _ := root.Get("iteration").Int()
 	policy := root.Get("capability_policy")
@@ -37,25 +37,41 @@ func decodeRequest(d *decoder, root value) error {
 func checkRequest(root value) error {
 	isBool := func(v value) bool { return v.True() || v.False() }
 	isInt := func(v value) bool { _, ok := v.Int(); return ok }
+	isText := func(v value) bool { return v.IsString() || v.IsArray() || partText(v).IsString() }
+	isTodo := func(v value) bool { return v.IsString() || todoText(v).IsString() }
 	for _, field := range []struct {
 		name, want string
 		value      value
 		valid      func(value) bool
 	}{
-		{"todos", "a list", root.Get("todos"), value.IsArray},
+		{"todos", `a list of objects with "content" and "status"`, root.Get("todos"), listOf(isTodo)},
+		{"system", "a string or a list of text blocks", root.Get("system"), isText},
 		{"stop_reason", "a string", root.Get("stop_reason"), value.IsString},
 		{"iteration", "a whole number", root.Get("iteration"), isInt},
 		{"unattended", "true or false", root.Get("unattended"), isBool},
 		{"verification", "an object", root.Get("verification"), value.IsObject},
 		{"verification.oracle_expected", "true or false", root.Get("verification").Get("oracle_expected"), isBool},
+		{"verification.command", "a string", root.Get("verification").Get("command"), value.IsString},
+		{"verification.output", "a string", root.Get("verification").Get("output"), value.IsString},
 		{"capability_policy", "an object", root.Get("capability_policy"), value.IsObject},
-		{"capability_policy.disabled", "a list", root.Get("capability_policy").Get("disabled"), value.IsArray},
+		{"capability_policy.disabled", "a list of strings", root.Get("capability_policy").Get("disabled"), listOf(value.IsString)},
 	} {
 		if field.value.Exists() && !field.valid(field.value) {
 			return fmt.Errorf("%q must be %s", field.name, field.want)
 		}
 	}
 	return nil
+}
+
+func listOf(valid func(value) bool) func(value) bool {
+	return func(list value) bool {
+		for v := range list.Elements() {
+			if !valid(v) {
+				return false
+			}
+		}
+		return list.IsArray()
+	}
 }
 
 func verificationOf(v value) (*verdict.Verification, error) {
@@ -66,13 +82,14 @@ func verificationOf(v value) (*verdict.Verification, error) {
 	verification := &verdict.Verification{
 		OracleExpected: v.Get("oracle_expected").True(),
 		Command:        v.Get("command").Text(commandLimit),
-		Observed:       observed.Word(),
 		Output:         v.Get("output").Text(textLimit),
 	}
-	switch {
-	case !observed.Exists(), string(observed.Raw()) == `""`:
-		verification.Observed = "not_run"
-	case !observed.Is("passed") && !observed.Is("failed") && !observed.Is("not_run"):
+	switch word := squash(observed.Word()); {
+	case word == verdict.Passed, word == verdict.Failed:
+		verification.Observed = word
+	case word == "notrun", !observed.Exists(), string(observed.Raw()) == `""`:
+		verification.Observed = verdict.NotRun
+	default:
 		return nil, errors.New(`"verification.observed" must be "passed", "failed" or "not_run"`)
 	}
 	return verification, nil

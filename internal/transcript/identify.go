@@ -49,8 +49,13 @@ func identify(src *source.Source) (*file, error) {
 	}
 	// The list may start beyond the head; if not, that reader can say what is wrong.
 	var p rawjson.Parser
-	if v, _, err := p.Parse(text); err != nil && bytes.HasPrefix(text, []byte("{")) || v.Get("messages").Exists() {
+	switch v, _, err := p.Parse(text); {
+	case err != nil && bytes.HasPrefix(text, []byte("{")), v.Get("messages").Raw() != nil:
 		return &file{document: true}, nil
+	case err != nil && !errors.Is(err, rawjson.ErrShort):
+		return nil, fmt.Errorf("%w; this does not begin as JSON", errUnknownFormat())
+	case v.Get("transcript_path").Exists():
+		return nil, fmt.Errorf(`%w: it is a hook's payload, whose "transcript_path" names the transcript`, ErrFormat)
 	}
 	return nil, errUnknownFormat()
 }

@@ -161,6 +161,15 @@ func TestMessageLists(t *testing.T) {
 			  {"role":"tool","content":"Exit code 1"},{"role":"tool","content":"Exit code 0"}]`,
 			"shell:failed(1) shell:ok",
 		},
+		"only the calls have ids": {
+			`[{"role":"assistant","tool_calls":[{"id":"a","name":"bash","args":"a"},{"id":"b","name":"bash","args":"b"}]},
+			  {"role":"tool","content":"Exit code 1"},{"role":"tool","content":"Exit code 0"},{"role":"tool","content":"Exit code 2"},
+			  {"role":"assistant","tool_calls":[{"id":"c","name":"bash","args":"c"}]},{"role":"tool","content":"Exit code 3"}]`,
+			"shell:failed(1) shell:ok shell:failed(3)",
+		},
+		"null content":        {`[{"role":"system","content":null},{"role":"user","content":"Hi."},{"role":"assistant","content":null}]`, "user"},
+		"incomplete response": {list(message("user", "Hi."), `{"type":"message","role":"assistant","status":"incomplete","content":"He"}`), "user agent | cut-off"},
+		"finish_reason":       {request(message("assistant", "No."), `"finish_reason":"content_filter"`), "agent | refused"},
 		"Anthropic": {
 			`{"system":[{"type":"text","text":"Be brief."}],"messages":[{"role":"USER","content":[{"type":"text","text":"Fix"},{"type":"text","text":"it."}]},
 			  {"role":"Assistant","content":[{"type":"thinking","thinking":"Hm."},{"type":"tool_use","id":"t","name":"Bash","input":{"command":"x"}}]},
@@ -174,16 +183,17 @@ func TestMessageLists(t *testing.T) {
 			  {"type":"message","role":"assistant","content":[{"type":"output_text","text":"No."}]}]}`,
 			"system user think shell:failed(1) agent",
 		},
-		"JSON lines":           {message("user", "Fix it.") + "\n" + message("assistant", "<think>Hm.</think>Done."), "user think agent"},
-		"a message a line":     {"{\"messages\":[\n" + message("user", "Fix it.") + ",\n" + message("assistant", "No.") + "\n],\"stop_reason\":\"refusal\"}", "user agent | refused"},
-		"no reply yet":         {list(message("user", "Fix it.")), "user"},
-		"unknown role":         {list(message("user", "Fix it."), message("critic", "No."), "7", message("bot", "Done.")), "user agent | skipped:2"},
-		"summary of a finish":  {list(exchange("finish", `{"message":"Done."}`, "")), "finish:returned agent"},
-		"answered question":    {list(exchange("ask_user", `{"question":"Which?"}`, "The first.")), "ask:ok mid-turn"},
-		"open question":        {list(exchange("ask_user", `{"question":"Which?"}`, "Waiting for the user.")), "ask:none"},
-		"plan awaits approval": {list(message("system", "Plan mode is active."), exchange("ExitPlanMode", `{}`, "Waiting for the user's approval.")), "system plan:none | plan-mode"},
-		"plan approved":        {list(message("system", "Plan mode is active."), exchange("ExitPlanMode", `{}`, "User has approved your plan.")), "system plan:ok mid-turn"},
-		"compacted":            {list(message("system", "[Earlier conversation compacted] It went well.")), "summary"},
+		"JSON lines":            {message("user", "Fix it.") + "\n" + message("assistant", "<think>Hm.</think>Done."), "user think agent"},
+		"a message a line":      {"{\"messages\":[\n" + message("user", "Fix it.") + ",\n" + message("assistant", "No.") + "\n],\"stop_reason\":\"refusal\"}", "user agent | refused"},
+		"no reply yet":          {list(message("user", "Fix it.")), "user"},
+		"unknown role":          {list(message("user", "Fix it."), message("critic", "No."), "7", message("bot", "Done.")), "user agent | skipped:2"},
+		"a harness's last word": {list(message("user", "Fix it."), message("assistant", "Done."), message("exit", "")), "user agent | skipped:1"},
+		"summary of a finish":   {list(exchange("finish", `{"message":"Done."}`, "")), "finish:returned agent"},
+		"answered question":     {list(exchange("ask_user", `{"question":"Which?"}`, "The first.")), "ask:ok mid-turn"},
+		"open question":         {list(exchange("ask_user", `{"question":"Which?"}`, "Waiting for the user.")), "ask:none"},
+		"plan awaits approval":  {list(message("system", "Plan mode is active."), exchange("ExitPlanMode", `{}`, "Waiting for the user's approval.")), "system plan:none | plan-mode"},
+		"plan approved":         {list(message("system", "Plan mode is active."), exchange("ExitPlanMode", `{}`, "User has approved your plan.")), "system plan:ok mid-turn"},
+		"compacted":             {list(message("system", "[Earlier conversation compacted] It went well.")), "summary"},
 
 		"policy from the host": {list(message("developer", policy)), "system | disabled:shell"},
 		"policy from others":   {list(message("user", policy), message("assistant", policy), exchange("bash", `"x"`, policy)), "notice agent shell:returned"},
@@ -252,5 +262,15 @@ func TestRuleCasesReadWhole(t *testing.T) {
 				t.Errorf("%s: %+v is unknown or unpaired", c.ID, call)
 			}
 		}
+	}
+}
+
+func TestProvidersSpellings(t *testing.T) {
+	for reason, want := range map[string]transcript.Ending{
+		"END_TURN": transcript.Finished, "tool_calls": transcript.Finished, "Max-Tokens": transcript.CutOff, "abort": transcript.Interrupted,
+		"api_error": transcript.Errored, "MALFORMED_FUNCTION_CALL": transcript.Errored, "rate_limit_error": transcript.UsageLimit,
+	} {
+		c := parse(t, request(message("assistant", "Hm."), `"stop_reason":"`+reason+`","verification":{"observed":"Not Run"}`))
+		equal(t, []any{reason, c.Ending, c.Verification.Observed}, []any{reason, want, verdict.NotRun})
 	}
 }

@@ -68,13 +68,17 @@ func todoItemOf(v value) todoItem {
 	}
 	it := todoItem{
 		id:      v.Any("id", "taskId", "task_id").Text(labelLimit),
-		content: v.Any("content", "subject", "step", "title", "text", "task", "description", "name").Text(labelLimit),
+		content: todoText(v).Text(labelLimit),
 		status:  todoStatus(v.Any("status", "state").Word()),
 	}
 	if it.status == "" && v.Any("done", "completed").True() {
 		it.status = Completed
 	}
 	return it
+}
+
+func todoText(item value) value {
+	return item.Any("content", "subject", "step", "title", "text", "task", "description", "name")
 }
 
 func checklist(text string) (items []todoItem) {
