@@ -78,3 +78,21 @@ func TestListeningBeyondLoopbackTakesAToken(t *testing.T) {
 		}
 	}
 }
+
+func FuzzTokens(f *testing.F) {
+	for _, seed := range []string{ciToken, "# ci\r\nci: " + ciToken + " ,", "\xff\xfea\x00", "a:b:" + ciToken, ":"} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, list []byte) {
+		var tokens Tokens
+		_ = tokens.Add(list) // what was read before an error must be sound too
+		if owner, ok := tokens.owner(""); ok {
+			t.Errorf("a caller with no token passes for %q", owner)
+		}
+		for _, token := range tokens {
+			if token.owner == "" || !visibleASCII(token.owner) {
+				t.Errorf("a token belongs to %q", token.owner)
+			}
+		}
+	})
+}

@@ -2,7 +2,6 @@ package server
 
 import (
 	"errors"
-	"slices"
 	"strconv"
 	"time"
 
@@ -68,7 +67,7 @@ func (s *server) listDecisions(x *exchange) *problem {
 
 func readQuery(x *exchange) (store.Query, *problem) {
 	c, p := queryChoices(x.r, "session", "status", "since", "before", "limit")
-	q := store.Query{Owner: x.owner, Session: c["session"], Status: verdict.Status(c["status"]), Before: c["before"], Limit: defaultPageSize}
+	q := store.Query{Owner: x.owner, Session: c["session"], Before: c["before"], Limit: defaultPageSize}
 	if p != nil {
 		return q, p
 	}
@@ -86,17 +85,10 @@ func readQuery(x *exchange) (store.Query, *problem) {
 	if q.Before != "" && !isID(q.Before) {
 		return q, refuse(invalidParameter, "before must be the id of a decision.")
 	}
-	if q.Status != "" && !slices.Contains(statuses(), q.Status) {
-		return q, refuse(invalidParameter, "status must be one of %v.", statuses())
+	if q.Status, err = verdict.ParseStatus(c["status"]); err != nil {
+		return q, refuse(invalidParameter, "%v", err)
 	}
 	return q, nil
-}
-
-func statuses() []verdict.Status {
-	return []verdict.Status{
-		verdict.Unfinished, verdict.Done, verdict.Handoff, verdict.UserStop, verdict.Blocked,
-		verdict.Waiting, verdict.Uncertain, verdict.HostError, verdict.GaveUp,
-	}
 }
 
 func isID(s string) bool { return len(s) == store.IDLength && store.IsIDPrefix(s) }

@@ -105,7 +105,7 @@ func (c choices) addFromBody(parser *rawjson.Parser, body []byte) *problem {
 		} else if err != nil {
 			break
 		}
-		if v.Get("messages").Exists() {
+		if v.Any("messages", "input").IsArray() {
 			if p := c.addFields(v); p != nil {
 				return p
 			}

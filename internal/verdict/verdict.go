@@ -2,6 +2,12 @@
 // names are a public contract.
 package verdict
 
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
 // A Decision says whether the agent may stop.
 type Decision string
 
@@ -26,6 +32,19 @@ const (
 	HostError  Status = "host_error"
 	GaveUp     Status = "gave_up"
 )
+
+// ParseStatus reads a status's name in any letter case. The empty name stays empty.
+func ParseStatus(name string) (Status, error) {
+	all := []string{
+		string(Unfinished), string(Done), string(Handoff), string(UserStop), string(Blocked),
+		string(Waiting), string(Uncertain), string(HostError), string(GaveUp),
+	}
+	lower := strings.ToLower(name)
+	if name != "" && !slices.Contains(all, lower) {
+		return "", fmt.Errorf("unknown status %q: want one of %s", name, strings.Join(all, ", "))
+	}
+	return Status(lower), nil
+}
 
 // A GapClass is the kind of thing that is missing.
 type GapClass string
