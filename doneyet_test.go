@@ -18,7 +18,7 @@ import (
 )
 
 func task() *doneyet.Request {
-	return &doneyet.Request{Messages: []doneyet.Message{{Role: "user", Content: "Fix the date parser so that `go test ./...` passes."}}}
+	return &doneyet.Request{Messages: []doneyet.Message{{Role: "User", Content: "Fix the date parser so that `go test ./...` passes."}}}
 }
 
 func use(r *doneyet.Request, tool, arguments, result string, failed bool) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -82,7 +83,7 @@ func (r Request) read(ctx context.Context, o transcript.Options) (*transcript.Co
 	lenient := jsontext.AllowInvalidUTF8(true)
 	data := []byte(`{"messages":[`)
 	for i, m := range r.Messages {
-		switch m.Role {
+		switch strings.ToLower(m.Role) {
 		case "system", "developer", "user", "assistant", "tool":
 		default:
 			return nil, fmt.Errorf("message %d has the role %q: want system, developer, user, assistant or tool", i+1, m.Role)

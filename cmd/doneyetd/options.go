@@ -55,6 +55,7 @@ func command(getenv func(string) string, start func(context.Context, options, se
 			return start(cmd.Context(), o, c)
 		},
 	}
+	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return fmt.Errorf(`%w; see "doneyetd --help"`, err) })
 	f := cmd.Flags()
 	f.SortFlags = false
 	f.StringVar(&o.listen, "listen", "127.0.0.1:7433", "the `address` to listen on; beyond loopback it takes a token")

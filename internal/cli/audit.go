@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"slices"
 
@@ -91,8 +92,11 @@ func (a *app) auditFiles(paths []string) ([]audit.File, error) {
 }
 
 // checkPageTarget catches "--html *.jsonl", where the shell would make a
-// transcript the page's name.
+// transcript the page's name, and a missing folder, before any work is spent.
 func checkPageTarget(page string, files []audit.File) error {
+	if _, err := os.Stat(filepath.Dir(page)); page != "" && err != nil {
+		return fmt.Errorf("--html: %w", err)
+	}
 	target, err := os.Stat(page)
 	isTarget := func(f audit.File) bool {
 		info, err := os.Stat(f.Path)

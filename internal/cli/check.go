@@ -42,7 +42,7 @@ The exit code is 0 if the agent may stop, 1 if it should continue, and 2 on an e
 		Example: `  doneyet check examples/transcripts/false-claim.jsonl
   doneyet check --json --unattended - < messages.json
   doneyet check --verify 'go test ./...' session.jsonl`,
-		Args: cobra.MaximumNArgs(1),
+		Args: atMost(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return a.check(cmd.Context(), args, o) },
 	}
 	o.add(cmd)

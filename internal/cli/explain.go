@@ -20,7 +20,7 @@ func (a *app) explainCommand() *cobra.Command {
 "doneyet log" lists the IDs.`,
 		Example: `  doneyet explain
   doneyet explain 3f9a1c2e --case >> cases.jsonl`,
-		Args: cobra.MaximumNArgs(1),
+		Args: atMost(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			r, err := a.decision(cmd.Context(), args)
 			switch {

@@ -3,9 +3,9 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -31,7 +31,7 @@ func (a *app) logCommand() *cobra.Command {
 		Short: "List the hook's decisions, and what its nudges led to",
 		Example: `  doneyet log --project . --since 7d
   doneyet log --status unfinished --follow`,
-		Args: cobra.NoArgs,
+		Args: atMost(0),
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.log(cmd.Context(), o) },
 	}
 	flags := cmd.Flags()
@@ -84,23 +84,21 @@ func (a *app) log(ctx context.Context, o logOptions) error {
 	}), o)
 }
 
-func (o logOptions) fullQuery() (store.Query, error) {
-	q := o.query
-	if q.Project != "" {
+func (o logOptions) fullQuery() (q store.Query, err error) {
+	q = o.query
+	if _, err := os.Stat(q.Project); err == nil {
 		q.Project = config.ProjectRoot(q.Project)
+	} else if q.Project != "" {
+		// It may have been deleted, but it is not the project that lies around it.
+		if q.Project, err = filepath.Abs(q.Project); err != nil {
+			return q, err
+		}
 	}
 	if h, err := host.Named(q.Host); err == nil {
 		q.Host = h.Name
 	}
-	q.Status = verdict.Status(strings.ToLower(o.status))
-	statuses := []verdict.Status{
-		verdict.Unfinished, verdict.Done, verdict.Handoff, verdict.UserStop, verdict.Blocked,
-		verdict.Waiting, verdict.Uncertain, verdict.HostError, verdict.GaveUp,
-	}
-	if q.Status != "" && !slices.Contains(statuses, q.Status) {
-		return q, fmt.Errorf("unknown status %q: want one of %v", o.status, statuses)
-	}
-	return q, nil
+	q.Status, err = verdict.ParseStatus(o.status)
+	return q, err
 }
 
 func (a *app) printLog(decisions []audit.Decision, o logOptions) error {

@@ -12,7 +12,7 @@ import (
 
 func (a *app) pauseCommand() *cobra.Command {
 	var all bool
-	var length time.Duration
+	var span string
 	cmd := &cobra.Command{
 		Use:   "pause",
 		Short: "Stop nudging in this project",
@@ -20,12 +20,13 @@ func (a *app) pauseCommand() *cobra.Command {
 logged, but no model is asked and no verifier is run. The first stop of a pause
 tells the user about it.`,
 		Example: "  doneyet pause\n  doneyet pause --all --for 1h",
-		Args:    cobra.NoArgs,
+		Args:    atMost(0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			var until time.Time
 			if cmd.Flags().Changed("for") {
-				if length <= 0 {
-					return errors.New(`--for wants a time such as "30m" or "2h"`)
+				length, ok := parseLength(span)
+				if !ok || length == 0 {
+					return errors.New(`--for wants a time such as "30m", "2h" or "1d"`)
 				}
 				until = time.Now().Add(length)
 			}
@@ -41,7 +42,7 @@ tells the user about it.`,
 		},
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "pause in every project")
-	cmd.Flags().DurationVar(&length, "for", 0, "resume after this `time`, such as 30m or 2h")
+	cmd.Flags().StringVar(&span, "for", "", "resume after this `time`, such as 30m, 2h or 1d")
 	return cmd
 }
 

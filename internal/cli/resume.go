@@ -15,7 +15,7 @@ func (a *app) resumeCommand() *cobra.Command {
 		Use:   "resume",
 		Short: "End a pause",
 		Long:  `End each pause that covers this project, also one made with "doneyet pause --all".`,
-		Args:  cobra.NoArgs,
+		Args:  atMost(0),
 		RunE: func(*cobra.Command, []string) error {
 			state, err := config.StateDir(a.getenv)
 			if err != nil {

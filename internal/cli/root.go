@@ -53,8 +53,10 @@ func Main() int {
 func (a *app) rootCommand() *cobra.Command {
 	cobra.MousetrapHelpText = ""
 	root := &cobra.Command{
-		Use:           "doneyet",
-		Short:         "Send an AI agent back to work when it stops too early",
+		Use:   "doneyet",
+		Short: "Send an AI agent back to work when it stops too early",
+		Example: `  doneyet audit      see where your agents stopped early, changing nothing
+  doneyet install    have them sent back from now on`,
 		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -62,15 +64,35 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return hintError{err, fmt.Sprintf("see %q", cmd.CommandPath()+" --help")}
-	})
-	root.AddCommand(
-		a.checkCommand(), a.evalCommand(), a.auditCommand(), a.logCommand(), a.explainCommand(), a.runCommand(),
-		a.hookCommand(), a.installCommand(), a.uninstallCommand(), a.doctorCommand(),
-		a.pauseCommand(), a.resumeCommand(), a.trustCommand(),
-	)
+	root.SetFlagErrorFunc(usageError)
+	cobra.EnableCommandSorting = false
+	addGroup(root, "Judge transcripts:", a.auditCommand(), a.checkCommand(), a.evalCommand())
+	addGroup(root, "Keep agents at work:", a.installCommand(), a.uninstallCommand(), a.runCommand(), a.pauseCommand(), a.resumeCommand(), a.trustCommand())
+	addGroup(root, "See what it does:", a.doctorCommand(), a.logCommand(), a.explainCommand())
+	root.AddCommand(a.hookCommand())
 	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+		root.AddCommand(cmd)
+	}
+}
+
+func usageError(cmd *cobra.Command, err error) error {
+	return hintError{err, fmt.Sprintf("see %q", cmd.CommandPath()+" --help")}
+}
+
+// atMost names the first argument too many.
+func atMost(n int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) > n {
+			return usageError(cmd, fmt.Errorf("unexpected argument %q", args[n]))
+		}
+		return nil
+	}
 }
 
 func (a *app) exitCode(err error) int {

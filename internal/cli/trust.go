@@ -20,7 +20,7 @@ func (a *app) trustCommand() *cobra.Command {
 		Long: `Show this project's settings, and ask whether they may take effect. Any later
 edit withdraws the approval. This needs a terminal, so that a script or an
 agent's tool call doesn't approve for you.`,
-		Args: cobra.NoArgs,
+		Args: atMost(0),
 		RunE: func(*cobra.Command, []string) error { return a.trust(revoke) },
 	}
 	cmd.Flags().BoolVar(&revoke, "revoke", false, "withdraw the approval")

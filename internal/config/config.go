@@ -115,7 +115,11 @@ func (s *Settings) Set(key, value, origin string) error {
 			continue
 		}
 		if err := f.value.set(strings.TrimSpace(value)); err != nil {
-			return fmt.Errorf("%s: %s: %w", origin, key, err)
+			// A flag or a variable is named after its setting.
+			if !strings.HasSuffix(strings.ReplaceAll(strings.ToLower(origin), "-", "_"), key) {
+				origin += ": " + key
+			}
+			return fmt.Errorf("%s: %w", origin, err)
 		}
 		s.Origins[key] = origin
 		return nil

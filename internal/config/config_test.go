@@ -120,8 +120,10 @@ func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 		"skip_checks = ['claim']": `:3: skip_checks: unknown check "claim": did you mean "claims"?`,
 		"[doneyet]\nmode = 1":     `:3: unknown table "doneyet"`,
 		"MAX_PER_GAP = 3":         `:3: max_per_gap is set twice`,
-		"max_per_gap = 3":         `:3: `,
-		"mode = observe":          `:3: `,
+		"max_per_gap = 3":         `:3: cannot read "max_per_gap = 3": keep one`,
+		"mode = observe":          `:3: cannot read "mode = observe": write key = "value"`,
+		"mode\u00a0= 'observe'":   `:3: cannot read "mode\u00a0= 'observe'"`,
+		`verify = "bin\check"`:    `:3: cannot read "verify = \"bin\\check\"": put text with backslashes in 'single quotes'`,
 	} {
 		m := newMachine(t)
 		path := m.writeUser("# mine\nmax_per_gap = 2\n" + line + "\n")

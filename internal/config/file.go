@@ -10,6 +10,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"github.com/doneyet-dev/doneyet/internal/redact"
 	"github.com/doneyet-dev/doneyet/internal/text"
 )
 
@@ -41,11 +42,7 @@ func (s *Settings) applyFile(path string, content []byte) error {
 	content = text.UTF8(content)
 	var values map[string]any
 	if err := toml.Unmarshal(content, &values); err != nil {
-		if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := bad.Position()
-			path = fmt.Sprintf("%s:%d", path, line)
-		}
-		return fmt.Errorf("%s: %w", path, err)
+		return syntaxError(path, content, err)
 	}
 	// Decoding forgets the lines, so a second pass finds them.
 	var parser unstable.Parser
@@ -73,6 +70,26 @@ func (s *Settings) applyFile(path string, content []byte) error {
 		}
 	}
 	return nil
+}
+
+// syntaxError quotes the line, so that a look-alike character shows, and says
+// how a setting is written.
+func syntaxError(path string, content []byte, err error) error {
+	bad, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	number, _ := bad.Position()
+	lines := strings.Split(string(content), "\n")
+	line := strings.TrimSpace(lines[min(max(number, 1), len(lines))-1])
+	advice := `write key = "value"`
+	switch {
+	case strings.Contains(err.Error(), "already defined"):
+		advice = "keep one"
+	case strings.Contains(line, `\`):
+		advice = "put text with backslashes in 'single quotes'"
+	}
+	return fmt.Errorf("%s:%d: cannot read %+q: %s (%w)", path, number, text.Head(redact.Secrets(line), 80), advice, err)
 }
 
 // asText spells a TOML value as the environment would.

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -61,7 +62,7 @@ func loadFile(path string) ([]Case, error) {
 	for {
 		rest := bytes.TrimLeft(data[decoder.InputOffset():], " \t\r\n")
 		var c Case
-		err := json.UnmarshalDecode(decoder, &c)
+		err := json.UnmarshalDecode(decoder, &c, json.MatchCaseInsensitiveNames(true))
 		if errors.Is(err, io.EOF) {
 			return cases, nil
 		}
@@ -70,10 +71,25 @@ func loadFile(path string) ([]Case, error) {
 		}
 		if err != nil {
 			line := 1 + bytes.Count(data[:len(data)-len(rest)], []byte("\n"))
-			return nil, fmt.Errorf("%s:%d: not a case: %w", path, line, err)
+			return nil, fmt.Errorf("%s:%d: not a case: %w", path, line, plainly(err))
 		}
 		cases = append(cases, c)
 	}
+}
+
+// plainly words a decoder's error without its Go types.
+func plainly(err error) error {
+	if bad, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		return fmt.Errorf("invalid JSON: %w", bad.Err)
+	}
+	bad, ok := errors.AsType[*json.SemanticError](err)
+	switch {
+	case !ok:
+		return err
+	case bad.JSONPointer == "":
+		return errors.New("want one JSON object a line")
+	}
+	return fmt.Errorf("its %q has the wrong type", strings.TrimPrefix(string(bad.JSONPointer), "/"))
 }
 
 // complete checks c and fills in what its file, which lies in dir, left out.
@@ -88,11 +104,20 @@ func (c *Case) complete(dir string) error {
 	case c.Line < 0:
 		return errors.New(`its "line" is negative`)
 	}
-	for policy, decision := range c.Expect {
-		if decision != verdict.Stop && decision != verdict.Continue {
-			return fmt.Errorf("it expects %q under %s: want stop or continue", decision, policy)
+	expect := map[verdict.Policy]verdict.Decision{}
+	for name, word := range c.Expect {
+		// A misspelt policy would leave the case out of every score.
+		policy, err := verdict.ParsePolicy(string(name))
+		if err != nil {
+			return err
 		}
+		decision := verdict.Decision(strings.ToLower(string(word)))
+		if decision != verdict.Stop && decision != verdict.Continue {
+			return fmt.Errorf("it expects %q under %s: want stop or continue", word, policy)
+		}
+		expect[policy] = decision
 	}
+	c.Expect = expect
 	if c.File != "" && !filepath.IsAbs(c.File) {
 		c.File = filepath.Join(dir, c.File)
 	}

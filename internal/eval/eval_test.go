@@ -54,18 +54,21 @@ func load(t *testing.T, content string) ([]Case, error) {
 const validCase = `{"id": "a", "tier": "offline", "expect": {"auto": "stop"}, "request": {"messages": []}}`
 
 func TestLoadReadsVariants(t *testing.T) {
-	cases, err := load(t, "\ufeff"+validCase+"\r\n\r\n"+strings.ReplaceAll(validCase, ", ", ",\n  "))
-	if err != nil || len(cases) != 2 || cases[1].Name() != "rules-offline/a" {
+	cases, err := load(t, "\ufeff"+validCase+"\r\n\r\n"+strings.NewReplacer(", ", ",\n  ", `"id"`, `"ID"`, "auto", "Auto", "stop", "STOP").Replace(validCase))
+	if err != nil || len(cases) != 2 || cases[1].Name() != "rules-offline/a" || cases[1].Expect[verdict.Auto] != verdict.Stop {
 		t.Errorf("got %+v, %v", cases, err)
 	}
 }
 
 func TestLoadNamesTheBadLine(t *testing.T) {
 	for bad, want := range map[string]string{
-		`{"id": "b", "request": {}}`:                           `no "expect"`,
-		`{"id": "b", "expect": {"auto": "stop"}}`:              `neither "request" nor "file"`,
-		`{"id": "b", "expect": {"auto": "go"}, "request": {}}`: `expects "go"`,
-		`{"id": "b", "exp`:                                     "unexpected EOF",
+		`{"id": "b", "request": {}}`:                             `no "expect"`,
+		`{"id": "b", "expect": {"auto": "stop"}}`:                `neither "request" nor "file"`,
+		`{"id": "b", "expect": {"auto": "go"}, "request": {}}`:   `expects "go"`,
+		`{"id": "b", "expect": {"atuo": "stop"}, "request": {}}`: `unknown policy "atuo"`,
+		`{"id": "b", "expect": "stop"}`:                          `its "expect" has the wrong type`,
+		"[" + validCase + "]":                                    "one JSON object a line",
+		`{"id": "b", "exp`:                                       "unexpected EOF",
 	} {
 		_, err := load(t, validCase+"\n\n"+bad)
 		if err == nil || !strings.Contains(err.Error(), "cases.jsonl:3: ") || !strings.Contains(err.Error(), want) {

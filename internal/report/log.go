@@ -56,7 +56,7 @@ func effectTitle(e audit.Effect) string {
 	case audit.Interrupted:
 		return "your interrupt"
 	}
-	return "nothing known yet"
+	return string(e)
 }
 
 // Log shows the latest decisions, up to limit unless that is 0, and sums up all
@@ -80,8 +80,12 @@ func (t Terminal) Log(decisions []audit.Decision, limit int) string {
 	}
 	s.heading(title + ", " + plural(nudges, "nudge") + " sent")
 	for _, e := range []audit.Effect{audit.Finished, audit.MoreWork, audit.NoProgress, audit.Interrupted, audit.NotKnown} {
+		outcome := "led to " + effectTitle(e)
+		if e == audit.NotKnown {
+			outcome = "with no known outcome"
+		}
 		if effects[e] > 0 {
-			s.line(span{text: fmt.Sprintf("%s%*d led to %s", indent, len(strconv.Itoa(nudges)), effects[e], effectTitle(e))})
+			s.line(span{text: fmt.Sprintf("%s%*d %s", indent, len(strconv.Itoa(nudges)), effects[e], outcome)})
 		}
 	}
 	return s.String()

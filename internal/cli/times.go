@@ -22,18 +22,23 @@ func (f sinceFlag) Set(value string) error {
 			return nil
 		}
 	}
-	value = strings.ToLower(value)
-	for unit, days := range map[string]int{"d": 1, "w": 7} {
-		count, hasUnit := strings.CutSuffix(value, unit)
-		if n, err := strconv.ParseUint(count, 10, 16); hasUnit && err == nil {
-			*f.at = time.Now().AddDate(0, 0, -int(n)*days)
-			return nil
-		}
-	}
-	age, err := time.ParseDuration(value)
-	if err != nil || age < 0 {
+	age, ok := parseLength(value)
+	if !ok {
 		return errors.New("want an age such as 36h, 7d or 4w, or a date such as 2026-11-30")
 	}
 	*f.at = time.Now().Add(-age)
 	return nil
+}
+
+// parseLength reads a length of time as Go writes it, or in days or weeks.
+func parseLength(text string) (time.Duration, bool) {
+	text = strings.ToLower(text)
+	for unit, days := range map[string]time.Duration{"d": 1, "w": 7} {
+		count, hasUnit := strings.CutSuffix(text, unit)
+		if n, err := strconv.ParseUint(count, 10, 13); hasUnit && err == nil {
+			return time.Duration(n) * days * 24 * time.Hour, true
+		}
+	}
+	length, err := time.ParseDuration(text)
+	return length, err == nil && length >= 0
 }
