@@ -100,3 +100,20 @@ func ExampleModel() {
 	fmt.Println(v.Source+":", v.NextStep)
 	// Output: model: Translate the sentence into German too.
 }
+
+func ExampleOpenModel() {
+	model, err := doneyet.OpenModel("ollama:qwen3")
+	if err != nil {
+		log.Fatal(err)
+	}
+	// The checks settle an interrupted turn, so the model is not asked.
+	v, err := doneyet.Judge{Model: model}.Check(context.Background(), doneyet.Request{
+		Messages:   []doneyet.Message{{Role: "user", Content: "Write a haiku about rain."}},
+		StopReason: "interrupted",
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(v.Status, v.Source)
+	// Output: user_stop rules
+}

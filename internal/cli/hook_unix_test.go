@@ -3,10 +3,13 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"syscall"
@@ -75,13 +78,21 @@ func TestFiftyHooksAtOnce(t *testing.T) {
 			nudges[i%sessions]++
 		}
 	}
+	// On a busy machine a hook may run out of time, and then its session goes without.
+	decisions, overdue := make([]int, sessions), make([]bool, sessions)
 	for _, r := range h.log() {
-		if r.Failure != "" {
-			t.Skipf("the machine is too busy to count nudges: %s", r.Failure)
+		if r.Failure == "" {
+			i, _ := strconv.Atoi(r.Session.ID)
+			decisions[i]++
 		}
 	}
-	if got := fmt.Sprint(nudges); got != "[1 1 1 1 1 1 1 1 1 1]" || len(h.log()) != sessions {
-		t.Errorf("nudges by session: %s, in %d decisions", got, len(h.log()))
+	for i, reply := range replies {
+		overdue[i%sessions] = overdue[i%sessions] || strings.Contains(reply.Note, " within ")
+	}
+	for i := range sessions {
+		if nudges[i] > decisions[i] || decisions[i] > 1 || nudges[i] == 0 && !overdue[i] {
+			t.Errorf("session %d: %d nudges in %d decisions", i, nudges[i], decisions[i])
+		}
 	}
 }
 
@@ -116,6 +127,50 @@ func TestHookOnAFullDisk(t *testing.T) {
 	cmd.Path, cmd.Args = "/bin/sh", []string{"sh", "-c", "ulimit -f 0; exec doneyet hook"}
 	if reply := h.answer(cmd); reply.Nudge != "" || !strings.Contains(reply.Note, "could not judge") || len(h.log()) != 1 {
 		t.Errorf("got %+v and %d decisions", reply, len(h.log()))
+	}
+}
+
+func TestHookOnAReadOnlyDisk(t *testing.T) {
+	h := newHookHome(t)
+	// Root may write anywhere, so the hook runs as nobody, from copies that anybody can read.
+	var credential *syscall.Credential
+	if os.Getuid() == 0 {
+		credential = &syscall.Credential{Uid: 65534, Gid: 65534}
+	}
+	program := h.copyIn(h.command("").Path)
+	h.transcript = h.copyIn(h.transcript)
+	h.answer(h.command("first", patient))
+	h.setModes(0o555)
+	defer h.setModes(0o755)
+
+	for _, session := range []string{"first", "second"} {
+		cmd := h.command(session)
+		cmd.Path, cmd.Dir, cmd.SysProcAttr = program, h.dir, &syscall.SysProcAttr{Credential: credential}
+		if reply := h.answer(cmd); reply.Nudge != "" || !strings.Contains(reply.Note, "permission denied") || len(h.log()) != 1 {
+			t.Errorf("got %+v and %d decisions", reply, len(h.log()))
+		}
+	}
+}
+
+func (h *hookHome) copyIn(path string) string {
+	copied := filepath.Join(h.dir, filepath.Base(path)+".copy")
+	content, err := os.ReadFile(path)
+	if err == nil {
+		err = os.WriteFile(copied, content, 0o700)
+	}
+	if err != nil {
+		h.t.Fatal(err)
+	}
+	return copied
+}
+
+// setModes covers the folder that the testing package puts around the home too.
+func (h *hookHome) setModes(mode fs.FileMode) {
+	err := filepath.WalkDir(filepath.Dir(h.dir), func(path string, _ fs.DirEntry, err error) error {
+		return cmp.Or(err, os.Chmod(path, mode))
+	})
+	if err != nil {
+		h.t.Fatal(err)
 	}
 }
 
@@ -185,5 +240,15 @@ func TestHookEndsAVerifierThatHangs(t *testing.T) {
 	}
 	_, _ = pipe.Read(make([]byte, 1))
 
-	h.answer(h.command("s", "DONEYET_VERIFY=sleep 600", "DONEYET_VERIFY_TIMEOUT=0.1s"))
+	if reply := h.answer(h.command("s", "DONEYET_VERIFY=sleep 600", "DONEYET_VERIFY_TIMEOUT=0.1s")); !strings.Contains(reply.Note, "timed out") {
+		t.Errorf("after a timeout: %+v", reply)
+	}
+}
+
+func TestHookEndsAModelThatHangs(t *testing.T) {
+	h := newHookHome(t)
+	reply := h.answer(h.command("s", patient, "DONEYET_POLICY=evidence", "DONEYET_MODEL=exec:sleep 600", "DONEYET_MODEL_TIMEOUT=0.1s"))
+	if v := h.log()[0].Verdict; reply.Nudge == "" || v.Model == nil || v.Model.Error == "" {
+		t.Errorf("got %+v, and logged %+v", reply, v)
+	}
 }

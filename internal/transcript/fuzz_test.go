@@ -23,7 +23,14 @@ func FuzzParse(f *testing.F) {
 		}
 	}
 	f.Add(transcripttest.Claude(transcripttest.Turn{Calls: 3, Fails: true}))
-	f.Add(sample(f, "pi/errors.jsonl"))
+	for _, name := range []string{
+		"pi/errors.jsonl", "gemini-cli/todo_open.jsonl", "qwen-code/failing-test.jsonl", "copilot-cli/todo-open.jsonl", "opencode/failing-test.messages.json",
+	} {
+		f.Add(sample(f, name))
+	}
+	f.Add([]byte(`{"role":"user","message":{"content":[{"type":"text","text":"<user_query>a</user_query>"}]}}`))
+	f.Add([]byte(`{"type":"session_start","id":"s"}` + "\n" + `{"type":"message","id":"1","message":{"role":"user","content":"a"}}`))
+	f.Add([]byte(`{"input":[{"type":"function_call","call_id":"c","name":"shell"},{"role":"tool","content":null},{"role":"x","content":""}]}`))
 	f.Add([]byte(request(message("user", "<system-reminder>a</system-reminder>b")+","+exchange("apply_patch", "--- a\n+++ b\n-x", `{"exit_code":1}`), `"todos":["a"]`)))
 	f.Add([]byte(`{"agent":{"name":"forge"},"steps":[{"source":"agent","message":"Update Todos\n[x] aB."},{"source":"agent","tool_calls":[{"function_name":"ask"}]}]}`))
 	f.Add([]byte(`{"type":"response_item","payload":{"type":"custom_tool_call","name":"exec","input":"const a={plan:[]};tools.update_plan(a)"}}`))
