@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/doneyet-dev/doneyet/internal/config"
 	"github.com/doneyet-dev/doneyet/internal/host"
 )
 
@@ -101,7 +102,10 @@ Next, try:
   doneyet audit     see what doneyet would have said of your past sessions
   doneyet log       see its decisions, once an agent has stopped
 
-"doneyet pause" switches the nudges off; mode = "observe" in the settings only logs them.`)
+"doneyet pause" switches the nudges off.`)
+	if path, err := config.UserFile(a.getenv); err == nil {
+		a.say(`To have them logged and not sent, put mode = "observe" in %s`, path)
+	}
 }
 
 // program is the path by which hosts should call this executable. One that is
