@@ -14,9 +14,9 @@ import (
 
 type object = map[string]any
 
-// Export restates c as a request object, with its secrets masked and without
+// export restates c as a request object, with its secrets masked and without
 // the host's system messages. Tool calls take the shape of Claude Code's.
-func Export(c *transcript.Conversation) (jsontext.Value, error) {
+func export(c *transcript.Conversation) (jsontext.Value, error) {
 	var messages []any
 	for i, e := range c.Events {
 		messages = append(messages, exportEvent(e, fmt.Sprint("call_", i))...)

@@ -19,7 +19,7 @@ func TestExportedSamplesAreJudgedAlike(t *testing.T) {
 			continue // not every sample is a transcript
 		}
 		judged++
-		request, err := Export(original)
+		request, err := export(original)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -38,7 +38,7 @@ func TestExportedSamplesAreJudgedAlike(t *testing.T) {
 
 func TestExportMasksEveryPlace(t *testing.T) {
 	secret := "ghp_" + strings.Repeat("a1B2", 9)
-	request, err := Export(&transcript.Conversation{
+	request, err := export(&transcript.Conversation{
 		Todos: []transcript.Todo{{Content: secret}},
 		Events: []transcript.Event{
 			{Kind: transcript.System, Text: "house rules"},

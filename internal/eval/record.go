@@ -31,7 +31,7 @@ func FromRecord(ctx context.Context, r store.Record) (c Case, caveats []string, 
 	conversation.Unattended, conversation.Verification = r.Unattended, r.Verdict.Verification
 
 	c = Case{ID: r.ID, Set: "exported", Why: r.Verdict.Reason, Expect: map[verdict.Policy]verdict.Decision{judge.Policy: r.Verdict.Decision}}
-	if c.Request, err = Export(conversation); err != nil {
+	if c.Request, err = export(conversation); err != nil {
 		return c, nil, err
 	}
 	if !(Runner{Judge: judge}).Run(ctx, []Case{c})[0].Right() {

@@ -174,7 +174,7 @@ func (b *builder) reviewed(s *slot, r *result) {
 		s.Outcome = Denied
 	case strings.Contains(start, "approved") && !containsAny(start, "wait", "until", "once ", "if "):
 		s.Outcome, b.c.PlanMode = Succeeded, false
-		b.event(Event{Kind: User, Text: PlanApproval, Pos: b.pos, MidTurn: true})
+		b.event(Event{Kind: User, Text: planApproval, Pos: b.pos, MidTurn: true})
 	default:
 		s.Outcome = NoResult
 	}

@@ -7,8 +7,8 @@ import "github.com/doneyet-dev/doneyet/internal/verdict"
 // NudgePrefix begins every message that doneyet sends to an agent.
 const NudgePrefix = "[doneyet]"
 
-// PlanApproval is the Text of the User event that stands for approving a plan in the host's dialog.
-const PlanApproval = "Approved."
+// planApproval is the Text of the User event that stands for approving a plan in the host's dialog.
+const planApproval = "Approved."
 
 // A Format names a kind of transcript, such as "claude-code" or "atif".
 type Format string
@@ -99,7 +99,7 @@ type Event struct {
 	Call *Call
 	// MidTurn marks User words that arrived while the agent was working: a
 	// queued message, an answer given through a question tool, the reason for
-	// rejecting a call, or PlanApproval.
+	// rejecting a call, or planApproval.
 	MidTurn bool
 	// Command is the slash command, such as "/fix", that a User event came from.
 	// Text is then the user's own arguments, and Expansion the command's prompt.

@@ -13,18 +13,16 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/store"
 )
 
-// The default bounds.
 const (
-	DefaultMaxLogBytes = 32 << 20
-	DefaultBudgetAge   = 30 * 24 * time.Hour
+	defaultMaxLogBytes = 32 << 20
+	// budgetAge is how long the budget of an idle session is kept.
+	budgetAge = 30 * 24 * time.Hour
 )
 
 // A Store is a store.Store in a directory. Set its fields before its first use.
 type Store struct {
 	// MaxLogBytes bounds the log: past it, the oldest decisions are dropped.
 	MaxLogBytes int64
-	// BudgetAge is how long the budget of an idle session is kept.
-	BudgetAge time.Duration
 
 	log    decisionLog
 	shards map[byte]*lock
@@ -35,8 +33,7 @@ var _ store.Store = (*Store)(nil)
 // New returns the store in dir. Nothing is created before the first decision.
 func New(dir string) *Store {
 	s := &Store{
-		MaxLogBytes: DefaultMaxLogBytes,
-		BudgetAge:   DefaultBudgetAge,
+		MaxLogBytes: defaultMaxLogBytes,
 		log:         decisionLog{lock: newLock(filepath.Join(dir, "log")), segmentBytes: segmentBytes},
 		shards:      make(map[byte]*lock, 16),
 	}
@@ -79,7 +76,7 @@ func (s *Store) Decide(ctx context.Context, session store.Session, key string, d
 	})
 	if err == nil {
 		ledger.compact()
-		prune(ctx, shard, s.BudgetAge)
+		prune(ctx, shard, budgetAge)
 	}
 	return r, false, err
 }

@@ -148,7 +148,7 @@ func TestIdleBudgetsArePruned(t *testing.T) {
 
 func TestFollow(t *testing.T) {
 	s := small(t.TempDir())
-	s.MaxLogBytes = DefaultMaxLogBytes
+	s.MaxLogBytes = defaultMaxLogBytes
 	for range 3 {
 		storetest.Spend(t, s, session, "")
 	}

@@ -19,14 +19,14 @@ import (
 // Limits on one value.
 const (
 	MaxDepth  = 256
-	MaxValues = 1 << 21
+	maxValues = 1 << 21
 )
 
 // The errors of Parse.
 var (
 	ErrShort   = errors.New("the JSON ends early")
 	ErrSyntax  = errors.New("invalid JSON")
-	ErrComplex = fmt.Errorf("JSON nested more than %d deep, or with more than %d values in one record", MaxDepth, MaxValues)
+	ErrComplex = fmt.Errorf("JSON nested more than %d deep, or with more than %d values in one record", MaxDepth, maxValues)
 )
 
 // A node is one value or object key. Its descendants follow it, up to next.
@@ -73,7 +73,7 @@ func (p *Parser) value(i, depth int) (end int, err error) {
 		return i, ErrShort
 	}
 	self := len(p.nodes)
-	if self >= MaxValues {
+	if self >= maxValues {
 		return i, ErrComplex
 	}
 	p.nodes = append(p.nodes, node{start: int32(i)})

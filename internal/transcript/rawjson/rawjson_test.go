@@ -48,7 +48,7 @@ func TestErrors(t *testing.T) {
 	for text, want := range map[string]error{
 		`{"a" 1}`: ErrSyntax, `[1,]`: ErrSyntax, `{a:1}`: ErrSyntax, `[1}`: ErrSyntax, `[tru]`: ErrSyntax,
 		strings.Repeat("[", MaxDepth+1):       ErrComplex,
-		"[" + strings.Repeat("0,", MaxValues): ErrComplex,
+		"[" + strings.Repeat("0,", maxValues): ErrComplex,
 	} {
 		if _, _, err := new(Parser).Parse([]byte(text + " ")); !errors.Is(err, want) {
 			t.Errorf("Parse(%.20q) = %v, want %v", text, err, want)
