@@ -5,7 +5,7 @@
 #   .ci/hosts.sh all                   every host in e2e/hosts.txt
 #   .ci/hosts.sh pi qwen -run TestRun  those hosts, with flags for go test
 #
-# Needs Go, git, npm and tmux; and micromamba, if Node.js is too old for a host.
+# Needs Go, git and npm; and micromamba, if Node.js is too old for a host.
 set -euo pipefail
 
 cache=$PWD/.cache

@@ -26,13 +26,13 @@ func write(t testing.TB, path, content string) {
 	}
 }
 
-// apply skips the sync that Change.Apply pays for.
+// apply skips the sync that Change.Apply pays for, and the one that ext4 adds when a file is overwritten.
 func apply(t testing.TB, changes []Change) (changed bool) {
 	t.Helper()
 	for _, c := range changes {
-		if changed = changed || !c.Empty(); c.New == nil {
-			os.Remove(c.Path)
-		} else {
+		changed = changed || !c.Empty()
+		os.Remove(c.Path)
+		if c.New != nil {
 			write(t, c.Path, string(c.New))
 		}
 	}

@@ -19,14 +19,14 @@ const maxPayloadBytes = 64 << 20
 type payload map[string]jsontext.Value
 
 // readPayload returns as soon as the object is complete, whether or not r ends.
-func readPayload(r io.Reader) (payload, error) {
-	limited := &io.LimitedReader{R: r, N: maxPayloadBytes}
+func readPayload(r io.Reader, limit int64) (payload, error) {
+	limited := &io.LimitedReader{R: r, N: limit}
 	p, err := decodeObject(transform.NewReader(limited, unicode.BOMOverride(transform.Nop)))
 	switch {
 	case err == nil:
 		return p, nil
 	case limited.N == 0:
-		return nil, fmt.Errorf("the hook's input is larger than %d MB", maxPayloadBytes>>20)
+		return nil, fmt.Errorf("the hook's input is larger than %d MB", limit>>20)
 	case errors.Is(err, io.EOF):
 		return nil, errors.New("the hook's input is empty")
 	}

@@ -59,7 +59,7 @@ const (
 // Decode reads one payload from r. With a nil h the host is told from the
 // payload, because several hosts run the hooks in Claude Code's settings.
 func Decode(r io.Reader, h *Host, m Machine) (*Stop, error) {
-	p, err := readPayload(r)
+	p, err := readPayload(r, maxPayloadBytes)
 	if err != nil {
 		return nil, err
 	}

@@ -176,11 +176,17 @@ func TestUnreadablePayloads(t *testing.T) {
 		"does not begin":    strings.NewReader(`[]`),
 		"not from a host":   strings.NewReader(`{}`),
 		"max depth":         strings.NewReader(`{"a":` + strings.Repeat("[", 20000)),
-		"larger than 64 MB": spaces{},
 	} {
 		if _, err := Decode(r, nil, machine("linux")); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+// The limit is a small one, since under the race detector the decoder's cost is quadratic.
+func TestAnEndlessPayloadIsCutOff(t *testing.T) {
+	if _, err := readPayload(spaces{}, 1<<20); err == nil || !strings.Contains(err.Error(), "larger than 1 MB") {
+		t.Errorf("got %v", err)
 	}
 }
 
