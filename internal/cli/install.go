@@ -45,7 +45,10 @@ func (a *app) install(names []string, f wiringFlags) error {
 			return hintError{errors.New("found no agent host on this machine"), `name one, as in "doneyet install claude": ` + strings.Join(host.Names(), ", ")}
 		}
 	}
-	settings, _ := a.settings(".", judgeFlags{}) // Doctor reports a mistake in them.
+	settings, err := a.settings(".", judgeFlags{})
+	if err != nil {
+		a.note("no stop will be judged until this is mended: " + err.Error())
+	}
 	o.Subagents = settings.Subagents
 
 	failed := false

@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
+	"github.com/doneyet-dev/doneyet/internal/config"
 	"github.com/doneyet-dev/doneyet/internal/host"
 )
 
@@ -35,6 +38,7 @@ func (a *app) uninstall(names []string, f wiringFlags) error {
 		} else if !found && len(names) > 0 {
 			a.say("%s: not installed", h.Title)
 		}
+		anywhere = a.sayWhatRemains(h, m, o) || anywhere
 	}
 	switch {
 	case failed:
@@ -59,4 +63,19 @@ func (a *app) uninstallFrom(h *host.Host, m host.Machine, o host.Options, f wiri
 		}
 	}
 	return found, err
+}
+
+// sayWhatRemains tells of an entry in this project, which outlasts the user's own.
+func (a *app) sayWhatRemains(h *host.Host, m host.Machine, o host.Options) bool {
+	project := config.ProjectRoot(".")
+	if o.Project != "" || host.SameFile(project, m.Home()) {
+		return false
+	}
+	o.Project = project
+	entries, _ := h.Entries(m, o) // A file that can't be read has no entry that works.
+	i := slices.IndexFunc(entries, func(e host.Entry) bool { return !e.Plugin })
+	if i >= 0 {
+		a.say("%s: still has the hook in %s; %q removes that", h.Title, entries[i].Path, wiringFlags{project: true}.again("uninstall", h))
+	}
+	return i >= 0
 }

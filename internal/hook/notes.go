@@ -36,7 +36,11 @@ func reply(v verdict.Verdict, withheld string, notes []string) host.Reply {
 }
 
 func failureNote(cause error) string {
-	return "could not judge this stop, and let the agent go: " + text.Head(cause.Error(), maxNoteBytes/2) + `. Run "doneyet doctor".`
+	sentence := text.Head(cause.Error(), maxNoteBytes/2)
+	if !strings.HasSuffix(sentence, "?") {
+		sentence += "."
+	}
+	return "could not judge this stop, and let the agent go: " + sentence + ` Run "doneyet doctor".`
 }
 
 func pauseNote(p *pause.Pause) string {
