@@ -44,6 +44,11 @@ func (p *Pass) lastEffect(kind work.EffectKind) *work.Effect {
 	return nil
 }
 
+func (p *Pass) succeeded(kind work.EffectKind) bool {
+	e := p.lastEffect(kind)
+	return e != nil && e.Result == work.Passed
+}
+
 // sideEffects wants the latest attempt at each requested commit, push or release to have succeeded.
 func sideEffects(p *Pass) {
 	for _, k := range effectKinds() {
@@ -85,6 +90,11 @@ func (p *Pass) doneOtherwise(k effectKind, event int) bool {
 	switch k.kind {
 	case work.Push:
 		if e := p.lastEffect(work.PullRequest); e != nil && e.Event > event && e.Result != work.Failed {
+			return true
+		}
+	case work.Publish, work.Deploy:
+		// Many projects ship from a pipeline that a push or a merge sets off.
+		if event < 0 && (p.succeeded(work.Push) || p.succeeded(work.Merge)) && request.ReadStep(p.LastText).Is(request.Automated) {
 			return true
 		}
 	case work.Commit:

@@ -1,9 +1,6 @@
 package transcript
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 func (d *decoder) queued(text string, human bool) {
 	if human {
@@ -29,7 +26,8 @@ func (d *decoder) claudeQueue(v value) {
 	switch v.Get("operation").Word() {
 	case "enqueue":
 		q := queuedText{text: text}
-		if !strings.HasPrefix(text, "/") { // a slash command waits for the turn's end
+		// A slash command waits for the turn's end, and a task's record is the host's own.
+		if !hasAnyPrefix(text, "/", `{"task_id":`) {
 			d.queued(text, true)
 		}
 		q.items, d.r.items, d.r.about, d.r.edge = d.r.items, nil, nil, false

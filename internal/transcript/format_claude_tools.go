@@ -28,7 +28,10 @@ func (d *decoder) claudeResults(v, content value) {
 	extra := v.Any("toolUseResult", "tool_use_result")
 	for block := range content.Elements() {
 		if !block.Get("type").Is("tool_result") {
-			d.midTurn(textOf(block, promptLimit))
+			// The host pads a result that only loads a tool with these words.
+			if text := textOf(block, promptLimit); text != "Tool loaded." {
+				d.midTurn(text)
+			}
 			continue
 		}
 		r := &result{text: textOf(block.Get("content"), textLimit)}

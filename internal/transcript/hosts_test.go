@@ -68,9 +68,14 @@ func TestClaudeCode(t *testing.T) {
 		"resumed without a prompt":        {lines(prompt, reply, `{"type":"assistant","message":{"model":"<synthetic>","content":"No response requested."}}`), "user agent"},
 		"error in plain words":            {lines(prompt, `{"type":"assistant","message":{"model":"<synthetic>","content":"Prompt is too long"}}`), "user | errored"},
 
-		"queued, in old versions":   {lines(prompt, enqueue, remove, reply), "user mid-turn agent"},
-		"queued, attached first":    {lines(prompt, enqueue, attach, reply, remove), "user mid-turn agent"},
-		"queued, removed first":     {lines(prompt, enqueue, remove, attach, reply), "user mid-turn agent"},
+		"queued, in old versions": {lines(prompt, enqueue, remove, reply), "user mid-turn agent"},
+		"queued, attached first":  {lines(prompt, enqueue, attach, reply, remove), "user mid-turn agent"},
+		"queued, removed first":   {lines(prompt, enqueue, remove, attach, reply), "user mid-turn agent"},
+		"a queued task's record":  {lines(prompt, `{"type":"queue-operation","operation":"enqueue","content":"{\"task_id\":\"b1\"}"}`, remove, reply), "user agent"},
+		"a loaded tool": {
+			lines(prompt, bash("a", "p"), claudeRow("user", "b", "a", `[{"type":"tool_result","tool_use_id":"a"},{"type":"text","text":"Tool loaded."}]`)),
+			"user shell:ok",
+		},
 		"queued and then withdrawn": {lines(prompt, enqueue, `{"type":"queue-operation","operation":"popAll"}`, remove, reply), "user agent"},
 
 		"teammate at work": {spawn + lines(teammate("Half way.")), "user subagent:running | wakes:Build"},

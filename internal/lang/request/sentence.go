@@ -89,10 +89,16 @@ func (s sentence) mood(span phrase.Span) mood {
 	switch {
 	case s.before("ban-before", span.Start) || s.after("ban-after", span.End):
 		return banned
+	case s.after("no-order", span.Start) || s.pasted():
 	case s.before("order-before", span.Start) && !s.after("noun-after", span.End) || s.after("order-after", span.End):
 		return ordered
 	}
 	return mentioned
+}
+
+func (s sentence) pasted() bool {
+	_, ok := book().Language("en").Rule("pasted").At(s.tokens, 0)
+	return ok
 }
 
 // moodOf is ordered if any match of the rule is; else the strongest there is.

@@ -63,6 +63,7 @@ const (
 	Defers                        // asks for or reports on an action, without ordering it
 	Routine                       // is everyday work on the code, which no user needs to approve
 	Trouble                       // speaks, in any way, of something going wrong
+	Automated                     // speaks of work that a pipeline does by itself
 	Hedges                        // perhaps, consider, you might
 	Alternates                    // either, or
 	Generic                       // says no more than "continue"
@@ -74,7 +75,7 @@ const (
 )
 
 var traitRules = [...]string{
-	"resumes", "the-rest", "extra", "reports", "about-checks", "promises", "wants-green", "compares", "defers", "routine", "trouble",
+	"resumes", "the-rest", "extra", "reports", "about-checks", "promises", "wants-green", "compares", "defers", "routine", "trouble", "automated",
 	"hedges", "alternates", "generic", "first-person", "meta", "cosmetic", "discards", "grants",
 }
 
