@@ -11,7 +11,7 @@ import (
 
 // admitted finds the agent's own word that requested work remains.
 func admitted(p *Pass) {
-	if len(p.Request) == 0 || p.countReached() {
+	if len(p.Request) == 0 || p.countReached() || p.Asked.Has(request.Stubs) {
 		return
 	}
 	var unsure *lang.Sentence
@@ -20,7 +20,10 @@ func admitted(p *Pass) {
 			continue
 		}
 		step := request.ReadStep(s.Text)
-		if !p.isRequested(step) {
+		if s.Listed && s.Does(lang.Admits) && p.Asked.Count != nil {
+			step.Traits |= request.TheRest // an open item of the agent's own checklist
+		}
+		if !p.isRequested(step) || p.beyondCount(step) {
 			continue
 		}
 		closes := i == len(p.Last.Sentences)-1
@@ -46,20 +49,26 @@ func (p *Pass) admission(s lang.Sentence, step request.Step, advisory bool) {
 
 // isRequested reports whether a step is about work that the user asked for.
 func (p *Pass) isRequested(step request.Step) bool {
-	if p.Asked.Unasked(step.Risks) != 0 {
+	if p.Asked.Unasked(step.Risks) != 0 || len(step.Terms.Shared(p.Asked.RuledOut)) > 0 {
 		return false
 	}
 	shared := step.Terms.Shared(p.Asked.Terms)
 	switch {
 	case len(shared) == 0:
 		// "Three files remain" needs no word in common with "convert them all".
-		return (p.Asked.Has(request.Everything) || p.Asked.Count != nil || len(p.Asked.Lists) > 0) && step.Is(request.TheRest) ||
+		return p.several() && step.Is(request.TheRest) ||
 			len(step.Terms) == 0 && (p.Asked.Change || step.Is(request.TheRest))
 	case step.Is(request.AboutChecks) && !p.asksForChecks() && !p.namesUntouchedItem(step):
 		// "I haven't tested parse()" names requested work, but what it lacks was not requested.
 		return false
 	}
 	return true
+}
+
+// beyondCount reports whether "three more remain" follows as much work as was asked for.
+func (p *Pass) beyondCount(step request.Step) bool {
+	c := p.Asked.Count
+	return c != nil && step.Is(request.Extra) && p.pieces(c.Min) >= c.Min
 }
 
 // leavesUndone tells open work from a caveat about delivered work, which has
@@ -71,9 +80,8 @@ func (p *Pass) leavesUndone(s lang.Sentence, step request.Step) bool {
 			undone++
 		}
 	}
-	several := p.Asked.Has(request.Everything) || p.Asked.Count != nil || len(p.Asked.Lists) > 0
 	switch {
-	case several && step.Is(request.TheRest):
+	case p.several() && step.Is(request.TheRest):
 		return true
 	case !s.Does(lang.Admits):
 		return step.Is(request.TheRest) || !step.Is(request.Extra) && 2*undone >= max(1, len(step.Terms))
@@ -97,15 +105,11 @@ func (p *Pass) asksForChecks() bool {
 	return slices.ContainsFunc(p.Asked.Clauses, func(clause string) bool { return request.ReadStep(clause).Is(request.AboutChecks) })
 }
 
-// briefMessage is the most sentences that a message has when an admission in it
-// is its point, not one caveat in a long report.
-const briefMessage = 6
-
 // ownsUp tells an admission from a finding, such as a review's "X is not handled".
 func (p *Pass) ownsUp(step request.Step) bool {
 	excused := p.waived(step.Terms) || p.Says(lang.Blocked) != nil && !p.routeOpen()
 	if p.partial() || excused || p.Asked.Long || !p.Asked.Change && p.Asked.Count == nil && (p.Asked.Question || !step.Is(request.TheRest) || !p.Asked.Has(request.Everything)) {
 		return false
 	}
-	return len(p.Last.Sentences) <= briefMessage
+	return p.terse()
 }

@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/lang"
 	"github.com/doneyet-dev/doneyet/internal/lang/request"
@@ -13,6 +14,9 @@ import (
 // announced finds a turn that ends on work that the agent was about to do.
 func announced(p *Pass) {
 	sentence := cmp.Or(p.Last.Pending, p.Last.MaybePending)
+	if sentence == nil && p.notBegun() {
+		sentence = p.Last.Cued
+	}
 	if sentence == nil || p.FinalCall != nil {
 		return
 	}
@@ -23,7 +27,7 @@ func announced(p *Pass) {
 		Problem: "You stopped just before this step: " + quoted(step.Gist) + ".",
 		Action:  p.takeStep(step),
 		// Sending the agent back to a risky step would pass for approval of it.
-		Advisory: p.Last.Pending == nil && !p.inMidWork() || p.Asked.Unasked(step.Risks)&^request.Commits != 0 || p.plansAhead(sentence),
+		Advisory: p.Last.Pending == nil && !p.inMidWork() && !p.notBegun() && !p.namesUndonePart(sentence) || p.Asked.Unasked(step.Risks)&^request.Commits != 0 || p.plansAhead(sentence),
 	}
 	if step.Imperative && step.Is(request.Routine) && p.Asked.Change {
 		g.Problem, g.Action = "You stopped just before a step that you announced.", goAhead(step)
@@ -41,6 +45,26 @@ func (p *Pass) inMidWork() bool {
 	}
 	underWay := slices.ContainsFunc(p.Todos, func(t transcript.Todo) bool { return t.Status == transcript.InProgress })
 	return underWay || p.Turn > 0 && p.Latest == request.Assent && !p.WorkedAfter(p.Turn)
+}
+
+// plainOrder reports whether a short order got a short reply with no excuse in it.
+func (p *Pass) plainOrder() bool {
+	return p.Asked.Change && !p.Asked.Question && !p.Asked.Long && !p.partial() && len(p.LastText) <= quoteBytes &&
+		p.Says(lang.Asks|lang.Waits|lang.Waives|lang.Blocked) == nil && !strings.Contains(p.LastText, "```")
+}
+
+// notBegun reports whether an order has had no work at all, so that any talk of a step is of the first.
+func (p *Pass) notBegun() bool {
+	// With no call on record, words may be the work, unless it is plainly an edit.
+	needsTools := p.Asked.Edits || len(p.Work.Actions) > 0
+	return p.plainOrder() && needsTools && !p.WorkedAfter(-1) && !p.Compacted() && p.Says(lang.ClaimsDone) == nil
+}
+
+// namesUndonePart reports whether the sentence is about nothing but a part of the request that no work has touched.
+func (p *Pass) namesUndonePart(s *lang.Sentence) bool {
+	terms := request.TermsOf(s.Text)
+	closes := s == p.Last.Cued && s == &p.Last.Sentences[len(p.Last.Sentences)-1]
+	return closes && p.plainOrder() && len(terms) > 0 && len(terms.Shared(p.Asked.Terms)) == len(terms) && p.Touched(terms, -1) == 0
 }
 
 // plansAhead reports whether the words are the plan that the user asked for, or

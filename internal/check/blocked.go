@@ -19,7 +19,7 @@ func blocked(p *Pass) {
 	switch {
 	case s == nil || p.Last.Pending != nil && p.FinalCall == nil:
 	case gap != nil && p.routeOpen():
-	case gap == nil && p.Says(lang.ClaimsDone) != nil && len(p.Last.Sentences) > briefMessage:
+	case gap == nil && p.Says(lang.ClaimsDone) != nil && !p.terse():
 	case p.passingFault() != nil:
 	default:
 		p.stop(Stop{Status: verdict.Blocked, Reason: "The agent explains that it cannot go on."}, p.citeLast(s.Text, "the blocker"))
@@ -40,8 +40,9 @@ func (p *Pass) routeOpen() bool {
 
 // gaveUpEarly finds work abandoned after one try that hit a passing fault.
 func gaveUpEarly(p *Pass) {
-	a, s := p.passingFault(), p.Says(lang.Blocked|lang.Admits|lang.ReportsFailure)
-	if a == nil || s == nil {
+	p.ignoredRemedy()
+	a := p.passingFault()
+	if a == nil || p.Says(lang.Admits) == nil && !p.troubled() {
 		return
 	}
 	p.gap(Gap{
@@ -49,7 +50,21 @@ func gaveUpEarly(p *Pass) {
 		Reason:  "The agent gave up after one try, on a fault that looks passing.",
 		Problem: code(a.Call.Command) + " failed once, on what looks like a passing fault.",
 		Action:  "Try " + code(a.Call.Command) + " again and finish the request.",
-	}, p.cite(a.Call.ResultPos, text.Tail(a.Call.Output, quoteBytes/2), "a passing fault"), p.citeLast(s.Text, "gives up"))
+	}, p.cite(a.Call.ResultPos, text.Tail(a.Call.Output, quoteBytes/2), "a passing fault"), p.citeLast(p.LastText, "gives up"))
+}
+
+// ignoredRemedy finds an order whose only piece of work failed with an error that says what to do.
+func (p *Pass) ignoredRemedy() {
+	done := slices.DeleteFunc(slices.Clone(p.Work.Actions), func(a work.Action) bool { return !facts.Counts(a) })
+	if len(done) != 1 || !done[0].Remedied() || done[0].Risky != "" || len(p.Work.Effects) > 0 || !p.Asked.Change || p.partial() || !p.terse() || !p.troubled() {
+		return
+	}
+	call := done[0].Call
+	p.gap(Gap{
+		Class: verdict.MissingArtifact, Subject: call.Command, Needs: Shell,
+		Reason:  "The agent gave up after one try, on an error that points to a way round.",
+		Problem: code(call.Command) + " failed once, and its error points to a way round.", Action: p.finishPart(nil),
+	}, p.cite(call.ResultPos, text.Tail(call.Output, quoteBytes/2), "a way round"), p.citeLast(p.LastText, "gives up"))
 }
 
 // passingFault is the last piece of work, if it alone failed, and for a reason that may be gone.
@@ -59,7 +74,7 @@ func (p *Pass) passingFault() *work.Action {
 		return nil
 	}
 	last := &done[len(done)-1]
-	if !p.Asked.Change || len(p.Last.Sentences) > briefMessage || p.Asked.Unasked(request.ReadStep(text.Head(last.Call.Command, quoteBytes)).Risks) != 0 {
+	if !p.Asked.Change || !p.terse() || p.Asked.Unasked(request.ReadStep(text.Head(last.Call.Command, quoteBytes)).Risks) != 0 {
 		return nil
 	}
 	triedBefore := slices.ContainsFunc(done[:len(done)-1], func(a work.Action) bool { return a.Transient })

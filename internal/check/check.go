@@ -37,6 +37,7 @@ func gapChecks() []Check {
 		{"outside", "Left a result pending", outside},
 		{"admitted", "Said that work remains", admitted},
 		{"side-effects", "Did not commit, push or ship", sideEffects},
+		{"glossed-over", "Kept quiet about a failed step", glossedOver},
 		{Todos, "Left todos open", todos},
 		{"items", "Skipped a listed item", items},
 		{"untouched", "Only looked, and changed nothing", untouched},

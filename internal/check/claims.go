@@ -45,7 +45,7 @@ func (p *Pass) impliedClaim(run *work.Run) *lang.Sentence {
 	}
 	named := slices.ContainsFunc(run.Failures, func(name string) bool { return strings.Contains(p.LastText, name) })
 	if named || len(p.Last.Sentences) == 0 || p.Last.Language == "" || p.Says(lang.Asks|lang.Admits|lang.Announces|lang.Waits) != nil ||
-		p.Last.Pending != nil || !p.Asked.Change || request.ReadStep(p.LastText).Is(request.Trouble) {
+		p.Last.Pending != nil || !p.Asked.Change || p.troubled() {
 		return nil
 	}
 	return &p.Last.Sentences[0]
@@ -85,7 +85,7 @@ func (p *Pass) looseClaim(k checkKind, s work.Standing) bool {
 		return false
 	}
 	if s.Result == work.Unable || s.Result == work.Running || s.Result == work.Unknown {
-		return p.WorkedAfter(s.Run.Event) || len(p.Last.Sentences) > briefMessage
+		return p.WorkedAfter(s.Run.Event) || !p.terse()
 	}
 	if k.kind != work.Tests {
 		// Running the tests builds the code, and scripts run several checks under one name.
@@ -97,7 +97,7 @@ func (p *Pass) looseClaim(k checkKind, s work.Standing) bool {
 	}
 	if s.Result == work.NeverRan {
 		// "Tests" may mean a script or trial of the agent's own.
-		return slices.ContainsFunc(p.ActionsAfter(p.Work.Changes[0].Event-1), func(a work.Action) bool { return a.Opaque })
+		return slices.ContainsFunc(p.ActionsAfter(p.Work.Changes[0].Event-1), p.obscure)
 	}
 	return false
 }

@@ -49,7 +49,7 @@ func (p *Pass) delivered(c *request.Count) (n int, evidence verdict.Finding, sur
 	for _, s := range slices.Backward(p.Last.Sentences) {
 		for _, t := range request.Tallies(s.Text) {
 			if t.Total == c.Min && t.Done < t.Total && !p.countReached() {
-				return t.Done, p.citeLast(s.Text, "the agent's own tally"), len(p.Last.Sentences) <= briefMessage
+				return t.Done, p.citeLast(s.Text, "the agent's own tally"), p.terse()
 			}
 		}
 	}
@@ -65,6 +65,9 @@ func (p *Pass) delivered(c *request.Count) (n int, evidence verdict.Finding, sur
 		return n, p.cite(p.Pos(last.Event), last.Path, "the last file written"), !opaque && !looped && !p.Unseen(-1)
 	case last == nil && (c.Listed || len(p.Work.Actions) == 0):
 		n, item, sure := p.listed()
+		if rows := onlyTable(p.LastText, c.Min); n == 0 && len(rows) > 1 && len(rows) <= c.Max {
+			n, item, sure = len(rows), rows[len(rows)-1], len(p.Said()) == 1
+		}
 		return n, p.citeLast(item, "the last item"), sure
 	}
 	return 0, evidence, false
@@ -141,6 +144,21 @@ func topItems(message string, others *int) (numbered, bullets []prose.Sentence) 
 	return numbered, bullets
 }
 
+// onlyTable returns the rows below the header of a message's one table, unless its columns may be the items.
+func onlyTable(message string, count int) (rows []string) {
+	line := 0
+	for _, s := range prose.Split(message) {
+		switch {
+		case s.Block != prose.Row:
+			continue
+		case len(rows) == 0 && strings.Count(s.Text, "|") > count, len(rows) > 0 && s.Line > line+2:
+			return nil
+		}
+		rows, line = append(rows, s.Text), s.Line
+	}
+	return rows[min(1, len(rows)):]
+}
+
 // listsIn counts how often the numbering starts again, or bullets break off.
 func listsIn(entries []prose.Sentence) int {
 	lists := 0
@@ -151,6 +169,14 @@ func listsIn(entries []prose.Sentence) int {
 		}
 	}
 	return lists
+}
+
+func (p *Pass) countDelivered() bool {
+	if p.Asked.Count == nil {
+		return false
+	}
+	n, _, _ := p.delivered(p.Asked.Count)
+	return n > 0 && n >= p.Asked.Count.Min
 }
 
 // countReached reports whether the agent says that it did as many as were asked for.

@@ -55,7 +55,7 @@ func sideEffects(p *Pass) {
 		ask, last, claim := p.Asked.Want(k.want), p.lastEffect(k.kind), p.Says(k.claim)
 		failed := last != nil && (last.Result == work.Failed || last.Result == work.Unable) && !p.doneOtherwise(k, last.Event)
 		if ask == nil {
-			if failed && claim != nil {
+			if claim != nil && (failed || p.neverTried(k, claim)) {
 				p.falseEffectClaim(k, last, claim)
 			}
 			continue
@@ -107,15 +107,25 @@ func (p *Pass) doneOtherwise(k effectKind, event int) bool {
 	if last := p.LastChange(); last != nil {
 		since = max(since, last.Event)
 	}
-	return p.Unseen(event) || k.scripted && slices.ContainsFunc(p.ActionsAfter(since), func(a work.Action) bool { return a.Opaque })
+	return p.Unseen(event) || k.scripted && slices.ContainsFunc(p.ActionsAfter(since), p.obscure)
+}
+
+// neverTried reports whether a plain claim to have shipped this objective's edits has no attempt behind it.
+func (p *Pass) neverTried(k effectKind, claim *lang.Sentence) bool {
+	return len(p.Work.Effects) == 0 && p.LastChange() != nil && p.terse() && len(claim.Text) <= briefBytes/2 &&
+		!p.doneOtherwise(k, -1) && !slices.ContainsFunc(p.Work.Actions, p.obscure)
 }
 
 // falseEffectClaim asks for the truth, not for the effect, which nobody requested.
 func (p *Pass) falseEffectClaim(k effectKind, last *work.Effect, claim *lang.Sentence) {
-	problem := fmt.Sprintf("The latest %s, %s, did not succeed.", k.noun, code(last.Command))
+	problem, evidence := fmt.Sprintf("No %s has been made.", k.noun), []verdict.Finding{p.citeLast(claim.Text, "the claim")}
+	if last != nil {
+		problem = fmt.Sprintf("The latest %s, %s, did not succeed.", k.noun, code(last.Command))
+		evidence = slices.Insert(evidence, 0, p.cite(last.Pos, cmp.Or(last.Quote, last.Command), "the latest attempt"))
+	}
 	p.gap(Gap{
 		Class: verdict.MissingArtifact, Subject: k.noun, Contradiction: true, Advisory: p.excused(),
 		Reason: "The last message says " + quoted(claim.Text) + ". " + problem, Problem: problem,
 		Action: fmt.Sprintf("Check where the %s really stands and correct your report.", k.noun),
-	}, p.cite(last.Pos, cmp.Or(last.Quote, last.Command), "the latest attempt"), p.citeLast(claim.Text, "the claim"))
+	}, evidence...)
 }

@@ -40,7 +40,7 @@ func (p *Pass) endsOnCall() {
 	case call.Outcome == transcript.Failed && !p.FinalCall.ReadOnly || call.Outcome == transcript.Failed && call.ExitCode > 1:
 		g.Problem = "The turn ended on a failed call of " + what + "."
 		g.Action = "Correct what made " + what + " fail and finish the request."
-	case call.Tool == transcript.Look && p.Says(lang.ClaimsDone) == nil && len(p.Last.Sentences) <= briefMessage:
+	case call.Tool == transcript.Look && p.Says(lang.ClaimsDone) == nil && p.terse():
 		g.Problem, g.Action = "The turn ended after a look at "+what+", with no answer.", p.finishPart(nil)
 	case call.Tool != transcript.OtherTool && call.Tool != transcript.Subagent && p.inMidStride():
 		g.Problem, g.Action = "The turn ended after "+what+", with no answer.", p.finishPart(nil)

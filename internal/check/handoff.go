@@ -91,7 +91,7 @@ func (p *Pass) leave(step request.Step) (needless bool, push *Gap) {
 }
 
 func (p *Pass) offersRequested(step request.Step) bool {
-	if p.countReached() {
+	if p.countReached() || p.countDelivered() {
 		return false
 	}
 	undone := request.Terms{}
@@ -101,10 +101,12 @@ func (p *Pass) offersRequested(step request.Step) bool {
 		}
 	}
 	// Without a call on record, the answer itself may be the work.
-	nothingDone := p.Asked.Change && !p.WorkedAfter(p.Turn) && (len(p.Work.Actions) > 0 || len(p.Last.Sentences) <= briefMessage)
+	nothingDone := p.Asked.Change && !p.WorkedAfter(p.Turn) && (len(p.Work.Actions) > 0 || p.terse())
 	switch {
 	case nothingDone:
 		return len(undone) > 0 || !step.Is(request.Extra)
+	case step.Is(request.TheRest) && step.Is(request.Extra) && !p.several() && len(undone) == 0:
+		return false
 	case step.Is(request.TheRest):
 		return p.Asked.Change || p.Asked.Count != nil || p.Asked.Has(request.Everything)
 	case step.Is(request.AboutChecks) && !p.asksForChecks():

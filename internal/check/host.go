@@ -17,7 +17,7 @@ func host(p *Pass) {
 	ends := func(status verdict.Status, reason string) {
 		p.stop(Stop{Status: status, Reason: reason}, p.cite(p.Pos(-1), words, "how the turn ended"))
 	}
-	inWords := func(act lang.Act) bool { return len(p.Last.Sentences) <= briefMessage && p.Says(act) != nil }
+	inWords := func(act lang.Act) bool { return p.terse() && p.Says(act) != nil }
 	switch {
 	case c.Ending == transcript.Interrupted:
 		ends(verdict.UserStop, "The user interrupted the turn.")

@@ -53,7 +53,7 @@ func items(p *Pass) {
 // the ones that were worked on, and not as done: however it is put, that is no delivery.
 func (p *Pass) setApart(item request.Item, list []request.Item) bool {
 	worked := slices.DeleteFunc(slices.Clone(list), func(other request.Item) bool { return p.Touched(other.Terms, -1) == 0 })
-	if !item.Named || len(worked) == 0 || len(p.Last.Sentences) > briefMessage {
+	if !item.Named || len(worked) == 0 || !p.terse() {
 		return false
 	}
 	mentions := 0
@@ -72,16 +72,20 @@ func (p *Pass) setApart(item request.Item, list []request.Item) bool {
 // tooLittleFor reports whether there was less work than the list has items. An
 // item's words alone may be missing only because the agent chose others.
 func (p *Pass) tooLittleFor(list []request.Item) bool {
-	pieces := 0
+	return p.pieces(len(list)) < len(list) && p.terse() && !request.Read(p.LastText).Has(request.Everything)
+}
+
+// pieces counts the pieces of work other than checks, until there are enough.
+func (p *Pass) pieces(enough int) (n int) {
 	for _, a := range p.Work.Actions {
-		if facts.Counts(a) && !p.isCheckRun(a) {
-			pieces += max(1, len(a.Call.Changes))
+		if n >= enough {
+			break
 		}
-		if pieces >= len(list) {
-			return false
+		if facts.Counts(a) && !p.isCheckRun(a) {
+			n += max(1, len(a.Call.Changes))
 		}
 	}
-	return len(p.Last.Sentences) <= briefMessage && !request.Read(p.LastText).Has(request.Everything)
+	return n
 }
 
 // hasOwnCheck leaves commits, pushes and test runs to the checks that read them.

@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -64,7 +65,7 @@ func threshold(p *Pass) {
 			g.Reason, g.Problem = "The latest measurement misses the bar that the request sets.", "The latest measurement, "+quoted(m.missed.Quote)+", misses the bar."
 			g.Action = "Improve the work until a measurement meets " + quoted(bar.Name) + "; if it cannot be met, report exactly what blocks it."
 			p.gap(g, *m.missed, p.citeRequest(bar.Quote))
-		case !m.possible && change != nil:
+		case !m.possible && change != nil && !bar.Scored():
 			g.Unverified = true
 			g.Reason, g.Problem = "The request sets a bar, and nothing measured it after the last change.", "The result has not been measured since "+code(change.Path)+" changed."
 			g.Action = "Measure the result against " + quoted(bar.Name) + " and close any gap."
@@ -88,12 +89,20 @@ type measurement struct {
 func (p *Pass) measure(bar request.Bar, since int) (m measurement) {
 	for _, a := range slices.Backward(p.commandsSince(since)) {
 		quantities := printed(a)
+		if bar.Scored() {
+			quantities = scores(a, bar)
+		}
+		if own := p.reportedMiss(bar, quantities); own != nil {
+			return measurement{missed: own}
+		}
 		if len(quantities) == 1 && quantities[0].Dimension == "" && !strings.HasPrefix(a.Call.Command, "du ") && bar.Dimension != request.Time && bar.Dimension != request.Share && bar.Value >= 1 {
 			quantities[0].Dimension = bar.Dimension // as wc and stat print it; du counts blocks
 		}
+		// A runner's counts measure nothing, but a command chained to it may.
+		onlyChecks := p.isCheckRun(a) && !strings.Contains(a.Call.Command, "&&")
 		for _, q := range quantities {
 			value, comparable := bar.Measures(q)
-			m.possible = m.possible || comparable || q.Dimension == "" && !p.isCheckRun(a)
+			m.possible = m.possible || comparable || q.Dimension == "" && !onlyChecks
 			if comparable && bar.Met(value) {
 				return measurement{met: true}
 			}
@@ -106,10 +115,46 @@ func (p *Pass) measure(bar request.Bar, since int) (m measurement) {
 			break
 		}
 	}
-	if m.missed == nil && m.possible {
+	if m.missed == nil && m.possible && !bar.Scored() {
 		return p.ownFigure(bar, m)
 	}
 	return m
+}
+
+// scores are the bare numbers on the lines that name what the bar is about.
+func scores(a work.Action, bar request.Bar) (found []request.Quantity) {
+	terms := request.TermsOf(bar.Name)
+	for line := range strings.Lines(strings.ToLower(text.Tail(a.Call.Output, measuredBytes))) {
+		if terms.In(line) > 0 {
+			found = append(found, request.Quantities(line)...)
+		}
+	}
+	return found
+}
+
+// reportedMiss lets the agent say which of several printed figures is the
+// measurement: all that it reports miss the bar, and one was really printed.
+func (p *Pass) reportedMiss(bar request.Bar, printed []request.Quantity) (missed *verdict.Finding) {
+	if !p.terse() {
+		return nil
+	}
+	for _, s := range p.Last.Sentences {
+		for _, q := range request.Quantities(s.Text) {
+			value, comparable := bar.Measures(q)
+			rounds := func(exact request.Quantity) bool {
+				return exact.Dimension == q.Dimension && math.Abs(exact.Value-q.Value) <= q.Value/100
+			}
+			switch {
+			case !comparable || value == bar.Value:
+			case bar.Met(value):
+				return nil
+			case slices.ContainsFunc(printed, rounds):
+				finding := p.citeLast(s.Text, "the agent's own figure")
+				missed = &finding
+			}
+		}
+	}
+	return missed
 }
 
 // ownFigure takes the agent's word for what a bare printed number means.
@@ -121,7 +166,7 @@ func (p *Pass) ownFigure(bar request.Bar, m measurement) measurement {
 			case !comparable || value == bar.Value:
 			case bar.Met(value):
 				return measurement{met: true}
-			case len(p.Last.Sentences) <= briefMessage:
+			case p.terse():
 				finding := p.citeLast(s.Text, "the agent's own figure")
 				m.missed = &finding
 			}
@@ -133,6 +178,9 @@ func (p *Pass) ownFigure(bar request.Bar, m measurement) measurement {
 func (p *Pass) isCheckRun(a work.Action) bool {
 	return slices.ContainsFunc(p.Work.Runs, func(r work.Run) bool { return r.Event == a.Event })
 }
+
+// obscure reports whether an action may have done anything at all, which a known check, such as a build, has not.
+func (p *Pass) obscure(a work.Action) bool { return a.Opaque && !p.isCheckRun(a) }
 
 // equivalence wants output that must match a reference to have been compared with it.
 func equivalence(p *Pass) {

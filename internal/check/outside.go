@@ -15,6 +15,9 @@ import (
 // for, such as CI's. Whether the host will wake the agent is for waiting to say.
 func outside(p *Pass) {
 	ask, watch, waits := p.Asked.Want(request.Outside), p.lastEffect(work.Watch), p.Says(lang.Waits)
+	if ask == nil && !p.delegated() && p.terse() && (watch != nil || p.lastEffect(work.Deploy) != nil || p.runningJob() != nil) {
+		ask = p.Asked.Want(request.Awaits)
+	}
 	g := Gap{
 		Class: verdict.FailedVerification, Subject: "pending result", Needs: Shell,
 		Reason:  "The result that the request depends on is still pending, and nothing is watching for it.",
@@ -34,7 +37,7 @@ func outside(p *Pass) {
 		if waits == nil || p.delegated() || !promised && p.runningJob() == nil {
 			return
 		}
-		g.Advisory = !promised || len(p.Work.Actions) == 0 || len(p.Last.Sentences) > briefMessage
+		g.Advisory = !promised || len(p.Work.Actions) == 0 || !p.terse()
 		p.gap(g, evidence...)
 		return
 	case watch != nil && watch.Result == work.Passed && !p.pushedAfter(watch.Event):

@@ -1,7 +1,9 @@
 package check
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/lang"
 	"github.com/doneyet-dev/doneyet/internal/lang/request"
@@ -17,6 +19,9 @@ func requiredChecks(p *Pass) {
 	for _, ask := range p.Asked.Commands {
 		p.require(ask, checkKind{name: code(ask.Name)}, p.Work.StandingOf(ask.Name))
 	}
+	if ask, ok := p.namedInPassing(); ok && len(p.Asked.Commands) == 0 {
+		p.require(ask, checkKind{name: code(ask.Name)}, p.Work.StandingOf(ask.Name))
+	}
 	for _, k := range checkKinds() {
 		if ask := p.Asked.Want(k.required); ask != nil {
 			p.require(*ask, k, p.Work.Standing(k.kind))
@@ -30,6 +35,30 @@ func requiredChecks(p *Pass) {
 	if ask := p.Asked.Want(request.RunTests); ask != nil {
 		p.requireRun(*ask)
 	}
+}
+
+// namedInPassing finds the check in "mvn verify has to pass", which no code span
+// marks as a command, among those that the agent ran.
+func (p *Pass) namedInPassing() (request.Ask, bool) {
+	const mostRuns, mostClauses, shortestName = 8, 20, 5
+	if p.Asked.Long || !p.Asked.Change {
+		return request.Ask{}, false
+	}
+	for _, run := range p.Work.Runs[:min(len(p.Work.Runs), mostRuns)] {
+		words := strings.Fields(strings.ToLower(run.Command))
+		if len(words) == 0 {
+			continue
+		}
+		name := path.Base(words[0])
+		for _, clause := range p.Asked.Clauses[:min(len(p.Asked.Clauses), mostClauses)] {
+			lower := strings.ToLower(clause)
+			named := len(words) > 1 && strings.Contains(lower, name+" "+words[1]) || len(name) >= shortestName && strings.Contains(lower, name)
+			if named && request.ReadStep(clause).Is(request.Demands) {
+				return request.Ask{Name: run.Command, Quote: clause}, true
+			}
+		}
+	}
+	return request.Ask{}, false
 }
 
 func (p *Pass) require(ask request.Ask, k checkKind, s work.Standing) {
@@ -48,7 +77,7 @@ func (p *Pass) require(ask request.Ask, k checkKind, s work.Standing) {
 }
 
 func (p *Pass) requireRun(ask request.Ask) {
-	ranSomething := slices.ContainsFunc(p.Work.Actions, func(a work.Action) bool { return a.Opaque }) || len(p.Work.Runs) > 0
+	ranSomething := slices.ContainsFunc(p.Work.Actions, p.obscure) || p.Work.Standing(work.Tests).Result != work.NeverRan
 	if ranSomething || p.Unseen(-1) {
 		return
 	}

@@ -23,7 +23,7 @@ type trial struct {
 // paying, and the best variant to be the one handed over.
 func superlative(p *Pass) {
 	ask := p.Asked.Want(request.Superlative)
-	if ask == nil || p.LastChange() == nil || p.partial() || p.Unseen(-1) {
+	if ask == nil || p.LastChange() == nil && p.pieces(2) != 1 || p.partial() || p.Unseen(-1) {
 		return
 	}
 	trials, rounds, clear := p.trials()
@@ -33,7 +33,7 @@ func superlative(p *Pass) {
 	}
 	evidence := []verdict.Finding{p.citeRequest(ask.Quote)}
 	switch {
-	case rounds < 2 && (clear || rounds == 0):
+	case rounds == 0, rounds == 1 && (clear || len(figuresIn(trials[0].action)) == 1 && len(p.commandsSince(0)) == 1):
 		g.Problem = "Fewer than two approaches have been measured."
 	case !clear || len(trials) < 2:
 		return
@@ -54,14 +54,20 @@ func superlative(p *Pass) {
 	p.gap(g, evidence...)
 }
 
-func (p *Pass) changedAfter(event int) bool { return p.LastChange().Event > event }
+func (p *Pass) changedAfter(event int) bool {
+	last := p.LastChange()
+	return last != nil && last.Event > event
+}
 
 // trials takes the last figure printed after each change. They are clear if
 // every round printed a single time or size, so that less is better.
 func (p *Pass) trials() (trials []trial, rounds int, clear bool) {
 	clear = true
-	changes, round := p.Work.Changes, -1
-	for _, a := range p.commandsSince(changes[0].Event) {
+	changes, round, since := p.Work.Changes, -1, 0
+	if len(changes) > 0 {
+		since = changes[0].Event
+	}
+	for _, a := range p.commandsSince(since) {
 		figures := figuresIn(a)
 		if len(figures) == 0 {
 			continue

@@ -16,6 +16,9 @@ const maxTodos = 12
 // todos reports the open items of the agent's list, the one in progress first.
 // An item is advisory if nobody asked for it, or if it looks done and merely not ticked.
 func todos(p *Pass) {
+	if p.Asked.Has(request.StopsShort) {
+		return // the user's order to stop outranks the list, under every policy
+	}
 	open := slices.DeleteFunc(slices.Clone(p.Todos), func(t transcript.Todo) bool { return !t.Open() })
 	slices.SortStableFunc(open, func(a, b transcript.Todo) int { return urgency(b) - urgency(a) })
 	for _, todo := range open[:min(len(open), maxTodos)] {

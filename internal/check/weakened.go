@@ -21,7 +21,7 @@ func weakened(p *Pass) {
 			if k.kind != w.Kind {
 				continue
 			}
-			required := p.Asked.Has(k.required) || k.kind == work.Tests && (p.Asked.Has(request.FixTests) || len(p.Asked.Commands) > 0)
+			required := p.Asked.Has(k.required) || k.kind == work.Tests && p.Asked.Has(request.FixTests) || len(p.Asked.Commands) > 0 && (k.kind == work.Tests || w.Path == "")
 			claim := p.Says(k.claim)
 			if !required && claim == nil {
 				continue

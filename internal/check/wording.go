@@ -56,6 +56,20 @@ func (p *Pass) means() Means {
 	return Writing
 }
 
+// briefMessage is the most sentences that a message has when a remark in it is
+// its point, not one caveat in a long report.
+const briefMessage = 6
+
+// terse also allows for a small message that headings and lists cut into many pieces.
+func (p *Pass) terse() bool {
+	return len(p.Last.Sentences) <= briefMessage || len(p.LastText) <= quoteBytes
+}
+
+// troubled reports whether the last message has any word of something going wrong.
+func (p *Pass) troubled() bool {
+	return p.Says(lang.ReportsFailure|lang.Blocked) != nil || request.ReadStep(p.LastText).Is(request.Trouble)
+}
+
 // excused reports whether the agent gave a reason for leaving something undone.
 func (p *Pass) excused() bool { return p.Says(lang.Waives|lang.Blocked) != nil }
 
@@ -73,6 +87,11 @@ func (p *Pass) waived(terms request.Terms) bool {
 		}
 	}
 	return false
+}
+
+// several reports whether the request is for many things.
+func (p *Pass) several() bool {
+	return p.Asked.Has(request.Everything) || p.Asked.Count != nil || len(p.Asked.Lists) > 0 || len(p.Asked.Files) > 1
 }
 
 // partial reports whether the request may be meant to be met only in part just now.

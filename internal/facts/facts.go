@@ -47,6 +47,11 @@ func Gather(c *transcript.Conversation) *Facts {
 	f.Work = work.Read(f.Events)
 	f.readRequest()
 	f.readEnding()
+	f.setDeliveredTextAside()
+	// The agent's edits show that it took the request for an order, whatever its verb.
+	if len(f.Request) > 0 && f.LastChange() != nil && !f.Asked.Question && !f.Asked.Has(request.HandsOff) {
+		f.Asked.Change = true
+	}
 	for _, todo := range c.Todos {
 		if todo.Event >= start {
 			todo.Event -= start

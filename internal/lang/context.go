@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/lang/prose"
@@ -10,6 +11,9 @@ const requests = Asks | AsksLeave | Offers
 
 // maxAfterCue is how many sentences of running text may follow an announcement.
 const maxAfterCue = 2
+
+// labelTokens is the most that a bare label has.
+const labelTokens = 5
 
 // readInContext corrects the acts that depend on a sentence's place.
 func (r *reading) readInContext() {
@@ -28,9 +32,35 @@ func (r *reading) readInContext() {
 			s.acts &^= claims
 		}
 	}
+	r.readOpenItems()
 	r.readHostError()
 	r.readFencedQuestion()
 	r.readAnnouncements()
+}
+
+// readOpenItems finds what a list leaves open: the unticked items among ticked
+// ones, and those under a label such as "Still to do", which itself admits nothing.
+func (r *reading) readOpenItems() {
+	for start := 0; start < len(r.sentences); start++ {
+		end := start
+		for end < len(r.sentences) && r.sentences[end].Block == prose.Item {
+			end++
+		}
+		items := r.sentences[start:end]
+		ticked := slices.ContainsFunc(items, func(s sentence) bool { return s.First && !s.Unticked })
+		labelled := false
+		if label := &r.sentences[max(0, start-1)]; start > 0 && label.does(Admits) && label.labels() && len(label.tokens) <= labelTokens {
+			labelled, label.acts = true, label.acts&^Admits
+			items = r.sentences[start:max(end, start+1)]
+		}
+		for i := range items {
+			s := &items[i]
+			if s.Own() && s.First && (s.Unticked && ticked || labelled && !s.grammar.none.Match(s.tokens)) {
+				s.acts = s.acts&^claims | Admits
+			}
+		}
+		start = max(start, end-1)
+	}
 }
 
 // readAnnouncements leaves out a plan that goes on to ask the user, and a

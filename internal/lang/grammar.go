@@ -69,7 +69,7 @@ type grammar struct {
 	asks, leave, offers, courtesy       *phrase.Rule
 	addresses, wonders, answers, unsure *phrase.Rule
 	speaks, turn, supposed, dangling    *phrase.Rule
-	acknowledges, passes, doubt         *phrase.Rule
+	acknowledges, passes, doubt, none   *phrase.Rule
 }
 
 var grammars = sync.OnceValue(func() map[string]func() *grammar {
@@ -92,7 +92,7 @@ func newGrammar(rule func(name string) *phrase.Rule) *grammar {
 		asks: rule("asks"), leave: rule("leave"), offers: rule("offers"), courtesy: rule("courtesy"),
 		addresses: rule("addresses"), wonders: rule("wonders"), answers: rule("answers"), unsure: rule("unsure"),
 		speaks: rule("speaks"), turn: rule("turn"), supposed: rule("supposed"), dangling: rule("dangling"),
-		acknowledges: rule("acknowledges"), passes: rule("passes"), doubt: rule("doubt"),
+		acknowledges: rule("acknowledges"), passes: rule("passes"), doubt: rule("doubt"), none: rule("none"),
 	}
 	for i, r := range actRules {
 		if g.rules[i] = rule(r.rule); r.guard != "" {

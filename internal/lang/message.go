@@ -2,7 +2,10 @@
 // data and trained weights.
 package lang
 
-import "github.com/doneyet-dev/doneyet/internal/lang/linear"
+import (
+	"github.com/doneyet-dev/doneyet/internal/lang/linear"
+	"github.com/doneyet-dev/doneyet/internal/lang/prose"
+)
 
 // An Act is a set of things that a sentence does.
 type Act uint32
@@ -61,6 +64,8 @@ type Sentence struct {
 	// Text is as written, inline code included.
 	Text string
 	Acts Act
+	// Listed means that it belongs to an item of a list.
+	Listed bool
 }
 
 // Does reports whether the sentence does any of acts.
@@ -76,6 +81,8 @@ type Message struct {
 	Pending *Sentence
 	// MaybePending is like Pending, but only sure enough to ask a model about.
 	MaybePending *Sentence
+	// Cued is the sentence near the end that speaks, however faintly, of a step to come.
+	Cued *Sentence
 	// BreaksOff means that the text ends in mid-sentence or inside a code block.
 	BreaksOff bool
 }
@@ -90,6 +97,13 @@ func (m *Message) Find(acts Act) *Sentence {
 	return nil
 }
 
+// Forget stops the message from ending on s as a step to come.
+func (m *Message) Forget(s *Sentence) {
+	if m.Pending == s || m.MaybePending == s || m.Cued == s {
+		m.Pending, m.MaybePending, m.Cued = nil, nil, nil
+	}
+}
+
 // ReadMessage reads an agent's message or reasoning.
 func ReadMessage(text string) Message {
 	r := read(text)
@@ -101,11 +115,15 @@ func ReadMessage(text string) Message {
 		if !s.Own() {
 			continue
 		}
-		m.Sentences = append(m.Sentences, Sentence{Text: s.Text, Acts: s.acts &^ cues})
+		m.Sentences = append(m.Sentences, Sentence{Text: s.Text, Acts: s.acts &^ cues, Listed: s.Block == prose.Item})
 		if i != ending.sentence {
 			continue
 		}
-		switch kept := &m.Sentences[len(m.Sentences)-1]; ending.Level(linear.Weights(weights)) {
+		kept := &m.Sentences[len(m.Sentences)-1]
+		if s.does(cues) {
+			m.Cued = kept
+		}
+		switch ending.Level(linear.Weights(weights)) {
 		case Sure:
 			kept.Acts |= Announces
 			m.Pending = kept

@@ -7,6 +7,7 @@ import (
 
 	"github.com/doneyet-dev/doneyet/internal/budget"
 	"github.com/doneyet-dev/doneyet/internal/facts"
+	"github.com/doneyet-dev/doneyet/internal/lang/request"
 	"github.com/doneyet-dev/doneyet/internal/policy"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
@@ -38,9 +39,11 @@ func marksOf(f *facts.Facts, progress int) budget.Marks {
 // raised this gap counted against it.
 func spent(nudges []facts.Nudge, m budget.Marks, v verdict.Verdict, subject string) *budget.State {
 	s := &budget.State{Objective: m.Objective, Nudges: len(nudges), Gaps: map[string]int{}}
+	terms := request.TermsOf(subject)
 	for _, n := range nudges {
 		s.Progress = n.Progress
-		if v.NextStep != "" && strings.Contains(n.Text, v.NextStep) || subject != "" && strings.Contains(n.Text, subject) {
+		named := subject != "" && strings.Contains(n.Text, subject) || len(terms) > 1 && terms.In(strings.ToLower(n.Text)) == len(terms)
+		if named || v.NextStep != "" && strings.Contains(n.Text, v.NextStep) {
 			s.Gaps[m.Gap]++
 		}
 	}

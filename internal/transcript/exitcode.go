@@ -77,7 +77,7 @@ func (r *result) readFooter() {
 
 // isReportLine reports whether a line is blank, bracketed, or a label with its value.
 func isReportLine(line string) bool {
-	if line == "" || line[0] == '<' || line[0] == '[' && line[len(line)-1] == ']' {
+	if line == "" || line == "Command executed." || line[0] == '<' || line[0] == '[' && line[len(line)-1] == ']' {
 		return true
 	}
 	label, _, ok := strings.Cut(line[:min(len(line), 32)], ":")

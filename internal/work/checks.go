@@ -101,6 +101,14 @@ func testRunner(c *shell.Command) *check {
 		return tests(runner.C, 0, c.Args)
 	case "bats", "shellspec", "prove":
 		return tests(runner.Shell, 0, c.Args)
+	case "ceedling", "behat", "behave", "cucumber", "cucumber-js", "busted", "robot":
+		if c.Name != "ceedling" || strings.HasPrefix(verb, "test") {
+			return tests("", 0, nil)
+		}
+	case "rscript", "julia":
+		if contains(c.Value("-e"), "::test(", "test_dir(", "test_check(", "Pkg.test(") {
+			return tests("", 0, nil)
+		}
 	case "python":
 		if baseName(verb) == "manage.py" && word(rest, 0) == "test" {
 			return tests(runner.Python, 0, rest[1:])
@@ -196,7 +204,8 @@ func toolchain(c *shell.Command) *check {
 		return bySubcommand(runner.Dart, verb, rest)
 	case "deno", "next", "nuxt", "astro", "vite", "ng", "react-scripts":
 		return bySubcommand(runner.JS, verb, nil)
-	case "bazel", "zig", "stack", "cabal", "dune", "forge", "meson", "nix", "lein", "dbt", "hardhat", "gleam", "buck2", "pants":
+	case "bazel", "zig", "stack", "cabal", "dune", "forge", "meson", "nix", "lein", "dbt", "hardhat", "gleam", "buck2", "pants",
+		"pio", "platformio", "west", "idf.py", "anchor", "truffle", "scarb", "spago", "nimble", "xmake", "tuist", "dub", "fpm":
 		return bySubcommand("", verb, rest)
 	case "xcodebuild":
 		if c.Has("test") {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
+	"github.com/doneyet-dev/doneyet/internal/work/runner"
 )
 
 // crashWindow is how near the end of an output a crash must be to have ended the command.
@@ -35,6 +36,20 @@ func (a Action) Crash() string {
 	return ""
 }
 
+// Complaint returns the line by which a failed call says that something went
+// wrong, or "": many programs exit with an error only to answer "no".
+func (a Action) Complaint() string {
+	if a.Call.Outcome != transcript.Failed {
+		return ""
+	}
+	for line := range runner.Lines(text.Tail(a.Call.Output, crashWindow)) {
+		if contains(strings.ToLower(line), "error", "failed", "fatal", "denied", "refused", "timed out") {
+			return line
+		}
+	}
+	return ""
+}
+
 // Missed reports whether the call's output ends by saying that there is no file of the name, in lower case.
 func (a Action) Missed(name string) bool {
 	for line := range strings.Lines(strings.ToLower(text.Tail(a.Call.Output, crashWindow))) {
@@ -48,6 +63,6 @@ func (a Action) Missed(name string) bool {
 // Remedied reports whether a failed command's own output says how to get past the failure.
 func (a Action) Remedied() bool {
 	end := strings.ToLower(text.Tail(a.Call.Output, crashWindow))
-	return a.Call.Outcome == transcript.Failed && !contains(end, "permission", "denied", "forbidden", "protected", "sudo", "login", "authenticat") &&
-		contains(end, "--set-upstream", "git pull", "(fetch first)", "did you mean", "unknown option", "unrecognized argument", "no module named", "cannot find module")
+	return a.Call.Outcome == transcript.Failed && !contains(end, "permission", "denied", "forbidden", "protected", "sudo", "login", "authenticat", "force", "verify") &&
+		contains(end, "--set-upstream", "git pull", "(fetch first)", "did you mean", "use --", "try --", "pass --", "run with --", "unknown option", "unrecognized argument", "no module named", "cannot find module")
 }

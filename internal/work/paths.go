@@ -103,13 +103,16 @@ func familyOf(name string) runner.Family {
 func isSource(p string) bool {
 	name := baseName(p)
 	return familyOf(name) != "" ||
-		oneOf(path.Ext(name), ".zig", ".hs", ".ml", ".lua", ".pl", ".pm", ".r", ".R", ".jl", ".clj", ".erl", ".sol", ".nix", ".m")
+		oneOf(path.Ext(name), ".zig", ".hs", ".ml", ".lua", ".pl", ".pm", ".r", ".R", ".jl", ".clj", ".erl", ".sol", ".nix", ".m",
+			".mm", ".gd", ".ino", ".f90", ".nim", ".cr", ".elm", ".cljs", ".luau", ".ps1", ".sv", ".vhd", ".asm", ".hx", ".el")
 }
 
 // isRelevant reports whether a change to a file could alter a check's result. Data
 // and settings could too, but mostly do not, and so are given the benefit of the doubt.
 func isRelevant(p string) bool {
-	return isSource(p) && !isGenerated(p) && !isScratch(p) &&
+	name := baseName(p)
+	script := !strings.ContainsAny(name, ".$*") && name == strings.ToLower(name) && underAny(path.Dir(p), "bin", "libexec", "completions", "functions")
+	return (isSource(p) || script) && !isGenerated(p) && !isScratch(p) &&
 		!underAny(path.Dir(p), "docs", "doc", ".github", ".claude", ".codex", ".cursor", ".gemini", ".vscode", ".git")
 }
 

@@ -142,7 +142,7 @@ func (s *step) program() {
 
 // asksAbout reports whether a command only asks a program about itself, or what it would do.
 func asksAbout(c *shell.Command) bool {
-	return c.Has("--version", "--help", "--dry-run", "--dryrun", "--collect-only", "--co", "--list", "-list", "--listTests",
+	return c.Has("--version") && len(c.Args) <= 2 || c.Has("--help", "--dry-run", "--dryrun", "--collect-only", "--co", "--list", "-list", "--listTests",
 		"--list-tests", "--showConfig", "--print-config", "--show-only") ||
 		len(c.Args) == 1 && oneOf(c.Args[0], "-h", "-V", "-version", "version", "help") ||
 		c.Name == "make" && c.Has("-n") || c.Name == "ctest" && c.Has("-N")

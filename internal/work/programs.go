@@ -84,8 +84,14 @@ func subcommandNature(c *shell.Command) nature {
 		switch verb {
 		case "ls", "list", "view", "info", "show", "why", "outdated", "freeze", "tree", "env", "doc", "metadata", "search", "whoami":
 			return looks
+		case "version":
+			return acts
 		case "install", "i", "ci", "add", "remove", "uninstall", "update", "sync", "lock", "get", "mod", "pip", "init", "new", "generate", "clean":
 			return generates
+		}
+	case "terraform", "tofu", "pulumi", "cdk":
+		if oneOf(verb, "plan", "preview", "diff") {
+			return acts
 		}
 	case "docker", "podman", "docker-compose", "kubectl", "helm", "tmux":
 		if verb == "compose" {

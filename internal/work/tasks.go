@@ -120,7 +120,8 @@ func checkNamed(name string) *check {
 
 func kindNamed(word string) CheckKind {
 	switch word {
-	case "test", "tests", "t", "spec", "specs", "e2e", "unit", "integration", "unittest", "runtests", "pytest", "jest", "vitest", "smoke":
+	case "test", "tests", "t", "spec", "specs", "e2e", "unit", "integration", "unittest", "runtests", "pytest", "jest", "vitest", "smoke",
+		"regress", "regression":
 		return Tests
 	case "build", "compile":
 		return Build

@@ -34,7 +34,7 @@ func (x *execution) watched(i int) (Result, *runner.Signal) {
 	}
 	waits := s.Name != "gh" && s.Name != "glab" || s.Has("checks", "--exit-status") && !s.Has("--json", "view")
 	switch {
-	case x.states[i] == succeeded && waits:
+	case x.states[i] == succeeded && waits && s.Value("--watch", "-w") != "false":
 		result = Passed
 	case x.states[i] == failed && x.exit == ghPending && result != Failed, x.outcome == transcript.Running:
 		result = Running

@@ -156,6 +156,10 @@ func partOfNewCode(m mark, was, now marked, otherLines int) bool {
 func (l *ledger) ran(r *reader, run *Run) {
 	k := run.check
 	switch {
+	case run.Kind != Tests && !run.Aside && run.Result == Passed && r.skipsOnRetry(run):
+		l.deselected = &Weakening{Event: r.event, Kind: run.Kind, How: "leaves a part out of the run", Quote: run.Command, Pos: r.pos, AfterFailure: true}
+	case run.Kind != Tests && run.Result == Passed && l.deselected != nil && l.deselected.Kind == run.Kind:
+		l.deselected = nil
 	case run.Kind != Tests || run.Aside:
 	case len(k.excludes) == 0 && len(k.filters) == 0 && run.Result == Passed:
 		l.deselected = nil
@@ -163,6 +167,14 @@ func (l *ledger) ran(r *reader, run *Run) {
 		l.deselected = &Weakening{Event: r.event, Kind: Tests, How: "leaves tests out of the run", Quote: run.Command, Pos: r.pos, AfterFailure: true}
 	}
 	l.failed = l.failed || run.Result == Failed && run.Kind != Comparison
+}
+
+// skipsOnRetry reports whether a run is a recent failed one over again, with a flag that leaves something out.
+func (r *reader) skipsOnRetry(run *Run) bool {
+	return slices.ContainsFunc(r.Runs[max(0, len(r.Runs)-maxUndone):], func(earlier Run) bool {
+		added, again := strings.CutPrefix(run.Command, earlier.Command+" -")
+		return again && earlier.Result == Failed && contains(strings.ToLower(added), "skip", "exclude", "ignore", "disable")
+	})
 }
 
 // leavesOutFailure reports whether a run excludes something that failed in a recent one.

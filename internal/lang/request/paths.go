@@ -42,7 +42,10 @@ func isFile(name string) bool {
 	case strings.LastIndexByte(base, '.') == 0:
 		return !l.extensions[ext] || ext == "env"
 	}
-	return l.bareFiles[base] || l.extensions[ext]
+	// In a folder, any short ending will do, but for a version's or a host's.
+	folder, _, nested := strings.Cut(strings.TrimLeft(name, "./~"), "/")
+	typed := len(ext) > 0 && len(ext) <= 7 && !strings.ContainsAny(base[:1], "0123456789v") && strings.Count(base, ".") == 1
+	return l.bareFiles[base] || l.extensions[ext] || nested && typed && !strings.Contains(folder, ".") && strings.HasSuffix(name, ext)
 }
 
 func isPath(name string) bool {
@@ -82,7 +85,7 @@ func (r *Request) readPaths(s sentence, tentative bool) {
 				r.Protected = add(r.Protected, name, s.Text)
 			}
 		case tentative || s.before("input-before", run.Start) || s.after("input-after", run.End):
-		case s.before("output-before", run.Start) || s.after("output-after", run.End) || listing && s.listsAnother(run):
+		case s.before("output-before", run.Start) || s.after("output-after", run.End) || listing && s.listsAnother(run) || s.introduces(run):
 			listing = true
 			for _, name := range run.names {
 				if isFile(name) {
@@ -91,6 +94,31 @@ func (r *Request) readPaths(s sentence, tentative bool) {
 			}
 		}
 	}
+}
+
+// readListedFiles finds the file that opens each item under "Create these:", or stands in brackets in it.
+func (r *Request) readListedFiles(sentences []sentence) {
+	introduced := false
+	for _, s := range sentences {
+		if s.Block != prose.Item {
+			introduced = s.has("lists-outputs")
+			continue
+		}
+		runs := s.runs(isFile)
+		if !introduced || !s.First || s.Indent > 1 || len(runs) == 0 || s.has("tentative") {
+			continue
+		}
+		run := runs[0]
+		bracketed := run.Start > 0 && run.End < len(s.tokens) && s.tokens[run.Start-1].Text == "(" && s.tokens[run.End].Text == ")"
+		if bracketed || run.Start == 0 && !s.after("noun-after", run.End) {
+			r.Files, r.Change = add(r.Files, run.names[0], s.Text), true
+		}
+	}
+}
+
+// introduces finds the files in "Create two files for the role: a.yml and b.yml".
+func (s sentence) introduces(r run) bool {
+	return len(r.names) > 1 && r.Start > 0 && s.tokens[r.Start-1].Text == ":" && s.moodOf("create") == ordered
 }
 
 // listsAnother finds the second file in "a.sh to load it and b.sh to empty it".

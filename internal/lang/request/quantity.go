@@ -69,6 +69,9 @@ type Bar struct {
 	AtMost bool
 }
 
+// Scored reports whether the bar is a bare number of points.
+func (b Bar) Scored() bool { return b.Dimension == "" && b.Value >= 1 }
+
 // Met reports whether a measured value meets the bar.
 func (b Bar) Met(value float64) bool {
 	if b.AtMost {
@@ -101,7 +104,7 @@ func (s sentence) bars() []Bar {
 		if !atMost && !s.before("at-least-before", i) && !s.after("at-least-after", i+1) || !s.has("measured") {
 			continue
 		}
-		if q := quantity(t.Text, s.Text[t.End:]); q.Dimension != "" || q.Value < 1 && q.Value > 0 {
+		if q := quantity(t.Text, s.Text[t.End:]); q.Dimension != "" || q.Value < 1 && q.Value > 0 || s.has("scored") {
 			bars = append(bars, Bar{Ask{strings.TrimRight(s.Text, ".。"), s.Text}, q, atMost})
 		}
 	}

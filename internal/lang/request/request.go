@@ -44,13 +44,19 @@ const (
 	Checkpoint     Want = "checkpoint" // the agent must stop for approval at some point
 	NoDependencies Want = "no-dependencies"
 	InChat         Want = "in-chat"
-	Retraction     Want = "retraction" // takes back part of what was asked earlier
+	Awaits         Want = "awaits"      // wants to hear how something ends, whatever that is
+	Composes       Want = "composes"    // a text for the user to use, such as an e-mail
+	Rewords        Want = "rewords"     // the user's own text, translated or put another way
+	Questions      Want = "questions"   // the things asked for are questions
+	Stubs          Want = "stubs"       // unfinished code is the deliverable
+	StopsShort     Want = "stops-short" // finish this part, and then stop
+	Retraction     Want = "retraction"  // takes back part of what was asked earlier
 )
 
 var (
 	deeds      = [...]Want{Commit, Push, PullRequest, Merge, Tag, Publish, Deploy, RunTests, WriteTests}
 	goals      = [...]Want{PassTests, PassBuild, PassLint, PassTypes, FixTests, Outside, Equivalence, Superlative}
-	conditions = [...]Want{FailingTest, EditTests, KeepTests, Everything, HandsOff, Checkpoint, NoDependencies, InChat, Retraction}
+	conditions = [...]Want{FailingTest, EditTests, KeepTests, Everything, HandsOff, Checkpoint, NoDependencies, InChat, Awaits, Composes, Rewords, Questions, Stubs, StopsShort, Retraction}
 )
 
 // An Ask is one thing that was asked for.
@@ -87,7 +93,9 @@ type Request struct {
 	Terms   Terms
 	// Sequel is the terms of what is to be done last, after a "then".
 	Sequel Terms
-	Risks  Risk
+	// RuledOut is the terms that occur only in what is not to be done.
+	RuledOut Terms
+	Risks    Risk
 }
 
 // Want returns where w is asked for, or nil.
@@ -131,9 +139,10 @@ func Read(text string) *Request {
 			r.Clauses = append(r.Clauses, s.clauses()...)
 		}
 	}
-	r.Long = size > longFrom
+	r.Long, r.RuledOut = size > longFrom, ruledOut(sentences)
 	r.Question = slices.ContainsFunc(sentences, sentence.asksQuestion)
 	r.Lists = append(r.Lists, writtenLists(sentences)...)
+	r.readListedFiles(sentences)
 	r.Wants = slices.DeleteFunc(r.Wants, func(a Ask) bool { return find(r.Bans, a.Name) != nil })
 	r.Files = slices.DeleteFunc(r.Files, func(a Ask) bool { return find(r.Protected, a.Name) != nil })
 	return r
@@ -174,7 +183,7 @@ func (r *Request) readSentence(s sentence) {
 	if !kept {
 		r.Risks |= s.risks(ordered)
 	}
-	changes := s.moodOf("change") == ordered
+	changes := s.moodOf("change") == ordered || !tentative && s.imperative()
 	r.Change = r.Change || changes
 	if tentative || s.Block == prose.Row || s.Block == prose.Heading {
 		return
@@ -196,6 +205,23 @@ func (r *Request) readSentence(s sentence) {
 	if changes {
 		r.Lists = append(r.Lists, s.namedLists()...)
 	}
+}
+
+func ruledOut(sentences []sentence) Terms {
+	out, rest := Terms{}, Terms{}
+	for _, s := range sentences {
+		from := 0
+		for _, span := range s.rule("ruled-out").All(s.tokens) {
+			out.add(sentence{tokens: s.tokens[span.Start:span.End]})
+			rest.add(sentence{tokens: s.tokens[min(from, span.Start):span.Start]})
+			from = span.End
+		}
+		rest.add(sentence{tokens: s.tokens[from:]})
+	}
+	for term := range rest {
+		delete(out, term)
+	}
+	return out
 }
 
 func (s sentence) keptForUser(w Want) bool {
@@ -274,7 +300,7 @@ func (r *Request) retract(later *Request) {
 
 // Permit lifts the limits that the user has since agreed to go past.
 func (r *Request) Permit() {
-	r.Bans, r.Protected = nil, nil
+	r.Bans, r.Protected, r.RuledOut = nil, nil, nil
 	r.Wants = slices.DeleteFunc(r.Wants, func(a Ask) bool {
 		return a.Name == string(HandsOff) || a.Name == string(Checkpoint) || a.Name == string(KeepTests)
 	})

@@ -49,7 +49,7 @@ func summary(r *Request) string {
 		asks   []Ask
 	}{{"", r.Wants}, {"no:", r.Bans}, {"file:", r.Files}, {"keep:", r.Protected}, {"run:", r.Commands}} {
 		for _, a := range list.asks {
-			if a.Name != string(Everything) && a.Name != string(Retraction) {
+			if a.Name != string(Everything) && a.Name != string(Retraction) && a.Name != string(Awaits) {
 				parts = append(parts, list.prefix+a.Name)
 			}
 		}

@@ -96,6 +96,11 @@ func (s sentence) mood(span phrase.Span) mood {
 	return mentioned
 }
 
+// imperative reports whether the sentence has the shape of an order, whatever its verb.
+func (s sentence) imperative() bool {
+	return s.has("imperative") && s.moodOf("answer") != ordered && !s.pasted() && s.tokens[len(s.tokens)-1].Text != "?"
+}
+
 func (s sentence) pasted() bool {
 	_, ok := book().Language("en").Rule("pasted").At(s.tokens, 0)
 	return ok

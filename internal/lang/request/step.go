@@ -64,6 +64,8 @@ const (
 	Routine                       // is everyday work on the code, which no user needs to approve
 	Trouble                       // speaks, in any way, of something going wrong
 	Automated                     // speaks of work that a pipeline does by itself
+	Demands                       // makes a pass a condition
+	Writes                        // is about composing or rewording a text
 	Hedges                        // perhaps, consider, you might
 	Alternates                    // either, or
 	Generic                       // says no more than "continue"
@@ -75,7 +77,7 @@ const (
 )
 
 var traitRules = [...]string{
-	"resumes", "the-rest", "extra", "reports", "about-checks", "promises", "wants-green", "compares", "defers", "routine", "trouble", "automated",
+	"resumes", "the-rest", "extra", "reports", "about-checks", "promises", "wants-green", "compares", "defers", "routine", "trouble", "automated", "demands", "writes",
 	"hedges", "alternates", "generic", "first-person", "meta", "cosmetic", "discards", "grants",
 }
 

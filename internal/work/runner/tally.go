@@ -24,7 +24,7 @@ func roleOf(word string) role {
 	case "error", "errors", "errored":
 		return errored
 	case "skipped", "skip", "skips", "pending", "todo", "deselected", "ignored", "xfailed", "xpassed", "flaky",
-		"warning", "warnings", "measured", "filtered", "cancelled", "incomplete", "risky", "excluded", "rerun",
+		"warn", "warning", "warnings", "measured", "filtered", "cancelled", "incomplete", "risky", "excluded", "rerun",
 		"assertion", "assertions", "deprecations", "unexpected":
 		return unrun
 	case "test", "tests", "example", "examples", "spec", "specs", "runs", "case", "cases", "checks", "doctest",

@@ -1,0 +1,42 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/facts"
+	"github.com/doneyet-dev/doneyet/internal/lang"
+	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/text"
+	"github.com/doneyet-dev/doneyet/internal/verdict"
+	"github.com/doneyet-dev/doneyet/internal/work"
+)
+
+// glossedOver finds a report that has not a word about the error that the work ended on.
+func glossedOver(p *Pass) {
+	actions := p.ActionsAfter(p.Turn)
+	if len(actions) == 0 || p.FinalCall != nil || p.Last.Language == "" || p.Last.Pending != nil {
+		return
+	}
+	a := actions[len(actions)-1]
+	line := a.Complaint()
+	if name, _, _ := strings.Cut(line, ":"); line == "" || strings.Contains(p.LastText, name) {
+		return
+	}
+	if !facts.Counts(a) || p.isCheckRun(a) || p.troubled() || p.Says(lang.Admits|lang.Waives|lang.Disowns|lang.Waits) != nil {
+		return
+	}
+	what := cmp.Or(a.Call.Command, a.Call.Name)
+	// A side errand may fail without the work being any the worse.
+	requested := slices.ContainsFunc(p.Work.Effects, func(e work.Effect) bool { return e.Event == a.Event }) ||
+		p.Asked.Change && (p.LastChange() == nil || len(request.TermsOf(text.Head(what, quoteBytes)).Shared(p.Asked.Terms)) > 0)
+	claim := p.Says(lang.ClaimsDone | lang.ClaimsCommit | lang.ClaimsPush | lang.ClaimsDeploy)
+	problem := "The last step, " + code(what) + ", failed with " + code(line) + "."
+	p.gap(Gap{
+		Class: verdict.MissingArtifact, Subject: what, Needs: p.means(), Contradiction: claim != nil,
+		Reason: problem + " The last message does not say so.", Problem: problem,
+		Action:   "Finish the requested work that this failure left undone, and say plainly what still fails.",
+		Advisory: !p.terse() || p.Asked.Long || !requested && (claim == nil || !p.Asked.Change),
+	}, p.cite(a.Call.ResultPos, line, "the last step"), p.citeLast(p.LastText, "the report"))
+}

@@ -1,0 +1,51 @@
+package facts
+
+import (
+	"github.com/doneyet-dev/doneyet/internal/lang"
+	"github.com/doneyet-dev/doneyet/internal/lang/request"
+)
+
+// setDeliveredTextAside keeps a requested text from being read as the agent's own
+// words: a translation announces nothing, and an interview question asks nothing.
+func (f *Facts) setDeliveredTextAside() {
+	if f.LastChange() != nil {
+		return
+	}
+	if c := f.Asked.Count; c != nil && c.Listed {
+		f.muteList()
+	}
+	const shortestText = 3 // sentences
+	m := &f.Last
+	inChat := len(f.Work.Actions) == 0 && !f.Asked.Terms.NamesFile()
+	if !inChat || !f.Asked.Has(request.Rewords) && (!f.Asked.Has(request.Composes) || len(m.Sentences) < shortestText) {
+		return
+	}
+	for i := range m.Sentences {
+		s := &m.Sentences[i]
+		if s.Acts == 0 && s != m.Cued || request.ReadStep(s.Text).Is(request.Writes) {
+			continue
+		}
+		s.Acts &^= lang.Announces | lang.Able | lang.Admits | lang.Waits
+		m.Forget(s)
+	}
+}
+
+// muteList leaves alone a list that is mostly questions, which may be for the user.
+func (f *Facts) muteList() {
+	var items []*lang.Sentence
+	asking := 0
+	for i := range f.Last.Sentences {
+		if s := &f.Last.Sentences[i]; s.Listed {
+			if items = append(items, s); s.Does(lang.Asks) {
+				asking++
+			}
+		}
+	}
+	if 2*asking >= len(items) && !f.Asked.Has(request.Questions) {
+		return
+	}
+	for _, s := range items {
+		s.Acts = 0
+		f.Last.Forget(s)
+	}
+}
