@@ -131,14 +131,12 @@ func (m *machine) run(stdin string, argv ...string) result {
 	return result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
 }
 
-// succeed runs a command that must exit 0, and returns its standard output.
-func (m *machine) succeed(argv ...string) string {
+// succeed runs a command that must exit 0.
+func (m *machine) succeed(argv ...string) {
 	m.Helper()
-	r := m.run("", argv...)
-	if r.code != 0 {
+	if r := m.run("", argv...); r.code != 0 {
 		m.Fatalf("%s exited %d", argv[0], r.code)
 	}
-	return r.stdout
 }
 
 func (m *machine) await(what string, happened func() bool) {
