@@ -27,7 +27,8 @@ apart() {
 ollama() { (apart "$cache/ollama/bin/ollama" "$@"); }
 
 # With one slot, the instructions stay in the prompt cache from case to case.
-apart OLLAMA_NO_CLOUD=1 OLLAMA_NUM_PARALLEL=1 OLLAMA_CONTEXT_LENGTH=8192 \
+# Flash attention reads a prompt more slowly on a CPU.
+apart OLLAMA_FLASH_ATTENTION=0 OLLAMA_NO_CLOUD=1 OLLAMA_NUM_PARALLEL=1 OLLAMA_CONTEXT_LENGTH=8192 \
 	nice -n 19 "$cache/ollama/bin/ollama" serve >"$cache/server.log" 2>&1 &
 server=$!
 trap 'kill "$server" 2>/dev/null' EXIT
@@ -59,7 +60,7 @@ ollama create judge -f "$cache/Modelfile" 2>"$cache/create.log" || { tail "$cach
 for policy in ${POLICIES:-auto reminder evidence mission}; do
 	for model in off "${PROVIDER:-ollama}:judge"; do
 		printf '\n== policy %s, model %s\n' "$policy" "$model"
-		(apart DONEYET_MODEL_TIMEOUT=10m DONEYET_CONTEXT_BYTES=16000 \
+		(apart DONEYET_MODEL_TIMEOUT=30m DONEYET_CONTEXT_BYTES=16000 \
 			"$cache/doneyet" eval --policy "$policy" --model "$model" --jobs 1 "$@")
 	done
 done
