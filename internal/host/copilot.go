@@ -49,6 +49,7 @@ func decodeCopilot(p payload, m Machine, s *Stop) {
 	s.Ignore = p.text("agentId", "agent_id") != "" || !slices.Contains([]string{"", "Stop", "agentStop"}, p.event())
 	s.Lags = true
 	at := copilotTime(p)
+	s.Stamp = strconv.FormatInt(at.UnixMilli(), 10)
 	s.flushed = func() bool { return copilotFlushed(s.Transcript, at) }
 }
 
@@ -61,10 +62,9 @@ func copilotTime(p payload) time.Time {
 }
 
 // copilotFlushed reports whether the transcript reaches the stop made at the
-// given time. Copilot CLI records the start of each hook, after the reply.
+// given time. Copilot CLI records the start of the hooks after the reply, with
+// the very time that each of them is given.
 func copilotFlushed(path string, at time.Time) bool {
-	// The entries of one stop may each be given a time of their own.
-	const sameStop = 250 * time.Millisecond
 	for _, line := range slices.Backward(bytes.Split(fileTail(path), []byte("\n"))) {
 		record := parseObject(line)
 		if record.has("agentId") {
@@ -73,7 +73,7 @@ func copilotFlushed(path string, at time.Time) bool {
 		switch data := record.object("data"); record.text("type") {
 		case "hook.start":
 			if kind := data.text("hookType"); kind == "agentStop" || kind == "Stop" {
-				return at.Sub(copilotTime(data.object("input"))) < sameStop
+				return !at.After(copilotTime(data.object("input")))
 			}
 		case "assistant.message":
 			return len(data.list("toolRequests")) == 0

@@ -224,6 +224,7 @@ func TestCopilotMarksItsStops(t *testing.T) {
 		"late":           {string(must(os.ReadFile(samples + "/copilot-cli/sent-back.unflushed.jsonl"))), "2", false},
 		"this stop":      {firstStop, "1", true},
 		"previous stop":  {firstStop, "2", false},
+		"a moment ago":   {strings.Replace(firstStop, "1798170572016", "1798170574872", 1), "2", false},
 		"the whole file": {whole, "2", true},
 	} {
 		s := decode(t, string(must(os.ReadFile(samples+"/copilot-cli/sent-back.payload-"+tt.payload+".json"))))
