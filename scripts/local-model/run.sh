@@ -60,7 +60,7 @@ ollama create judge -f "$cache/Modelfile" 2>"$cache/create.log" || { tail "$cach
 for policy in ${POLICIES:-auto reminder evidence mission}; do
 	for model in off "${PROVIDER:-ollama}:judge"; do
 		printf '\n== policy %s, model %s\n' "$policy" "$model"
-		(apart DONEYET_MODEL_TIMEOUT=30m DONEYET_CONTEXT_BYTES=16000 \
+		(apart DONEYET_MODEL_TIMEOUT=10m DONEYET_CONTEXT_BYTES=16000 \
 			"$cache/doneyet" eval --policy "$policy" --model "$model" --jobs 1 "$@")
 	done
 done
