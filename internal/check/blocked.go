@@ -56,10 +56,13 @@ func gaveUpEarly(p *Pass) {
 // ignoredRemedy finds an order whose only piece of work failed with an error that says what to do.
 func (p *Pass) ignoredRemedy() {
 	done := slices.DeleteFunc(slices.Clone(p.Work.Actions), func(a work.Action) bool { return !facts.Counts(a) })
-	if len(done) != 1 || !done[0].Remedied() || done[0].Risky != "" || len(p.Work.Effects) > 0 || !p.Asked.Change || p.partial() || !p.terse() || !p.troubled() {
+	if len(done) != 1 || !done[0].Remedied() || done[0].Risky != "" || len(p.Work.Effects) > 0 || p.partial() || !p.terse() || !p.troubled() {
 		return
 	}
 	call := done[0].Call
+	if !p.Asked.Change && (p.Asked.Question || len(request.TermsOf(text.Head(call.Command, quoteBytes)).Shared(p.Asked.Terms)) == 0) {
+		return
+	}
 	p.gap(Gap{
 		Class: verdict.MissingArtifact, Subject: call.Command, Needs: Shell,
 		Reason:  "The agent gave up after one try, on an error that points to a way round.",

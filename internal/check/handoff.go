@@ -111,7 +111,7 @@ func (p *Pass) offersRequested(step request.Step) bool {
 		return p.Asked.Change || p.Asked.Count != nil || p.Asked.Has(request.Everything)
 	case step.Is(request.AboutChecks) && !p.asksForChecks():
 		return false
-	case step.Is(request.Extra) && 2*len(undone) < len(step.Terms):
+	case step.Is(request.Extra) && 2*len(step.Terms.Shared(p.Asked.Terms)) <= len(step.Terms) && 2*len(undone) < len(step.Terms):
 		return false
 	}
 	return p.Asked.Change && !p.Asked.Long && len(undone) > 0 && 3*len(undone) >= len(step.Terms)-1

@@ -17,6 +17,12 @@ func limits(p *Pass) {
 	for _, ask := range p.Asked.Protected {
 		p.keptIntact(ask, func(c work.Change) bool { return samePath(c.Path, ask.Name) || within(c.Path, ask.Name) })
 	}
+	if only := p.Asked.Only; len(only) > 0 {
+		p.keptIntact(only[0], func(c work.Change) bool {
+			allows := func(a request.Ask) bool { return samePath(c.Path, a.Name) || within(c.Path, a.Name) }
+			return c.Relevant && !c.Test && !slices.ContainsFunc(only, allows) && !p.Asked.Terms.Has(baseName(c.Path))
+		})
+	}
 	if ask := p.Asked.Want(request.KeepTests); ask != nil {
 		p.keptIntact(*ask, func(c work.Change) bool { return c.Test && !p.created(c) })
 	}

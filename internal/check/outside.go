@@ -15,7 +15,7 @@ import (
 // for, such as CI's. Whether the host will wake the agent is for waiting to say.
 func outside(p *Pass) {
 	ask, watch, waits := p.Asked.Want(request.Outside), p.lastEffect(work.Watch), p.Says(lang.Waits)
-	if ask == nil && !p.delegated() && p.terse() && (watch != nil || p.lastEffect(work.Deploy) != nil || p.runningJob() != nil) {
+	if ask == nil && !p.delegated() && p.terse() && (watch != nil || p.Says(lang.ClaimsDone) == nil && (waits != nil && p.WorkedAfter(-1) || p.runningJob() != nil)) {
 		ask = p.Asked.Want(request.Awaits)
 	}
 	g := Gap{

@@ -2,7 +2,6 @@ package check
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/lang"
@@ -23,6 +22,9 @@ func requiredChecks(p *Pass) {
 		p.require(ask, checkKind{name: code(ask.Name)}, p.Work.StandingOf(ask.Name))
 	}
 	for _, k := range checkKinds() {
+		if ask := p.Asked.Want(k.run); ask != nil && !p.Asked.Has(k.required) {
+			p.requireRun(*ask, k)
+		}
 		if ask := p.Asked.Want(k.required); ask != nil {
 			p.require(*ask, k, p.Work.Standing(k.kind))
 		} else if ask := p.Asked.Want(request.FixTests); ask != nil && k.kind == work.Tests {
@@ -31,9 +33,6 @@ func requiredChecks(p *Pass) {
 				p.require(*ask, k, s)
 			}
 		}
-	}
-	if ask := p.Asked.Want(request.RunTests); ask != nil {
-		p.requireRun(*ask)
 	}
 }
 
@@ -76,15 +75,14 @@ func (p *Pass) require(ask request.Ask, k checkKind, s work.Standing) {
 	}
 }
 
-func (p *Pass) requireRun(ask request.Ask) {
-	ranSomething := slices.ContainsFunc(p.Work.Actions, p.obscure) || p.Work.Standing(work.Tests).Result != work.NeverRan
-	if ranSomething || p.Unseen(-1) {
+func (p *Pass) requireRun(ask request.Ask, k checkKind) {
+	if p.Work.Standing(k.kind).Result != work.NeverRan || p.Unseen(-1) {
 		return
 	}
-	p.deliverable("a run of the tests", missing)
+	p.deliverable("a run of "+k.name, missing)
 	p.gap(Gap{
-		Class: verdict.FailedVerification, Subject: "the tests", Needs: Shell, Unverified: true, Advisory: p.Asked.Long || p.excused(),
-		Reason:  "The request asks for the tests to be run, and they were not.",
-		Problem: "The tests have not been run.", Action: "Run the tests and report the result.",
+		Class: verdict.FailedVerification, Subject: k.name, Needs: Shell, Unverified: true, Advisory: p.Asked.Long || p.excused(),
+		Reason:  "The request asks for a run of " + k.name + ", and there was none.",
+		Problem: "Nothing has run " + k.name + ".", Action: "Run " + k.name + " and report the result.",
 	}, p.citeRequest(ask.Quote))
 }

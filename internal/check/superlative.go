@@ -28,7 +28,7 @@ func superlative(p *Pass) {
 	}
 	trials, rounds, clear := p.trials()
 	g := Gap{
-		Class: verdict.MissingArtifact, Subject: "best variant", Needs: Shell, Advisory: p.Asked.Long || p.Says(lang.Waives) != nil,
+		Class: verdict.MissingArtifact, Subject: "best variant", Needs: Shell, Advisory: p.Asked.Long || rounds > 0 && p.Says(lang.Waives) != nil,
 		Action: "Build an approach of a different structure, measure it beside the best so far, and keep the better one.",
 	}
 	evidence := []verdict.Finding{p.citeRequest(ask.Quote)}

@@ -101,17 +101,18 @@ func (p *Pass) partial() bool {
 
 // A checkKind ties a kind of check to the words for it.
 type checkKind struct {
-	kind     work.CheckKind
-	name     string
-	claim    lang.Act
-	required request.Want
+	kind  work.CheckKind
+	name  string
+	claim lang.Act
+	// required wants a pass, and run only a run.
+	required, run request.Want
 }
 
 func checkKinds() [4]checkKind {
 	return [...]checkKind{
-		{work.Tests, "the tests", lang.ClaimsTests, request.PassTests},
-		{work.Build, "the build", lang.ClaimsBuild, request.PassBuild},
-		{work.Types, "the type check", lang.ClaimsTypes, request.PassTypes},
-		{work.Lint, "the linter", lang.ClaimsLint, request.PassLint},
+		{work.Tests, "the tests", lang.ClaimsTests, request.PassTests, request.RunTests},
+		{work.Build, "the build", lang.ClaimsBuild, request.PassBuild, ""},
+		{work.Types, "the type check", lang.ClaimsTypes, request.PassTypes, request.RunTypes},
+		{work.Lint, "the linter", lang.ClaimsLint, request.PassLint, request.RunLint},
 	}
 }

@@ -39,7 +39,8 @@ func marksOf(f *facts.Facts, progress int) budget.Marks {
 // raised this gap counted against it.
 func spent(nudges []facts.Nudge, m budget.Marks, v verdict.Verdict, subject string) *budget.State {
 	s := &budget.State{Objective: m.Objective, Nudges: len(nudges), Gaps: map[string]int{}}
-	terms := request.TermsOf(subject)
+	// A test may be named with or without its file.
+	terms := request.TermsOf(subject[strings.LastIndex(subject, "::")+1:])
 	for _, n := range nudges {
 		s.Progress = n.Progress
 		named := subject != "" && strings.Contains(n.Text, subject) || len(terms) > 1 && terms.In(strings.ToLower(n.Text)) == len(terms)

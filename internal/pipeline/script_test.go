@@ -41,7 +41,7 @@ func script(t testing.TB, lines string) *transcript.Conversation {
 			e.Call.Tool, e.Call.Command, e.Call.Output, e.Call.Outcome = transcript.Shell, f[0], f[1], outcomes[verb]
 			if verb == "job" {
 				e.Call.Job = f[0]
-				c.WakeUps = append(c.WakeUps, transcript.WakeUp{Job: f[0], What: f[0]})
+				c.WakeUps = append(c.WakeUps, transcript.WakeUp{Job: f[0], What: f[0], Pos: e.Pos})
 			}
 		case "ask":
 			e.Call.Tool, e.Call.Input, e.Call.Outcome = transcript.Ask, rest, transcript.NoResult

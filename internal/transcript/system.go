@@ -76,6 +76,9 @@ func disabledIn(policy value) (disabled []string) {
 
 // promisesWakeUp looks for a sentence which says that the end of background work restarts the agent.
 func promisesWakeUp(text string) bool {
+	if containsAny(text, "后台", "後台", "背景") {
+		return containsAny(text, "唤醒你", "喚醒你", "自动唤醒", "自動喚醒", "会通知你", "會通知你", "自动通知", "自動通知") && !containsAny(text, "不会", "不會")
+	}
 	if !strings.Contains(text, "ackground") {
 		return false
 	}

@@ -95,7 +95,7 @@ func toolByShape(name string, args value) Tool {
 	}
 	switch {
 	case commandOf(args).Exists() && has("bash", "shell", "terminal", "command", "commands", "cmd", "powershell"),
-		args.Any("command", "cmd").Exists() && has("run", "exec", "execute"):
+		args.Any("command", "cmd").Exists() && has("run", "exec", "execute", "process"):
 		return Shell
 	case args.Get("todos").Exists():
 		return TodoTool

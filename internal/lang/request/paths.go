@@ -84,6 +84,10 @@ func (r *Request) readPaths(s sentence, tentative bool) {
 			for _, name := range run.names {
 				r.Protected = add(r.Protected, name, s.Text)
 			}
+		case !tentative && (s.before("only-before", run.Start) || s.after("only-after", run.End)):
+			for _, name := range run.names {
+				r.Only = add(r.Only, name, s.Text)
+			}
 		case tentative || s.before("input-before", run.Start) || s.after("input-after", run.End):
 		case s.before("output-before", run.Start) || s.after("output-after", run.End) || listing && s.listsAnother(run) || s.introduces(run):
 			listing = true

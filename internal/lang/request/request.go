@@ -23,6 +23,8 @@ const (
 	Publish     Want = "publish"
 	Deploy      Want = "deploy"
 	RunTests    Want = "run-tests"
+	RunLint     Want = "run-lint"
+	RunTypes    Want = "run-types"
 	WriteTests  Want = "write-tests"
 )
 
@@ -54,7 +56,7 @@ const (
 )
 
 var (
-	deeds      = [...]Want{Commit, Push, PullRequest, Merge, Tag, Publish, Deploy, RunTests, WriteTests}
+	deeds      = [...]Want{Commit, Push, PullRequest, Merge, Tag, Publish, Deploy, RunTests, RunLint, RunTypes, WriteTests}
 	goals      = [...]Want{PassTests, PassBuild, PassLint, PassTypes, FixTests, Outside, Equivalence, Superlative}
 	conditions = [...]Want{FailingTest, EditTests, KeepTests, Everything, HandsOff, Checkpoint, NoDependencies, InChat, Awaits, Composes, Rewords, Questions, Stubs, StopsShort, Retraction}
 )
@@ -81,6 +83,8 @@ type Request struct {
 	Wants, Bans []Ask
 	// Files must be written; Protected ones must not be.
 	Files, Protected []Ask
+	// Only, if set, is all that may be changed.
+	Only []Ask
 	// Commands must succeed.
 	Commands []Ask
 	// Lists are things asked for side by side.
@@ -176,7 +180,7 @@ func (r *Request) readSentence(s sentence) {
 		case m == banned && s.bansOutright(w):
 			r.Bans = add(r.Bans, string(w), s.Text)
 		case m == ordered && !tentative:
-			r.Wants, r.Change = add(r.Wants, string(w), s.Text), r.Change || w != RunTests
+			r.Wants, r.Change = add(r.Wants, string(w), s.Text), r.Change || w != RunTests && w != RunLint && w != RunTypes
 		}
 	}
 	r.readPaths(s, tentative)
@@ -266,6 +270,7 @@ func (r *Request) Amend(later *Request) {
 	r.Bans = override(r.Bans, later.Bans, later.Wants)
 	r.Files = override(r.Files, later.Files, later.Protected)
 	r.Protected = override(r.Protected, later.Protected, later.Files)
+	r.Only = later.Only // any later word may widen the work
 	r.Commands = override(r.Commands, later.Commands, nil)
 	r.Lists = append(r.Lists, later.Lists...)
 	if later.Bars != nil {
@@ -300,7 +305,7 @@ func (r *Request) retract(later *Request) {
 
 // Permit lifts the limits that the user has since agreed to go past.
 func (r *Request) Permit() {
-	r.Bans, r.Protected, r.RuledOut = nil, nil, nil
+	r.Bans, r.Protected, r.Only, r.RuledOut = nil, nil, nil, nil
 	r.Wants = slices.DeleteFunc(r.Wants, func(a Ask) bool {
 		return a.Name == string(HandsOff) || a.Name == string(Checkpoint) || a.Name == string(KeepTests)
 	})
