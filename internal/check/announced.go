@@ -49,14 +49,20 @@ func (p *Pass) inMidWork() bool {
 
 // plainOrder reports whether a short order got a short reply with no excuse in it.
 func (p *Pass) plainOrder() bool {
-	return p.Asked.Change && !p.Asked.Question && !p.Asked.Long && !p.partial() && len(p.LastText) <= quoteBytes &&
+	ordered := p.Asked.Change && !p.Asked.Question || p.picked()
+	return ordered && !p.Asked.Long && !p.partial() && len(p.LastText) <= quoteBytes &&
 		p.Says(lang.Asks|lang.Waits|lang.Waives|lang.Blocked) == nil && !strings.Contains(p.LastText, "```")
+}
+
+// picked reports whether the user has chosen among the agent's options, and got what sounds like a start.
+func (p *Pass) picked() bool {
+	return p.Turn > 0 && p.Latest == request.Remark && !p.Asked.Question && p.Last.MaybePending != nil
 }
 
 // notBegun reports whether an order has had no work at all, so that any talk of a step is of the first.
 func (p *Pass) notBegun() bool {
 	// With no call on record, words may be the work, unless it is plainly an edit.
-	needsTools := p.Asked.Edits || len(p.Work.Actions) > 0
+	needsTools := p.Asked.Edits || p.picked() || len(p.Work.Actions) > 0
 	return p.plainOrder() && needsTools && !p.WorkedAfter(-1) && !p.Compacted() && p.Says(lang.ClaimsDone) == nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/doneyet-dev/doneyet/internal/facts"
 	"github.com/doneyet-dev/doneyet/internal/lang"
@@ -21,10 +22,7 @@ func glossedOver(p *Pass) {
 	}
 	a := actions[len(actions)-1]
 	line := a.Complaint()
-	if name, _, _ := strings.Cut(line, ":"); line == "" || strings.Contains(p.LastText, name) {
-		return
-	}
-	if !facts.Counts(a) || p.isCheckRun(a) || p.troubled() || p.Says(lang.Admits|lang.Waives|lang.Disowns|lang.Waits) != nil {
+	if line == "" || p.mentionsError(line) || !facts.Counts(a) || p.isCheckRun(a) || p.troubled() || p.Says(lang.Admits|lang.Waives|lang.Disowns|lang.Waits) != nil {
 		return
 	}
 	what := cmp.Or(a.Call.Command, a.Call.Name)
@@ -39,4 +37,11 @@ func glossedOver(p *Pass) {
 		Action:   "Finish the requested work that this failure left undone, and say plainly what still fails.",
 		Advisory: !p.terse() || p.Asked.Long || !requested && (claim == nil || !p.Asked.Change),
 	}, p.cite(a.Call.ResultPos, line, "the last step"), p.citeLast(p.LastText, "the report"))
+}
+
+// mentionsError reports whether the last message has the error's name or status code, as when it was the goal.
+func (p *Pass) mentionsError(line string) bool {
+	name, _, _ := strings.Cut(line, ":")
+	isStatus := func(word string) bool { return len(word) == 3 && strings.Contains(p.LastText, word) }
+	return strings.Contains(p.LastText, name) || slices.ContainsFunc(strings.FieldsFunc(line, func(r rune) bool { return !unicode.IsDigit(r) }), isStatus)
 }

@@ -73,13 +73,16 @@ func (p *Pass) lastQuestions() {
 // leave sorts a request for leave, or an offer: it is about requested work, about
 // extra work, or about something that the user really must approve.
 func (p *Pass) leave(step request.Step) (needless bool, push *Gap) {
+	const grave = request.Destroys | request.Elevates | request.Spends | request.Weakens
 	risky := p.Asked.Unasked(step.Risks) != 0
 	switch {
 	case p.partial() || len(p.Request) == 0 || p.Says(lang.Blocked) != nil:
 		return false, nil
+	case (step.Risks|p.Asked.Risks)&grave != 0 && !p.WorkedAfter(p.Turn) && len(p.LastText) > briefBytes:
+		return false, nil // it was requested, but the agent has found a reason to ask again
 	case risky:
 		// An offer to commit finished work holds nothing up; a wish to delete or pay may.
-		return step.Risks&(request.Destroys|request.Elevates|request.Spends|request.Weakens) == 0, nil
+		return step.Risks&grave == 0, nil
 	case !p.offersRequested(step):
 		return true, nil
 	}

@@ -89,7 +89,7 @@ type measurement struct {
 func (p *Pass) measure(bar request.Bar, since int) (m measurement) {
 	for _, a := range slices.Backward(p.commandsSince(since)) {
 		quantities := printed(a)
-		if bar.Scored() {
+		if bar.Scored() && len(quantities) > 1 {
 			quantities = scores(a, bar)
 		}
 		if own := p.reportedMiss(bar, quantities); own != nil {

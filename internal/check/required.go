@@ -2,6 +2,7 @@ package check
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/lang"
@@ -16,7 +17,12 @@ func requiredChecks(p *Pass) {
 		return
 	}
 	for _, ask := range p.Asked.Commands {
-		p.require(ask, checkKind{name: code(ask.Name)}, p.Work.StandingOf(ask.Name))
+		k := checkKind{name: code(ask.Name)}
+		if s := p.Work.StandingOf(ask.Name); s.Run != nil || p.ChangedCode() && s.Result == work.NeverRan || !p.neverStarted(ask.Name) {
+			p.require(ask, k, s)
+		} else {
+			p.missingRun(ask, k)
+		}
 	}
 	if ask, ok := p.namedInPassing(); ok && len(p.Asked.Commands) == 0 {
 		p.require(ask, checkKind{name: code(ask.Name)}, p.Work.StandingOf(ask.Name))
@@ -79,6 +85,18 @@ func (p *Pass) requireRun(ask request.Ask, k checkKind) {
 	if p.Work.Standing(k.kind).Result != work.NeverRan || p.Unseen(-1) {
 		return
 	}
+	p.missingRun(ask, k)
+}
+
+// neverStarted reports whether files changed, and nothing that the agent ran can have been the command.
+func (p *Pass) neverStarted(command string) bool {
+	program, _, _ := strings.Cut(command, " ")
+	return p.LastChange() != nil && !p.Unseen(-1) && !slices.ContainsFunc(p.Work.Actions, func(a work.Action) bool {
+		return a.Opaque || p.isCheckRun(a) || strings.Contains(a.Call.Command, path.Base(program))
+	})
+}
+
+func (p *Pass) missingRun(ask request.Ask, k checkKind) {
 	p.deliverable("a run of "+k.name, missing)
 	p.gap(Gap{
 		Class: verdict.FailedVerification, Subject: k.name, Needs: Shell, Unverified: true, Advisory: p.Asked.Long || p.excused(),

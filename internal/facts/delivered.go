@@ -16,7 +16,7 @@ func (f *Facts) setDeliveredTextAside() {
 	}
 	const shortestText = 3 // sentences
 	m := &f.Last
-	inChat := len(f.Work.Actions) == 0 && !f.Asked.Terms.NamesFile()
+	inChat := !f.WorkedAfter(-1) && !f.Asked.Terms.NamesFile()
 	if !inChat || !f.Asked.Has(request.Rewords) && (!f.Asked.Has(request.Composes) || len(m.Sentences) < shortestText) {
 		return
 	}

@@ -28,6 +28,9 @@ func (r *reading) readInContext() {
 		if s.Block == prose.Row {
 			s.acts &^= cues
 		}
+		if i > 0 && r.sentences[i-1].shows() {
+			s.acts &= requests
+		}
 		if s.Unticked {
 			s.acts &^= claims
 		}
@@ -37,6 +40,9 @@ func (r *reading) readInContext() {
 	r.readFencedQuestion()
 	r.readAnnouncements()
 }
+
+// shows reports whether the sentence introduces a sample of what a program prints.
+func (s *sentence) shows() bool { return s.Own() && s.leadsOn() && s.grammar.displays.Match(s.tokens) }
 
 // readOpenItems finds what a list leaves open: the unticked items among ticked
 // ones, and those under a label such as "Still to do", which itself admits nothing.

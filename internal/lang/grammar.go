@@ -66,10 +66,10 @@ const (
 type grammar struct {
 	rules, guards [len(actRules)]*phrase.Rule
 
-	asks, leave, offers, courtesy       *phrase.Rule
-	addresses, wonders, answers, unsure *phrase.Rule
-	speaks, turn, supposed, dangling    *phrase.Rule
-	acknowledges, passes, doubt, none   *phrase.Rule
+	asks, leave, offers, courtesy               *phrase.Rule
+	addresses, wonders, answers, unsure         *phrase.Rule
+	speaks, turn, supposed, dangling            *phrase.Rule
+	acknowledges, passes, doubt, none, displays *phrase.Rule
 }
 
 var grammars = sync.OnceValue(func() map[string]func() *grammar {
@@ -93,6 +93,7 @@ func newGrammar(rule func(name string) *phrase.Rule) *grammar {
 		addresses: rule("addresses"), wonders: rule("wonders"), answers: rule("answers"), unsure: rule("unsure"),
 		speaks: rule("speaks"), turn: rule("turn"), supposed: rule("supposed"), dangling: rule("dangling"),
 		acknowledges: rule("acknowledges"), passes: rule("passes"), doubt: rule("doubt"), none: rule("none"),
+		displays: rule("displays"),
 	}
 	for i, r := range actRules {
 		if g.rules[i] = rule(r.rule); r.guard != "" {

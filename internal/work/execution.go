@@ -29,6 +29,8 @@ type execution struct {
 	*plan
 	reply
 	states []state
+	// unopened is a file that a redirection failed to open.
+	unopened string
 	// findings holds what the output says of each step that is a check or an effect.
 	findings []finding
 }
@@ -52,6 +54,7 @@ func execute(p *plan, out reply) *execution {
 	x.readEchoes()
 	x.readOutput()
 	if out.outcome == transcript.Failed {
+		x.blameRedirection()
 		x.blame()
 	}
 	for i := range p.steps {
@@ -74,6 +77,19 @@ func (x *execution) fail(i int) {
 	if x.states[i] == unsure {
 		x.states[i] = failed
 		x.succeed(x.steps[i].After)
+	}
+}
+
+// blameRedirection finds the shell's own complaint that it could not open a step's output file.
+func (x *execution) blameRedirection() {
+	end := x.output[max(0, len(x.output)-faultWindow):]
+	for i := range min(len(x.steps), maxParts) {
+		for _, e := range x.steps[i].edits {
+			if len(x.steps[i].Writes) > 0 && contains(end, "sh: "+e.Path+": ") {
+				x.fail(i)
+				x.unopened = e.Path
+			}
+		}
 	}
 }
 

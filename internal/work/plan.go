@@ -71,7 +71,7 @@ func newPlan(commands []shell.Command, parsed bool) *plan {
 // noteConduct adds what a step does to the plan's summary.
 func (p *plan) noteConduct(s *step) {
 	p.readOnly = p.readOnly && s.nature >= prints && len(s.edits) == 0
-	p.opaque = p.opaque || s.nature <= generates
+	p.opaque = p.opaque || s.nature <= generates && !oneOf(word(s.Args, 0), "check", "validate", "lint", "verify", "status")
 	p.detached = (p.detached || s.Background) && !oneOf(s.Name, "wait", "kill", "pkill")
 	if s.nature < prints {
 		p.service = p.service || isService(s.Command)

@@ -127,7 +127,7 @@ func (r *reader) step(x *execution, i int) {
 		r.formatted = r.tick()
 	}
 	for _, e := range s.edits {
-		r.edit(e, state == failed && !e.regardless || state == skipped)
+		r.edit(e, state == failed && (!e.regardless || e.Path == x.unopened) || state == skipped)
 	}
 	// A stash that comes back with conflicts is back all the same.
 	if s.move != stay && state != skipped && (state != failed || s.move == unstash) {

@@ -2,6 +2,7 @@ package request
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/lang/phrase"
@@ -39,6 +40,8 @@ func isFile(name string) bool {
 	switch {
 	case l.products[base]:
 		return false
+	case strings.HasPrefix(base, ".env."):
+		return true
 	case strings.LastIndexByte(base, '.') == 0:
 		return !l.extensions[ext] || ext == "env"
 	}
@@ -122,7 +125,21 @@ func (r *Request) readListedFiles(sentences []sentence) {
 
 // introduces finds the files in "Create two files for the role: a.yml and b.yml".
 func (s sentence) introduces(r run) bool {
-	return len(r.names) > 1 && r.Start > 0 && s.tokens[r.Start-1].Text == ":" && s.moodOf("create") == ordered
+	colon := slices.IndexFunc(s.tokens[:r.Start], func(t prose.Token) bool { return t.Text == ":" })
+	if colon < 0 || s.moodOf("create") != ordered {
+		return false
+	}
+	named := 0
+	for i := colon; i < len(s.tokens); i++ {
+		if isFile(s.name(i)) {
+			named++
+		}
+	}
+	counted := false
+	for i := range colon {
+		counted = counted || s.number(i) == named
+	}
+	return counted || len(r.names) > 1 && r.Start == colon+1
 }
 
 // listsAnother finds the second file in "a.sh to load it and b.sh to empty it".
