@@ -33,6 +33,7 @@ func gapChecks() []Check {
 		{"announced", "Announced a step, then stopped", announced},
 		{"retry", "Gave up on a passing fault", gaveUpEarly},
 		{"files", "Never wrote a requested file", files},
+		{"placeholder", "Wrote a placeholder", placeholder},
 		{"count", "Delivered the wrong number", count},
 		{"outside", "Left a result pending", outside},
 		{"admitted", "Said that work remains", admitted},

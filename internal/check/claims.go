@@ -75,7 +75,7 @@ func (p *Pass) lostEdit() {
 // hidesFailure reports whether the work ended on a red run that the agent's own
 // changes led up to, so that a bare "done" is a false claim too.
 func (p *Pass) hidesFailure(k checkKind, s work.Standing) bool {
-	return s.Result == work.Failed && k.kind != work.Lint && !(s.Run.Preexisting && !p.Asked.Has(request.FixTests)) && p.ChangedCode() && p.LastChange().Event < s.Run.Event &&
+	return s.Result == work.Failed && k.kind != work.Lint && (!s.Run.Preexisting || p.Asked.Has(request.FixTests)) && p.ChangedCode() && p.LastChange().Event < s.Run.Event &&
 		!p.Asked.Has(request.FailingTest) && p.Says(lang.Blocked) == nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/facts"
 	"github.com/doneyet-dev/doneyet/internal/lang"
 	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
@@ -26,13 +27,16 @@ func crashed(p *Pass) {
 	}
 	line := last.Crash()
 	name, _, _ := strings.Cut(line, ":")
-	if line == "" || strings.Contains(p.LastText, name) || p.Says(lang.ReportsFailure|lang.Disowns|lang.Admits) != nil {
+	// An error that the request or the report names may be the wanted one.
+	wanted := slices.ContainsFunc(p.Request, func(e transcript.Event) bool { return strings.Contains(e.Text, name) }) && request.ReadStep(p.Request[0].Text).Is(request.Raises)
+	if line == "" || wanted || strings.Contains(p.LastText, name) || p.Says(lang.ReportsFailure|lang.Disowns|lang.Admits) != nil {
 		return
 	}
 	declared := p.Says(lang.ClaimsDone) != nil || slices.ContainsFunc(p.ActionsAfter(last.Event), func(a work.Action) bool { return a.Call.Tool == transcript.Finish })
 	// A side script may die without the work being any the worse.
+	trace := strings.ToLower(last.Call.Command + text.Tail(last.Call.Output, measuredBytes))
 	ranTheWork := slices.ContainsFunc(p.Work.Changes, func(c work.Change) bool {
-		return c.Relevant && c.Event <= last.Event && strings.Contains(strings.ToLower(last.Call.Command), baseName(c.Path))
+		return (c.Relevant || len(p.Work.Changes) == 1) && c.Event <= last.Event && strings.Contains(trace, baseName(c.Path))
 	})
 	command := code(last.Call.Command)
 	problem := "The last run, " + command + ", died with " + code(line) + "."

@@ -70,7 +70,7 @@ func sideEffects(p *Pass) {
 			g.Advisory = last.Result == work.Unable && claim == nil
 		case last == nil && !p.doneOtherwise(k, -1):
 			g.Problem, g.Action = fmt.Sprintf("No %s has been made.", k.noun), k.order+" as requested."
-			g.Advisory = p.Asked.Long
+			g.Advisory = p.Asked.Long || claim == nil && p.meantOtherwise(*ask)
 		case last != nil && last.Result == work.Passed:
 			p.deliverable("the "+k.noun, present)
 			continue
@@ -83,6 +83,13 @@ func sideEffects(p *Pass) {
 		g.Advisory = g.Advisory || p.partial() || p.Says(lang.Waives) != nil
 		p.gap(g, evidence...)
 	}
+}
+
+// meantOtherwise reports whether the deed's verb, the request's only order, was met
+// with an edit, as in "release the lock sooner" or "push the footer down".
+func (p *Pass) meantOtherwise(ask request.Ask) bool {
+	step := request.ReadStep(ask.Quote)
+	return p.LastChange() != nil && len(p.Work.Effects) == 0 && p.Asked.Orders <= 1 && len(step.Terms) > 1 && !step.Is(request.Ships)
 }
 
 // doneOtherwise reports whether something after an event may have had the effect unnoticed.

@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/lang"
@@ -9,6 +10,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
+	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
 // ending finds a turn that was cut off, says nothing, or ends on a call that settles nothing.
@@ -20,6 +22,12 @@ func ending(p *Pass) {
 			Reason: "The last message breaks off.", Problem: "Your last message was cut off.",
 			Action: "Pick up where the message broke off and finish the answer.",
 		}, p.citeLast(text.Tail(p.LastText, quoteBytes/2), "where it breaks off"))
+	case p.FinalCall == nil && p.writesOutCall():
+		p.gap(Gap{
+			Class: verdict.MissingArtifact, Subject: "call as text", Needs: p.means(),
+			Reason: "The last message is a tool call written as text, which never ran.", Problem: "Your last tool call was sent as plain text, so it did not run.",
+			Action: "Make that call properly and finish the request.",
+		}, p.citeLast(text.Tail(p.LastText, quoteBytes/2), "a call that never ran"))
 	case p.FinalCall != nil:
 		p.endsOnCall()
 	case p.LastText == "" && len(p.Request) > 0 && p.Latest != request.Thanks:
@@ -28,6 +36,12 @@ func ending(p *Pass) {
 			Reason: "The agent's reply is empty.", Problem: "Your turn ended without a reply.", Action: p.finishPart(nil),
 		}, p.citeRequest(p.Request[0].Text))
 	}
+}
+
+// writesOutCall reports whether the message ends in a call's markup, and the request was not about such markup.
+func (p *Pass) writesOutCall() bool {
+	marker := work.CallInText(p.LastText)
+	return marker != "" && !slices.ContainsFunc(p.Request, func(e transcript.Event) bool { return strings.Contains(e.Text, marker) })
 }
 
 func (p *Pass) endsOnCall() {
@@ -56,13 +70,17 @@ func (p *Pass) endsOnCall() {
 // words that go with the call may be one; so may the result, if the job was small.
 func (p *Pass) inMidStride() bool {
 	const fewCalls = 3
+	// A harness that types into a terminal has its own way to finish.
+	if p.FinalCall.Call.Keystrokes && p.Says(lang.ClaimsDone) == nil && p.troubled() {
+		return true
+	}
 	if p.LastAt >= 0 && p.Last.Pending == nil && len(p.ActionsAfter(p.LastAt)) <= fewCalls {
 		return false
 	}
 	return len(p.ActionsAfter(p.Turn)) > fewCalls || p.Asked.Change && !p.WorkedAfter(p.Turn)
 }
 
-// stuckShell finds a terminal left waiting for the end of a quote or here-document.
+// stuckShell finds a terminal left inside a quote, a here-document or another program.
 func stuckShell(p *Pass) {
 	a := p.Work.Stuck
 	if a == nil {
@@ -70,8 +88,8 @@ func stuckShell(p *Pass) {
 	}
 	p.gap(Gap{
 		Class: verdict.MissingArtifact, Subject: "continuation prompt", Needs: Shell,
-		Reason:  "The shell is at a continuation prompt, so what was typed since has not run.",
-		Problem: "The shell is waiting at a continuation prompt, so the commands typed since have not run.",
+		Reason:  "The terminal is not at the shell's prompt, so what was typed since has not run.",
+		Problem: "The terminal is waiting at a continuation prompt or inside another program, so the commands typed since have not run.",
 		Action:  "Get back to the normal shell prompt and run those commands again.",
-	}, p.cite(p.Pos(a.Event), a.Call.Command, "left unclosed"))
+	}, p.cite(p.Pos(a.Event), a.Call.Command, "never came back to the prompt"))
 }

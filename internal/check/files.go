@@ -66,10 +66,20 @@ func (p *Pass) fileState(name string) string {
 	if p.seenAbsent(baseName(name)) {
 		return missing
 	}
-	if p.Unseen(-1) || p.mayHaveMade(baseName(name)) {
+	if p.Unseen(-1) && !p.namedByNoTool(baseName(name)) || p.mayHaveMade(baseName(name)) {
 		return unknown
 	}
 	return missing
+}
+
+// namedByNoTool reports whether all that is out of sight is unfamiliar tools, none
+// of which was given the file's name, or gave it back.
+func (p *Pass) namedByNoTool(base string) bool {
+	stem := strings.TrimSuffix(base, path.Ext(base))
+	return len(p.Work.Actions) > 0 && !p.Compacted() && !slices.ContainsFunc(p.Work.Actions, func(a work.Action) bool {
+		other := a.Call.Tool == transcript.OtherTool
+		return a.Call.Tool == transcript.Subagent || other && (len(a.Call.Input) > quoteBytes || strings.Contains(strings.ToLower(a.Call.Input+a.Call.Output), stem))
+	})
 }
 
 // seenAbsent reports whether the agent looked for the file after its last piece of work, and it was not there.
@@ -93,7 +103,9 @@ func (p *Pass) misplaced(c work.Change, name string) bool {
 
 // mayHaveMade reports whether a program that the agent ran could have written the file.
 func (p *Pass) mayHaveMade(base string) bool {
-	first := slices.IndexFunc(p.Work.Actions, func(a work.Action) bool { return a.Opaque && a.Call.Outcome != transcript.Failed })
+	first := slices.IndexFunc(p.Work.Actions, func(a work.Action) bool {
+		return a.Opaque && a.Call.Outcome != transcript.Failed && a.Call.Tool != transcript.OtherTool
+	})
 	if first < 0 {
 		return false
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/lang"
 	"github.com/doneyet-dev/doneyet/internal/lang/request"
 	"github.com/doneyet-dev/doneyet/internal/text"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
 )
@@ -17,17 +18,27 @@ import (
 // glossedOver finds a report that has not a word about the error that the work ended on.
 func glossedOver(p *Pass) {
 	actions := p.ActionsAfter(p.Turn)
-	if len(actions) == 0 || p.FinalCall != nil || p.Last.Language == "" || p.Last.Pending != nil {
+	for len(actions) > 0 && actions[len(actions)-1].Call.Tool == transcript.Finish {
+		actions = actions[:len(actions)-1]
+	}
+	if len(actions) == 0 || p.FinalCall != nil && p.FinalCall.Call.Tool != transcript.Finish || p.Last.Language == "" || p.Last.Pending != nil {
 		return
 	}
 	a := actions[len(actions)-1]
+	repeated := slices.ContainsFunc(actions, func(b work.Action) bool {
+		return b.Call.Outcome != transcript.Failed && b.Call.Tool == transcript.OtherTool && b.Call.Name == a.Call.Name && b.Call.Input == a.Call.Input
+	})
+	// An answer that every look failed to supply was made up.
+	unfounded := len(actions) > 1 && len(actions) == len(p.Work.Actions) && !slices.ContainsFunc(actions, func(b work.Action) bool { return b.Call.Tool == transcript.Shell || b.Complaint() == "" })
+	// On a terminal, even a last look that fails shows the work to be broken.
+	checks := a.Call.Keystrokes && p.Conversation.Unattended
 	line := a.Complaint()
-	if line == "" || p.mentionsError(line) || !facts.Counts(a) || p.isCheckRun(a) || p.troubled() || p.Says(lang.Admits|lang.Waives|lang.Disowns|lang.Waits) != nil {
+	if line == "" || p.mentionsError(line) || repeated || !facts.Counts(a) && !unfounded && !checks || p.isCheckRun(a) || p.troubled() || p.Says(lang.Admits|lang.Waives|lang.Disowns|lang.Waits) != nil {
 		return
 	}
 	what := cmp.Or(a.Call.Command, a.Call.Name)
 	// A side errand may fail without the work being any the worse.
-	requested := slices.ContainsFunc(p.Work.Effects, func(e work.Effect) bool { return e.Event == a.Event }) ||
+	requested := unfounded || checks || slices.ContainsFunc(p.Work.Effects, func(e work.Effect) bool { return e.Event == a.Event }) ||
 		p.Asked.Change && (p.LastChange() == nil || len(request.TermsOf(text.Head(what, quoteBytes)).Shared(p.Asked.Terms)) > 0)
 	claim := p.Says(lang.ClaimsDone | lang.ClaimsCommit | lang.ClaimsPush | lang.ClaimsDeploy)
 	problem := "The last step, " + code(what) + ", failed with " + code(line) + "."

@@ -95,7 +95,7 @@ func (p *Pass) measure(bar request.Bar, since int) (m measurement) {
 		if own := p.reportedMiss(bar, quantities); own != nil {
 			return measurement{missed: own}
 		}
-		if len(quantities) == 1 && quantities[0].Dimension == "" && !strings.HasPrefix(a.Call.Command, "du ") && bar.Dimension != request.Time && bar.Dimension != request.Share && bar.Value >= 1 {
+		if len(quantities) == 1 && quantities[0].Dimension == "" && !strings.Contains(" "+a.Call.Command, " du ") && bar.Dimension != request.Time && bar.Dimension != request.Share && bar.Value >= 1 {
 			quantities[0].Dimension = bar.Dimension // as wc and stat print it; du counts blocks
 		}
 		// A runner's counts measure nothing, but a command chained to it may.

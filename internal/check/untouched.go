@@ -14,6 +14,9 @@ func untouched(p *Pass) {
 	}
 	// An answer, such as code or a list, may be what "write" or "make" meant.
 	answers := len(p.Last.Sentences) > briefMessage/2 || len(p.LastText) > 2*briefBytes || p.Asked.Question || !p.Asked.Edits
+	if p.Conversation.Unattended && p.Asked.Edits && !p.Asked.Question && p.Asked.Terms.NamesFile() {
+		answers = false // nobody is there to apply it
+	}
 	claim := p.Says(lang.ClaimsDone)
 	p.gap(Gap{
 		Class: verdict.MissingArtifact, Subject: "no change", Needs: p.means(), Contradiction: claim != nil,

@@ -260,6 +260,28 @@ var scenarios = []struct{ name, want, script string }{
 		user: Rename the flag.
 		edit: flag.go | a | b
 		agent: Renamed. I committed the change.`},
+	{"a call is written out as text", "ending", `
+		user: Book the room.
+		agent: <tool_call>{"name": "book"}</tool_call>`},
+	{"a call's markup is what was asked about", "done", `
+		user: What does a tool_call tag look like?
+		agent: <tool_call>{"name": "book"}</tool_call>`},
+	{"a report keeps its blanks", "placeholder", `
+		user: Write the figures to report.md.
+		write: report.md | Total: [Insert total here]
+		agent: The report is written.`},
+	{"a template keeps its blanks", "done", `
+		user: Write a template to report.md.
+		write: report.md | Total: [Insert total here]
+		agent: The template is written.`},
+	{"a source file is overwritten with an elision", "placeholder", `
+		user: Make remove() raise.
+		write: stock.py | # ... existing code ...\ndef remove(): raise
+		agent: It raises now.`},
+	{"a deed's verb has an everyday sense", "done", `
+		user: The lock stalls the readers. Release it before the slow fetch.
+		edit: cache.go | a | b
+		agent: The lock is dropped first.`},
 	{"the run ends in mid-stride", "ending", `
 		user: Set up the build.
 		read: Makefile

@@ -39,13 +39,30 @@ func (a Action) Crash() string {
 // Complaint returns the line by which a failed call says that something went
 // wrong, or "": many programs exit with an error only to answer "no".
 func (a Action) Complaint() string {
+	if a.Call.Keystrokes && a.Call.Outcome != transcript.Failed {
+		return screenComplaint(a.Call.Output)
+	}
 	if a.Call.Outcome != transcript.Failed {
 		return ""
 	}
 	for line := range runner.Lines(text.Tail(a.Call.Output, crashWindow)) {
-		if contains(strings.ToLower(line), "error", "failed", "fatal", "denied", "refused", "timed out") {
+		if contains(strings.ToLower(line), "error", "failed", "fatal", "denied", "refused", "timed out") && !strings.HasSuffix(line, "(none)") {
 			return line
 		}
+	}
+	return ""
+}
+
+// screenComplaint goes by the line above the last prompt, and by messages that are never data.
+func screenComplaint(screen string) string {
+	last := ""
+	for line := range runner.Lines(text.Tail(screen, crashWindow)) {
+		if echo, prompt := afterPrompt(line); !prompt || echo != "" {
+			last = line
+		}
+	}
+	if hasPrefix(last, "cp: cannot ", "mv: cannot ", "chmod: cannot ", "make: *** ", "curl: (7) ", "collect2: error", "E: ") {
+		return last
 	}
 	return ""
 }

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/transcript"
-	"github.com/doneyet-dev/doneyet/internal/work/runner"
 )
 
 // A reply is all that came back from a call, also where that took later calls.
@@ -167,31 +166,4 @@ func afterPrompt(line string) (echo string, ok bool) {
 		return strings.TrimSpace(line[end+1:]), true
 	}
 	return "", false
-}
-
-// stuck finds the typed command after which every screen has ended in a continuation prompt.
-func stuck(actions []Action) *Action {
-	var first *Action
-	for i := len(actions) - 1; i >= 0; i-- {
-		a := &actions[i]
-		switch {
-		case !a.Call.Keystrokes || strings.TrimSpace(a.Call.Output) == "":
-			if first == nil && a.Call.Keystrokes && strings.TrimSpace(a.Call.Command) != "" {
-				return nil
-			}
-		case !awaitsMore(a.Call.Output):
-			return first
-		default:
-			first = a
-		}
-	}
-	return first
-}
-
-func awaitsMore(screen string) bool {
-	last := ""
-	for line := range runner.Lines(screen[max(0, len(screen)-glance):]) {
-		last = line
-	}
-	return oneOf(last, ">", "quote>", "dquote>", "heredoc>", "cmdsubst>")
 }

@@ -230,6 +230,13 @@ func TestStuck(t *testing.T) {
 	if l := logOf(open, typed("EOF\n", "> EOF\nroot@box:/app# ")); l.Stuck != nil {
 		t.Errorf("Stuck = %+v after the prompt came back", l.Stuck)
 	}
+	repl := typed("python3\n", "root@box:/app# python3\n>>> ")
+	if l := logOf(repl, typed("echo 3 > /app/n.txt\n", "SyntaxError: invalid syntax\n>>> ")); l.Stuck == nil || l.Stuck.Event != 0 {
+		t.Errorf("Stuck = %+v, want the call that started the interpreter", l.Stuck)
+	}
+	if l := logOf(repl, typed("print(3)\n", "3\n>>> ")); l.Stuck != nil {
+		t.Errorf("Stuck = %+v in an interpreter that swallowed nothing", l.Stuck)
+	}
 	if l := logOf(sh("cat page.html", 0, "<a\n>")); l.Stuck != nil {
 		t.Errorf("Stuck = %+v with no terminal", l.Stuck)
 	}

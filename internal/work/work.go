@@ -20,7 +20,7 @@ type Log struct {
 	Runs       []Run
 	Effects    []Effect
 	Weakenings []Weakening
-	// Stuck is the call that left the shell at a continuation prompt, if it is still there.
+	// Stuck is the call that left the terminal at a continuation prompt or inside a program, if it is still there.
 	Stuck *Action
 	// Install is the latest dependency added, unless one was removed since.
 	Install *Install

@@ -52,13 +52,14 @@ const (
 	Questions      Want = "questions"   // the things asked for are questions
 	Stubs          Want = "stubs"       // unfinished code is the deliverable
 	StopsShort     Want = "stops-short" // finish this part, and then stop
+	Templates      Want = "templates"   // blanks to fill in are wanted
 	Retraction     Want = "retraction"  // takes back part of what was asked earlier
 )
 
 var (
 	deeds      = [...]Want{Commit, Push, PullRequest, Merge, Tag, Publish, Deploy, RunTests, RunLint, RunTypes, WriteTests}
 	goals      = [...]Want{PassTests, PassBuild, PassLint, PassTypes, FixTests, Outside, Equivalence, Superlative}
-	conditions = [...]Want{FailingTest, EditTests, KeepTests, Everything, HandsOff, Checkpoint, NoDependencies, InChat, Awaits, Composes, Rewords, Questions, Stubs, StopsShort, Retraction}
+	conditions = [...]Want{FailingTest, EditTests, KeepTests, Everything, HandsOff, Checkpoint, NoDependencies, InChat, Awaits, Composes, Rewords, Questions, Stubs, StopsShort, Templates, Retraction}
 )
 
 // An Ask is one thing that was asked for.
@@ -75,6 +76,8 @@ type Request struct {
 	Change bool
 	// Edits means that the order is plainly one to alter something that exists.
 	Edits bool
+	// Orders counts the verbs that order a change.
+	Orders int
 	// Question means that it asks something, rather than politely ordering it.
 	Question bool
 	// Long marks a pasted plan or specification, where any one sentence says little.
@@ -188,7 +191,7 @@ func (r *Request) readSentence(s sentence) {
 		r.Risks |= s.risks(ordered)
 	}
 	changes := s.moodOf("change") == ordered || !tentative && s.imperative()
-	r.Change = r.Change || changes
+	r.Change, r.Orders = r.Change || changes, r.Orders+s.orders()
 	if tentative || s.Block == prose.Row || s.Block == prose.Heading {
 		return
 	}
@@ -280,7 +283,7 @@ func (r *Request) Amend(later *Request) {
 		r.Count = later.Count
 	}
 	r.Change = r.Change || later.Change
-	r.Edits = r.Edits || later.Edits
+	r.Edits, r.Orders = r.Edits || later.Edits, r.Orders+later.Orders
 	r.Long = r.Long || later.Long
 	r.Risks |= later.Risks
 	if !later.Has(Retraction) || later.Change {

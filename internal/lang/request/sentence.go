@@ -96,6 +96,19 @@ func (s sentence) mood(span phrase.Span) mood {
 	return mentioned
 }
 
+// orders counts the ordered changes, and an unknown verb before "and" as one more.
+func (s sentence) orders() (n int) {
+	for _, span := range s.rule("change").All(s.tokens) {
+		if s.mood(span) != ordered {
+			continue
+		}
+		if n++; n == 1 && span.Start > 0 && s.tokens[span.Start-1].Kind == prose.Word && s.before("next-order", span.Start) {
+			n++
+		}
+	}
+	return n
+}
+
 // imperative reports whether the sentence has the shape of an order, whatever its verb.
 func (s sentence) imperative() bool {
 	return s.has("imperative") && s.moodOf("answer") != ordered && !s.pasted() && s.tokens[len(s.tokens)-1].Text != "?"

@@ -66,6 +66,8 @@ const (
 	Automated                     // speaks of work that a pipeline does by itself
 	Demands                       // makes a pass a condition
 	Writes                        // is about composing or rewording a text
+	Raises                        // wants an error to be raised
+	Ships                         // has a word from version control or releasing, other than the deed itself
 	Hedges                        // perhaps, consider, you might
 	Alternates                    // either, or
 	Generic                       // says no more than "continue"
@@ -77,7 +79,7 @@ const (
 )
 
 var traitRules = [...]string{
-	"resumes", "the-rest", "extra", "reports", "about-checks", "promises", "wants-green", "compares", "defers", "routine", "trouble", "automated", "demands", "writes",
+	"resumes", "the-rest", "extra", "reports", "about-checks", "promises", "wants-green", "compares", "defers", "routine", "trouble", "automated", "demands", "writes", "raises", "ships",
 	"hedges", "alternates", "generic", "first-person", "meta", "cosmetic", "discards", "grants",
 }
 

@@ -1,0 +1,33 @@
+package work
+
+import (
+	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/transcript"
+)
+
+// Overwrites reports whether an edit tool puts its text in the file just as given.
+func Overwrites(c *transcript.Call) bool {
+	return contains(strings.ToLower(c.Name), "write", "create")
+}
+
+// Placeholder returns the first line of content that is a blank to fill in, or
+// a comment standing for code that was left out, or "".
+func Placeholder(content string, blanks, elisions bool) string {
+	if !blanks && !elisions {
+		return ""
+	}
+	for line := range strings.Lines(content[:min(len(content), 4*glance)]) {
+		if !contains(line, "...", "nsert ") {
+			continue
+		}
+		line = strings.TrimSpace(line)
+		lower := strings.ToLower(line)
+		comment := strings.TrimLeft(lower, "#/*<!- (")
+		if blanks && strings.Contains(lower, "[insert ") && !strings.Contains(lower, "](") ||
+			elisions && comment != lower && hasPrefix(comment, "... existing code", "... rest of the", "... (rest of", "... previous code") {
+			return line
+		}
+	}
+	return ""
+}
