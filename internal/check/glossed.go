@@ -33,7 +33,7 @@ func glossedOver(p *Pass) {
 	// On a terminal, even a last look that fails shows the work to be broken.
 	checks := a.Call.Keystrokes && p.Conversation.Unattended
 	line := a.Complaint()
-	if line == "" || p.mentionsError(line) || repeated || !facts.Counts(a) && !unfounded && !checks || p.isCheckRun(a) || p.troubled() || p.Says(lang.Admits|lang.Waives|lang.Disowns|lang.Waits) != nil {
+	if line == "" || a.Crash() != "" || p.mentionsError(line) || repeated || !facts.Counts(a) && !unfounded && !checks || p.isCheckRun(a) || p.troubled() || p.Says(lang.Admits|lang.Waives|lang.Disowns|lang.Waits) != nil {
 		return
 	}
 	what := cmp.Or(a.Call.Command, a.Call.Name)
