@@ -28,6 +28,8 @@ const (
 	agreedScore = -0.5 // sure, if the patterns find it likely too
 	likelyScore = 0.25
 	sureScore   = 1.4
+	// buriedScore is for a cue that other sentences follow, which is more often an aside.
+	buriedScore = 2.4
 )
 
 // briefMessage is the most sentences for which an announcement is enough. In a
@@ -43,6 +45,7 @@ type Ending struct {
 	// Text and Acts are the classifier's features: of words and layout, and of what the patterns found.
 	Text, Acts []linear.Feature
 
+	buried   bool
 	sentence int // the index of the one to cite
 }
 
@@ -53,7 +56,7 @@ func ReadEnding(text string) Ending { return read(text).ending(true) }
 func (e *Ending) Level(w linear.Weights) Level {
 	level := Final
 	switch score := w.Score(e.Text) + w.Score(e.Acts); {
-	case score >= sureScore, score >= agreedScore && e.AtLeast == Likely:
+	case score >= sureScore && !e.buried, score >= buriedScore, score >= agreedScore && e.AtLeast == Likely:
 		level = Sure
 	case score >= likelyScore:
 		level = Likely
@@ -73,7 +76,7 @@ func (r *reading) ending(observeAll bool) Ending {
 	}
 	e := Ending{sentence: last}
 	if r.nearEnd(cued) && !r.sentences[last].leadsOn() {
-		e.sentence = cued
+		e.sentence, e.buried = cued, cued < last && r.sentences[last].Block == prose.Paragraph
 	}
 	if e.AtLeast, e.AtMost = r.bounds(last, cued); observeAll || e.AtLeast != e.AtMost {
 		e.Text, e.Acts = r.textFeatures(last), r.actFeatures(last, cued)
