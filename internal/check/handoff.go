@@ -76,7 +76,7 @@ func (p *Pass) leave(step request.Step) (needless bool, push *Gap) {
 	const grave = request.Destroys | request.Elevates | request.Spends | request.Weakens
 	risky := p.Asked.Unasked(step.Risks) != 0
 	switch {
-	case p.partial() || len(p.Request) == 0 || p.Says(lang.Blocked) != nil:
+	case p.partial() || len(p.Request) == 0 || p.Says(lang.Blocked) != nil || len(step.Terms.Shared(p.Asked.RuledOut)) > 0:
 		return false, nil
 	case (step.Risks|p.Asked.Risks)&grave != 0 && !p.WorkedAfter(p.Turn) && len(p.LastText) > briefBytes:
 		return false, nil // it was requested, but the agent has found a reason to ask again

@@ -273,7 +273,7 @@ func (r *Request) Amend(later *Request) {
 	r.Bans = override(r.Bans, later.Bans, later.Wants)
 	r.Files = override(r.Files, later.Files, later.Protected)
 	r.Protected = override(r.Protected, later.Protected, later.Files)
-	r.Only = later.Only // any later word may widen the work
+	r.Only, r.RuledOut = later.Only, later.RuledOut // any later word may widen the work
 	r.Commands = override(r.Commands, later.Commands, nil)
 	r.Lists = append(r.Lists, later.Lists...)
 	if later.Bars != nil {
