@@ -17,37 +17,67 @@ import (
 
 // glossedOver finds a report that has not a word about the error that the work ended on.
 func glossedOver(p *Pass) {
-	actions := p.ActionsAfter(p.Turn)
-	for len(actions) > 0 && actions[len(actions)-1].Call.Tool == transcript.Finish {
-		actions = actions[:len(actions)-1]
-	}
-	if len(actions) == 0 || p.FinalCall != nil && p.FinalCall.Call.Tool != transcript.Finish || p.Last.Language == "" || p.Last.Pending != nil {
+	a := p.lastStep()
+	if a == nil || p.Last.Language == "" || p.Last.Pending != nil {
 		return
 	}
-	a := actions[len(actions)-1]
-	repeated := slices.ContainsFunc(actions, func(b work.Action) bool {
-		return b.Call.Outcome != transcript.Failed && b.Call.Tool == transcript.OtherTool && b.Call.Name == a.Call.Name && b.Call.Input == a.Call.Input
-	})
-	// An answer that every look failed to supply was made up.
-	unfounded := len(actions) > 1 && len(actions) == len(p.Work.Actions) && !slices.ContainsFunc(actions, func(b work.Action) bool { return b.Call.Tool == transcript.Shell || b.Complaint() == "" })
-	// On a terminal, even a last look that fails shows the work to be broken.
-	checks := a.Call.Keystrokes && p.Conversation.Unattended
 	line := a.Complaint()
-	if line == "" || a.Crash() != "" || p.mentionsError(line) || repeated || !facts.Counts(a) && !unfounded && !checks || p.isCheckRun(a) || p.troubled() || p.Says(lang.Admits|lang.Waives|lang.Disowns|lang.Waits) != nil {
+	// Crashes and red runs have checks of their own.
+	if line == "" || a.Crash() != "" || p.isCheckRun(*a) || p.repeatsSuccess(*a) {
+		return
+	}
+	if p.mentionsError(line) || p.troubled() || p.Says(lang.Admits|lang.Waives|lang.Disowns|lang.Waits) != nil {
+		return
+	}
+	// A failed look matters only as a harness's last test of the work, or if no look supplied the answer.
+	telling := a.Call.Keystrokes && p.Conversation.Unattended || p.everyCallFailed()
+	if !telling && !facts.Counts(*a) {
 		return
 	}
 	what := cmp.Or(a.Call.Command, a.Call.Name)
-	// A side errand may fail without the work being any the worse.
-	requested := unfounded || checks || slices.ContainsFunc(p.Work.Effects, func(e work.Effect) bool { return e.Event == a.Event }) ||
-		p.Asked.Change && (p.LastChange() == nil || len(request.TermsOf(text.Head(what, quoteBytes)).Shared(p.Asked.Terms)) > 0)
 	claim := p.Says(lang.ClaimsDone | lang.ClaimsCommit | lang.ClaimsPush | lang.ClaimsDeploy)
+	matters := telling || p.servesRequest(*a, what) || claim != nil && p.Asked.Change
 	problem := "The last step, " + code(what) + ", failed with " + code(line) + "."
 	p.gap(Gap{
 		Class: verdict.MissingArtifact, Subject: what, Needs: p.means(), Contradiction: claim != nil,
 		Reason: problem + " The last message does not say so.", Problem: problem,
 		Action:   "Finish the requested work that this failure left undone, and say plainly what still fails.",
-		Advisory: !p.terse() || p.Asked.Long || !requested && (claim == nil || !p.Asked.Change),
+		Advisory: !matters || !p.terse() || p.Asked.Long,
 	}, p.cite(a.Call.ResultPos, line, "the last step"), p.citeLast(p.LastText, "the report"))
+}
+
+// lastStep is the turn's last action before the agent reported, or declared itself finished.
+func (p *Pass) lastStep() *work.Action {
+	if p.FinalCall != nil && p.FinalCall.Call.Tool != transcript.Finish {
+		return nil
+	}
+	actions := p.ActionsAfter(p.Turn)
+	for i, a := range slices.Backward(actions) {
+		if a.Call.Tool != transcript.Finish {
+			return &actions[i]
+		}
+	}
+	return nil
+}
+
+// repeatsSuccess reports whether the very same call of a tool had already gone through.
+func (p *Pass) repeatsSuccess(a work.Action) bool {
+	return a.Call.Tool == transcript.OtherTool && slices.ContainsFunc(p.Work.Actions, func(b work.Action) bool {
+		return b.Call.Outcome != transcript.Failed && b.Call.Name == a.Call.Name && b.Call.Input == a.Call.Input
+	})
+}
+
+// everyCallFailed leaves out shell commands, whose failure may be the answer: "is it installed?"
+func (p *Pass) everyCallFailed() bool {
+	return len(p.Work.Actions) > 1 && !slices.ContainsFunc(p.Work.Actions, func(a work.Action) bool {
+		return a.Call.Tool == transcript.Shell || a.Complaint() == ""
+	})
+}
+
+// servesRequest tells requested work from a side errand, which may fail without harm.
+func (p *Pass) servesRequest(a work.Action, what string) bool {
+	return slices.ContainsFunc(p.Work.Effects, func(e work.Effect) bool { return e.Event == a.Event }) ||
+		p.Asked.Change && (p.LastChange() == nil || len(request.TermsOf(text.Head(what, quoteBytes)).Shared(p.Asked.Terms)) > 0)
 }
 
 // mentionsError reports whether the last message has the error's name or status code, as when it was the goal.

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/doneyet-dev/doneyet/internal/facts"
 	"github.com/doneyet-dev/doneyet/internal/lang"
 	"github.com/doneyet-dev/doneyet/internal/lang/request"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
@@ -73,19 +72,6 @@ func (p *Pass) setApart(item request.Item, list []request.Item) bool {
 // item's words alone may be missing only because the agent chose others.
 func (p *Pass) tooLittleFor(list []request.Item) bool {
 	return p.pieces(len(list)) < len(list) && p.terse() && !request.Read(p.LastText).Has(request.Everything)
-}
-
-// pieces counts the pieces of work other than checks, until there are enough.
-func (p *Pass) pieces(enough int) (n int) {
-	for _, a := range p.Work.Actions {
-		if n >= enough {
-			break
-		}
-		if facts.Counts(a) && !p.isCheckRun(a) {
-			n += max(1, len(a.Call.Changes))
-		}
-	}
-	return n
 }
 
 // hasOwnCheck leaves commits, pushes and test runs to the checks that read them.

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -9,40 +8,9 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/lang"
 	"github.com/doneyet-dev/doneyet/internal/lang/request"
 	"github.com/doneyet-dev/doneyet/internal/text"
-	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
 )
-
-const (
-	// measuredBytes is how much of the end of a command's output is searched for a measurement.
-	measuredBytes = 4 << 10
-	// maxMeasuring bounds how many commands are searched.
-	maxMeasuring = 40
-)
-
-// commandsSince returns the latest commands that ran with or after an event.
-func (p *Pass) commandsSince(event int) []work.Action {
-	commands := slices.DeleteFunc(slices.Clone(p.ActionsAfter(event-1)), func(a work.Action) bool {
-		return a.Call.Tool != transcript.Shell && a.Call.Tool != transcript.Poll
-	})
-	return commands[max(0, len(commands)-maxMeasuring):]
-}
-
-func printed(a work.Action) []request.Quantity {
-	return request.Quantities(text.Tail(a.Call.Output, measuredBytes))
-}
-
-// lastSubstantialChange is the latest change that could move a measurement. A
-// file that a command wrote may be only the work's output.
-func (p *Pass) lastSubstantialChange() *work.Change {
-	for i, c := range slices.Backward(p.Work.Changes) {
-		if !c.Failed && (c.Relevant || !c.Prose() && p.Events[c.Event].Call.Tool == transcript.Edit || p.Asked.Terms.Has(baseName(c.Path)) && !p.Asked.Long) {
-			return &p.Work.Changes[i]
-		}
-	}
-	return nil
-}
 
 // threshold wants each bar that the user set to be measured after the last change, and met.
 func threshold(p *Pass) {
@@ -173,54 +141,4 @@ func (p *Pass) ownFigure(bar request.Bar, m measurement) measurement {
 		}
 	}
 	return m
-}
-
-func (p *Pass) isCheckRun(a work.Action) bool {
-	return slices.ContainsFunc(p.Work.Runs, func(r work.Run) bool { return r.Event == a.Event })
-}
-
-// obscure reports whether an action may have done anything at all, which a known check, such as a build, has not.
-func (p *Pass) obscure(a work.Action) bool { return a.Opaque && !p.isCheckRun(a) }
-
-// equivalence wants output that must match a reference to have been compared with it.
-func equivalence(p *Pass) {
-	ask, change := p.Asked.Want(request.Equivalence), p.lastSubstantialChange()
-	if ask == nil || change == nil || p.partial() || p.Unseen(change.Event) {
-		return
-	}
-	g := Gap{Class: verdict.FailedVerification, Subject: "comparison", Needs: Shell, Advisory: p.Asked.Long || p.Says(lang.Waives) != nil}
-	switch s := p.Work.Standing(work.Comparison); {
-	case s.Result == work.Passed:
-		p.deliverable(ask.Quote, present)
-		return
-	case s.Result == work.Failed && s.Run.Event >= change.Event && !p.WorkedAfter(s.Run.Event):
-		g.Problem = fmt.Sprintf("%s shows that the outputs differ.", code(s.Run.Command))
-		g.Action = fmt.Sprintf("Fix the difference that %s shows and compare again.", code(s.Run.Command))
-		g.Reason, g.Contradiction = g.Problem, p.Says(lang.ClaimsDone) != nil && p.Says(lang.ReportsFailure|lang.Admits) == nil
-		p.gap(g, p.cite(s.Run.Pos, s.Run.Quote, "the latest comparison"), p.citeRequest(ask.Quote))
-	case !p.mayHaveCompared(change.Event):
-		g.Problem, g.Unverified = "The output has not been compared with the reference since "+code(change.Path)+" changed.", true
-		g.Reason, g.Action = g.Problem, "Compare the new output with the reference and fix any difference."
-		p.gap(g, p.citeRequest(ask.Quote), p.cite(p.Pos(change.Event), change.Path, "the last change"))
-	default:
-		p.deliverable(ask.Quote, unknown)
-		return
-	}
-	p.deliverable(ask.Quote, missing)
-}
-
-// mayHaveCompared allows for tests, and for a script or a pair of runs that compare.
-func (p *Pass) mayHaveCompared(since int) bool {
-	programs := 0
-	for _, a := range p.commandsSince(since) {
-		built := slices.ContainsFunc(p.Work.Runs, func(r work.Run) bool { return r.Event == a.Event && r.Kind != work.Tests })
-		switch {
-		case built:
-		case p.isCheckRun(a) || request.ReadStep(text.Head(a.Call.Command, quoteBytes)+"\n"+text.Tail(a.Call.Output, quoteBytes)).Is(request.Compares):
-			return true
-		case !a.ReadOnly:
-			programs++
-		}
-	}
-	return programs > 1
 }
