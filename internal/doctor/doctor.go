@@ -43,11 +43,15 @@ type Report struct {
 	Hosts    []Host    `json:"hosts"`
 	Model    *Model    `json:"model,omitempty"`
 	Settings []Setting `json:"settings"`
-	StateDir string    `json:"state_dir,omitempty"`
+	// SettingsFile is where the user's own settings go, whether or not it exists.
+	SettingsFile string `json:"settings_file,omitempty"`
+	StateDir     string `json:"state_dir,omitempty"`
 	// Notes are worth knowing, but nothing is broken.
 	Notes    []string  `json:"notes"`
 	Failures []Failure `json:"failures"`
 	Problems []Problem `json:"problems"`
+
+	badSettings bool
 }
 
 // A Model is the one in the settings.
@@ -96,8 +100,10 @@ func (r *Report) problem(hostName, what, fix string) {
 func (x Exam) examineSettings(r *Report) config.Settings {
 	s, err := config.Load(x.Machine.Getenv, ".")
 	if err != nil {
+		r.badSettings = true
 		r.problem("", err.Error(), "correct that setting; until then no stop is judged")
 	}
+	r.SettingsFile, _ = config.UserFile(x.Machine.Getenv) // examineState reports a missing home
 	for _, e := range s.Entries() {
 		if e.Origin == "" {
 			e.Origin = "default"

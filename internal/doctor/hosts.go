@@ -67,7 +67,10 @@ func (x Exam) examineHost(ctx context.Context, r *Report, h *host.Host, s config
 		stopEntries++
 		if err := x.probe(ctx, h, e); err != nil {
 			state.Answering = false
-			r.problem(h.Name, fmt.Sprintf("the entry in %s %v", e.Path, err), reinstall(h, e))
+			// Bad settings let every stop go, and reinstalling would not mend that.
+			if !r.badSettings || !errors.Is(err, errLetGo) {
+				r.problem(h.Name, fmt.Sprintf("the entry in %s %v", e.Path, err), reinstall(h, e))
+			}
 		}
 		if need := hook.Deadline(s); e.Timeout != 0 && e.Timeout <= need {
 			r.problem(h.Name, fmt.Sprintf("the entry in %s allows %s, but a stop may take %s", e.Path, e.Timeout, need), reinstall(h, e))

@@ -24,6 +24,8 @@ import (
 //go:embed stop.json
 var madeUpStop []byte
 
+var errLetGo = errors.New("did not send back a stop that it should have")
+
 // probe feeds the made-up stop through e, as h would. Its error completes the
 // sentence "the entry ...".
 func (x Exam) probe(ctx context.Context, h *host.Host, e host.Entry) error {
@@ -57,7 +59,7 @@ func (x Exam) probe(ctx context.Context, h *host.Host, e host.Entry) error {
 	case err != nil:
 		return fmt.Errorf("failed: %w: %s", err, said)
 	case !strings.HasPrefix(reply.Nudge, transcript.NudgePrefix):
-		return fmt.Errorf("did not send back a stop that it should have: %s", said)
+		return fmt.Errorf("%w: %s", errLetGo, said)
 	}
 	return nil
 }

@@ -27,6 +27,7 @@ func (t Terminal) Doctor(r doctor.Report) string {
 		rows = append(rows, []span{{text: e.Key}, {text: e.Value}, {dim, e.Origin}})
 	}
 	s.table([]string{"setting", "value", "from"}, rows)
+	s.section("Your settings file", r.SettingsFile)
 	s.section("State", r.StateDir)
 	s.section("Notes", strings.Join(r.Notes, "\n"))
 
