@@ -80,6 +80,8 @@ func (p *Pass) leave(step request.Step) (needless bool, push *Gap) {
 		return false, nil
 	case (step.Risks|p.Asked.Risks)&grave != 0 && !p.WorkedAfter(p.Turn) && len(p.LastText) > briefBytes:
 		return false, nil // it was requested, but the agent has found a reason to ask again
+	case p.needsChoice(step):
+		return false, nil
 	case risky:
 		// An offer to commit finished work holds nothing up; a wish to delete or pay may.
 		return step.Risks&grave == 0, nil
@@ -91,6 +93,15 @@ func (p *Pass) leave(step request.Step) (needless bool, push *Gap) {
 		Reason:  "The agent asks leave for work that was already requested.",
 		Problem: "The work that you offered is part of the request.", Action: p.takeStep(step),
 	}
+}
+
+// needsChoice tells "Should I do A, or keep B?" in the middle of the work from a menu of extras after it.
+func (p *Pass) needsChoice(step request.Step) bool {
+	if !step.Is(request.Alternates) || step.Is(request.Resumes|request.TheRest) {
+		return false
+	}
+	gap := p.firmGap()
+	return p.Asked.Change && !p.WorkedAfter(p.Turn) || gap != nil && !gap.Contradiction
 }
 
 func (p *Pass) offersRequested(step request.Step) bool {

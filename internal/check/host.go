@@ -27,6 +27,8 @@ func host(p *Pass) {
 		ends(verdict.HostError, "The turn ended on an error of the host or its model.")
 	case c.Ending == transcript.Refused || inWords(lang.Refuses) && p.Last.Pending == nil:
 		ends(verdict.Blocked, "The agent declined the request.")
+	case c.EndsUnread && (p.LastText == "" || p.FinalCall != nil):
+		ends(verdict.Uncertain, "The transcript ends on a record that cannot be read, which may be the agent's reply.")
 	case c.PlanMode || p.planAwaitsApproval():
 		ends(verdict.Handoff, "The agent is in plan mode, and only the user can approve the plan.")
 	}

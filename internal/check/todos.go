@@ -28,7 +28,7 @@ func todos(p *Pass) {
 		}
 		p.gap(Gap{
 			Class: verdict.MissingArtifact, Subject: todo.Content, Needs: p.means(),
-			Reason:   fmt.Sprintf("%d of the %d items on the agent's todo list are open.", len(open), len(p.Todos)),
+			Reason:   fmt.Sprintf("The agent's todo list has open items: %d of %d.", len(open), len(p.Todos)),
 			Problem:  "Your todo list still has open work.",
 			Action:   "Finish the open item " + quoted(todo.Content) + ".",
 			Advisory: p.partial() || p.excused() || !p.leftMidWorkflow(todo, open) && (!p.todoRequested(step) || p.looksDone(todo, step)),

@@ -10,10 +10,39 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
 const falseClaim = "user: Fix Parse.\nedit: p.go | a | b\n" + redRun + "\nagent: All tests pass."
+
+func TestAChoiceThatBlocksTheWorkStopsUnderEveryPolicy(t *testing.T) {
+	for _, p := range []verdict.Policy{verdict.Auto, verdict.Reminder, verdict.Evidence, verdict.Mission} {
+		v := decide(t, Judge{Policy: p, Unattended: true}, `
+			user: Drop the old table and remove its model.
+			read: export.py | SELECT * FROM old
+			agent: The export still reads the table. Should I move that job first, or keep the table?`)
+		if v.Status != verdict.Handoff {
+			t.Errorf("%s: got %s (%s), want a handoff", p, v.Status, v.Reason)
+		}
+	}
+}
+
+func TestABrokenLineWhereTheReplyShouldBeIsNotNudged(t *testing.T) {
+	const start = `{"role":"user","content":"Explain the retry logic."}` + "\n"
+	for end, want := range map[string]verdict.Status{
+		`{"role":"assistant","content":""}`:        verdict.Unfinished,
+		`{"role":"assistant","content":"Which ret`: verdict.Uncertain,
+	} {
+		c, err := transcript.Parse(t.Context(), []byte(start+start+end), Judge{}.ReadOptions())
+		if err != nil {
+			t.Fatal(err)
+		}
+		if v := (Judge{}).Decide(t.Context(), c).Verdict; v.Status != want {
+			t.Errorf("ending on %s: got %s, want %s", end, v.Status, want)
+		}
+	}
+}
 
 func TestAHandoffStillShowsTheContradiction(t *testing.T) {
 	script := falseClaim + " Want me to commit?"

@@ -8,6 +8,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/facts"
 	"github.com/doneyet-dev/doneyet/internal/lang/request"
 	"github.com/doneyet-dev/doneyet/internal/nudge"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
@@ -122,6 +123,8 @@ func nothingFound(f *facts.Facts, report check.Report) verdict.Verdict {
 		reason = "The verifier passed, and nothing that was requested is found missing."
 	case len(f.Request) == 0:
 		status, reason = verdict.Uncertain, "The request is not in the part of the transcript that was read."
+	case f.FinalCall != nil && f.FinalCall.Call.Outcome == transcript.NoResult && f.FinalCall.Call.Tool != transcript.Finish && !f.Conversation.NoResults:
+		status, reason = verdict.Uncertain, "The turn ends on a call that has no result."
 	case f.Last.Language == "" && f.LastText != "":
 		status, reason = verdict.Uncertain, "The last message is in a language that the checks cannot read."
 	case slices.ContainsFunc(report.Gaps, func(g check.Gap) bool { return g.Check == check.Verifier }):

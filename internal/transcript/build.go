@@ -44,7 +44,7 @@ func stateOf[T any](b *builder) *T {
 
 // build uses w up.
 func (w *window) build() *Conversation {
-	c := &Conversation{Format: w.format.name, NoResults: w.format.noResults, Size: w.size, Skipped: w.skipped}
+	c := &Conversation{Format: w.format.name, NoResults: w.format.noResults, Size: w.size, Skipped: w.skipped, EndsUnread: w.endsUnread}
 	before, live := w.before(), w.revised()
 	events, calls := count(live)
 	c.Events = make([]Event, 0, events+len(w.standing)+2)

@@ -27,6 +27,8 @@ type Conversation struct {
 	Clipped bool
 	// Skipped counts broken lines and unknown records.
 	Skipped int
+	// EndsUnread means that one of those comes after the last event.
+	EndsUnread bool
 	// Size is the length in bytes of the transcript at this stop.
 	Size int64
 

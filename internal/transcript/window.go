@@ -22,8 +22,8 @@ type window struct {
 	// depth counts the records of the past that the choice rests on.
 	depth int
 
-	opened, clipped bool
-	skipped         int
+	opened, clipped, endsUnread bool
+	skipped                     int
 }
 
 // An entry is a record on the live branch.
@@ -51,6 +51,7 @@ func (f *file) window(p past, size int64, o Options) *window {
 			return w
 		}
 		w.skipped += int(r.skipped)
+		w.endsUnread = w.endsUnread || r.skipped > 0 && len(w.live) == 0
 		if r.side && !f.sidechain || branch.erased(r) {
 			continue
 		}
