@@ -5,6 +5,7 @@ import (
 
 	"github.com/doneyet-dev/doneyet/internal/lang"
 	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
@@ -119,7 +120,7 @@ func (p *Pass) offersRequested(step request.Step) bool {
 	switch {
 	case nothingDone:
 		return len(undone) > 0 || !step.Is(request.Extra)
-	case step.Is(request.TheRest) && step.Is(request.Extra) && !p.several() && len(undone) == 0:
+	case step.Is(request.TheRest) && !p.several() && len(undone) == 0 && (step.Is(request.Extra) || p.pointsElsewhere()):
 		return false
 	case step.Is(request.TheRest):
 		return p.Asked.Change || p.Asked.Count != nil || p.Asked.Has(request.Everything)
@@ -129,4 +130,16 @@ func (p *Pass) offersRequested(step request.Step) bool {
 		return false
 	}
 	return p.Asked.Change && !p.Asked.Long && len(undone) > 0 && 3*len(undone) >= len(step.Terms)-1
+}
+
+// pointsElsewhere reports whether the request named its file, and the last message names one that is neither that nor changed.
+func (p *Pass) pointsElsewhere() bool {
+	others := request.TermsOf(text.Tail(p.LastText, measuredBytes))
+	for term := range p.Asked.Terms {
+		delete(others, term)
+	}
+	for _, c := range p.Work.Changes {
+		delete(others, baseName(c.Path))
+	}
+	return p.Asked.Terms.NamesFile() && others.NamesFile()
 }

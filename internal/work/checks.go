@@ -204,8 +204,13 @@ func toolchain(c *shell.Command) *check {
 		return bySubcommand(runner.Dart, verb, rest)
 	case "deno", "next", "nuxt", "astro", "vite", "ng", "react-scripts":
 		return bySubcommand(runner.JS, verb, nil)
-	case "bazel", "zig", "stack", "cabal", "dune", "forge", "meson", "nix", "lein", "dbt", "hardhat", "gleam", "buck2", "pants",
+	case "bazel", "zig", "stack", "cabal", "dune", "forge", "meson", "nix", "lein", "hardhat", "gleam", "buck2", "pants",
 		"pio", "platformio", "west", "idf.py", "anchor", "truffle", "scarb", "spago", "nimble", "xmake", "tuist", "dub", "fpm":
+		return bySubcommand("", verb, rest)
+	case "dbt":
+		if verb == "build" {
+			return examines(Build, "", runner.Any, rest)
+		}
 		return bySubcommand("", verb, rest)
 	case "xcodebuild":
 		if c.Has("test") {

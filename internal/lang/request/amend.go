@@ -2,6 +2,7 @@ package request
 
 import (
 	"slices"
+	"strings"
 )
 
 // Amend adds what a later message asks for. Where they clash, the later wins.
@@ -9,11 +10,11 @@ func (r *Request) Amend(later *Request) {
 	if later.Has(Retraction) && later.Bans == nil && later.Protected == nil {
 		r.retract(later)
 	}
+	r.doubt(later)
 	r.Wants = override(r.Wants, later.Wants, later.Bans)
 	r.Bans = override(r.Bans, later.Bans, later.Wants)
 	r.Files = override(r.Files, later.Files, later.Protected)
 	r.Protected = override(r.Protected, later.Protected, later.Files)
-	r.Only, r.RuledOut = later.Only, later.RuledOut // any later word may widen the work
 	r.Commands = override(r.Commands, later.Commands, nil)
 	r.Lists = append(r.Lists, later.Lists...)
 	if later.Bars != nil {
@@ -29,6 +30,25 @@ func (r *Request) Amend(later *Request) {
 	if !later.Has(Retraction) || later.Change {
 		r.Clauses = append(r.Clauses, later.Clauses...)
 		r.Terms.Merge(later.Terms)
+	}
+}
+
+// doubt drops the particulars that later touches on without ordering them. It
+// may be taking them back, in words that no pattern knows.
+func (r *Request) doubt(later *Request) {
+	r.Only, r.RuledOut = later.Only, later.RuledOut
+	for _, file := range slices.Clone(r.Files) {
+		if name := baseName(file.Name); later.Terms.Has(name) && find(later.Files, file.Name) == nil {
+			r.Files = override(r.Files, nil, []Ask{file})
+			r.RuledOut[name] = struct{}{}
+		}
+	}
+	r.Lists = slices.DeleteFunc(r.Lists, func(list []Item) bool {
+		return slices.ContainsFunc(list, func(item Item) bool { return len(item.Terms.Shared(later.Terms)) > 0 })
+	})
+	// A number by itself picks an option.
+	if words := strings.Join(later.Clauses, " "); len(words) > 3 && len(Tallies(words)) > 0 {
+		r.Count = nil
 	}
 }
 

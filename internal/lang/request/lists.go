@@ -50,7 +50,9 @@ func writtenLists(sentences []sentence) [][]Item {
 			flush()
 			introduced = s.moodOf("change") == ordered && s.tokens[len(s.tokens)-1].Text == ":" && !s.has("tentative")
 			for _, part := range s.runIn() {
-				list = append(list, part.item())
+				if !part.has(string(Retraction)) {
+					list = append(list, part.item())
+				}
 			}
 			flush()
 			continue
