@@ -45,7 +45,7 @@ func gapChecks() []Check {
 		{"required-checks", "Left a required check unmet", requiredChecks},
 		{"equivalence", "Did not match the reference", equivalence},
 		{"threshold", "Did not meet the threshold", threshold},
-		{Defect, "Left a defect that it named", defect},
+		{"defect", "Left a defect that it named", defect},
 		{Superlative, "Stopped optimising early", superlative},
 	}
 }
@@ -66,7 +66,6 @@ func stopChecks() []Check {
 const (
 	Verifier    = "verifier"
 	Todos       = "todos"
-	Defect      = "defect"
 	Superlative = "superlative"
 	Host        = "host"
 	Capability  = "capability"

@@ -3,8 +3,8 @@ package nudge
 
 import "github.com/doneyet-dev/doneyet/internal/transcript"
 
-// Preamble is what every nudge says before its next step.
-const Preamble = transcript.NudgePrefix + " Work that was already requested needs no further permission, and this message approves nothing else."
+// preamble is what every nudge says before its next step.
+const preamble = transcript.NudgePrefix + " Work that was already requested needs no further permission, and this message approves nothing else."
 
 // Message is the text that reaches the agent.
-func Message(nextStep string) string { return Preamble + "\n" + nextStep }
+func Message(nextStep string) string { return preamble + "\n" + nextStep }

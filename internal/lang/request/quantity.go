@@ -17,7 +17,6 @@ const (
 	Size  Dimension = "size"
 	Time  Dimension = "time"
 	Share Dimension = "share"
-	Words Dimension = "words"
 )
 
 // A Quantity is a number in its dimension's base unit: bytes, seconds, per cent.
