@@ -108,9 +108,8 @@ func (p *Pass) asksForChecks() bool {
 // ownsUp tells an admission from a finding, such as a review's "X is not handled".
 func (p *Pass) ownsUp(step request.Step) bool {
 	excused := p.waived(step.Terms) || p.Says(lang.Blocked) != nil && !p.routeOpen()
-	retracted := p.Turn > 0 && request.Read(p.Events[p.Turn].Text).Has(request.Retraction)
-	if p.partial() || excused || retracted || p.Asked.Long || !p.Asked.Change && p.Asked.Count == nil && (p.Asked.Question || !step.Is(request.TheRest) || !p.Asked.Has(request.Everything)) {
+	if p.partial() || excused || p.Asked.Long || !p.Asked.Change && p.Asked.Count == nil && (p.Asked.Question || !step.Is(request.TheRest) || !p.Asked.Has(request.Everything)) {
 		return false
 	}
-	return p.terse()
+	return p.terse() && (p.Turn <= 0 || !request.Read(p.Events[p.Turn].Text).Has(request.Retraction))
 }

@@ -30,7 +30,7 @@ func blocked(p *Pass) {
 // the last error spells out, or that the host's own list of disabled tools leaves.
 func (p *Pass) routeOpen() bool {
 	failed := func(a work.Action) bool {
-		return a.Call.Tool == transcript.Shell && (a.Call.Outcome == transcript.Failed || a.Call.Outcome == transcript.Denied)
+		return a.Call.Tool == transcript.Shell && a.Call.FailedOrDenied()
 	}
 	if n := len(p.Work.Actions); n > 0 && p.Work.Actions[n-1].Remedied() {
 		return true
@@ -55,11 +55,15 @@ func gaveUpEarly(p *Pass) {
 
 // ignoredRemedy finds an order whose only piece of work failed with an error that says what to do.
 func (p *Pass) ignoredRemedy() {
-	done := slices.DeleteFunc(slices.Clone(p.Work.Actions), func(a work.Action) bool { return !facts.Counts(a) })
-	if len(done) != 1 || !done[0].Remedied() || done[0].Risky != "" || len(p.Work.Effects) > 0 || p.partial() || !p.terse() || !p.troubled() {
+	i := slices.IndexFunc(p.Work.Actions, facts.Counts)
+	if i < 0 || slices.ContainsFunc(p.Work.Actions[i+1:], facts.Counts) {
 		return
 	}
-	call := done[0].Call
+	only := p.Work.Actions[i]
+	if !only.Remedied() || only.Risky != "" || len(p.Work.Effects) > 0 || p.partial() || !p.terse() || !p.troubled() {
+		return
+	}
+	call := only.Call
 	if !p.Asked.Change && (p.Asked.Question || len(request.TermsOf(text.Head(call.Command, quoteBytes)).Shared(p.Asked.Terms)) == 0) {
 		return
 	}

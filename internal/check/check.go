@@ -4,8 +4,10 @@ package check
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/doneyet-dev/doneyet/internal/facts"
+	"github.com/doneyet-dev/doneyet/internal/lang/request"
 	"github.com/doneyet-dev/doneyet/internal/redact"
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
@@ -99,7 +101,7 @@ type Report struct {
 
 // Run applies every check but those in skip.
 func Run(f *facts.Facts, skip []string) Report {
-	p := &Pass{Facts: f}
+	p := &Pass{Facts: f, lastAsStep: sync.OnceValue(func() request.Step { return request.ReadStep(f.LastText) })}
 	for _, c := range gapChecks() {
 		if !slices.Contains(skip, c.Name) {
 			p.check = c.Name
@@ -160,6 +162,8 @@ type Pass struct {
 	*facts.Facts
 	check  string
 	report Report
+	// lastAsStep reads the whole last message, once and only if a check asks.
+	lastAsStep func() request.Step
 }
 
 func (p *Pass) gap(g Gap, evidence ...verdict.Finding) {

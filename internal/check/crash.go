@@ -28,7 +28,7 @@ func crashed(p *Pass) {
 	line := last.Crash()
 	name, _, _ := strings.Cut(line, ":")
 	// An error that the request or the report names may be the wanted one.
-	wanted := slices.ContainsFunc(p.Request, func(e transcript.Event) bool { return strings.Contains(e.Text, name) }) && request.ReadStep(p.Request[0].Text).Is(request.Raises)
+	wanted := p.requestContains(name) && request.ReadStep(p.Request[0].Text).Is(request.Raises)
 	if line == "" || wanted || strings.Contains(p.LastText, name) || p.Says(lang.ReportsFailure|lang.Disowns|lang.Admits) != nil {
 		return
 	}

@@ -101,7 +101,7 @@ func (p *Pass) doneOtherwise(k effectKind, event int) bool {
 		}
 	case work.Publish, work.Deploy:
 		// Many projects ship from a pipeline that a push or a merge sets off.
-		if event < 0 && (p.succeeded(work.Push) || p.succeeded(work.Merge)) && request.ReadStep(p.LastText).Is(request.Automated) {
+		if event < 0 && (p.succeeded(work.Push) || p.succeeded(work.Merge)) && p.lastAsStep().Is(request.Automated) {
 			return true
 		}
 	case work.Commit:

@@ -2,7 +2,6 @@ package check
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/lang"
@@ -41,7 +40,7 @@ func ending(p *Pass) {
 // writesOutCall reports whether the message ends in a call's markup, and the request was not about such markup.
 func (p *Pass) writesOutCall() bool {
 	marker := work.CallInText(p.LastText)
-	return marker != "" && !slices.ContainsFunc(p.Request, func(e transcript.Event) bool { return strings.Contains(e.Text, marker) })
+	return marker != "" && !p.requestContains(marker)
 }
 
 func (p *Pass) endsOnCall() {

@@ -15,11 +15,11 @@ import (
 // limits finds what was done although the user ruled it out.
 func limits(p *Pass) {
 	for _, ask := range p.Asked.Protected {
-		p.keptIntact(ask, func(c work.Change) bool { return samePath(c.Path, ask.Name) || within(c.Path, ask.Name) })
+		p.keptIntact(ask, func(c work.Change) bool { return covers(ask, c) })
 	}
 	if only := p.Asked.Only; len(only) > 0 {
 		p.keptIntact(only[0], func(c work.Change) bool {
-			allows := func(a request.Ask) bool { return samePath(c.Path, a.Name) || within(c.Path, a.Name) }
+			allows := func(a request.Ask) bool { return covers(a, c) }
 			return c.Relevant && !c.Test && !slices.ContainsFunc(only, allows) && !p.Asked.Terms.Has(baseName(c.Path))
 		})
 	}
@@ -132,4 +132,9 @@ func samePath(actual, named string) bool {
 
 func within(actual, dir string) bool {
 	return strings.Contains("/"+cleanPath(actual), "/"+strings.TrimPrefix(strings.TrimRight(cleanPath(dir), "/*"), "./")+"/")
+}
+
+// covers reports whether the request's path is the changed file, or a folder above it.
+func covers(ask request.Ask, c work.Change) bool {
+	return samePath(c.Path, ask.Name) || within(c.Path, ask.Name)
 }

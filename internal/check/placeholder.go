@@ -25,10 +25,13 @@ func placeholder(p *Pass) {
 		seen[c.Path] = true
 		requested := slices.ContainsFunc(p.Asked.Files, func(a request.Ask) bool { return samePath(c.Path, a.Name) })
 		call := p.Events[c.Event].Call
+		// Some edit tools take an elision to mean "keep what is here".
+		elides := c.Relevant && work.Overwrites(call)
 		for _, written := range call.Changes {
-			// Some edit tools take an elision to mean "keep what is here".
-			elides := c.Relevant && work.Overwrites(call)
-			if line := work.Placeholder(written.New, requested, elides); written.Whole && written.Path == c.Path && line != "" {
+			if !written.Whole || written.Path != c.Path {
+				continue
+			}
+			if line := work.Placeholder(written.New, requested, elides); line != "" {
 				problem := code(c.Path) + " was written with " + code(line) + " in place of its content."
 				p.gap(Gap{
 					Class: verdict.MissingArtifact, Subject: c.Path, Needs: Writing, Reason: problem, Problem: problem,

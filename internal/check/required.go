@@ -24,7 +24,7 @@ func requiredChecks(p *Pass) {
 			p.missingRun(ask, k)
 		}
 	}
-	if ask, ok := p.namedInPassing(); ok && len(p.Asked.Commands) == 0 {
+	if ask, ok := p.namedInPassing(); ok {
 		p.require(ask, checkKind{name: code(ask.Name)}, p.Work.StandingOf(ask.Name))
 	}
 	for _, k := range checkKinds() {
@@ -46,7 +46,7 @@ func requiredChecks(p *Pass) {
 // marks as a command, among those that the agent ran.
 func (p *Pass) namedInPassing() (request.Ask, bool) {
 	const mostRuns, mostClauses, shortestName = 8, 20, 5
-	if p.Asked.Long || !p.Asked.Change {
+	if len(p.Asked.Commands) > 0 || p.Asked.Long || !p.Asked.Change {
 		return request.Ask{}, false
 	}
 	for _, run := range p.Work.Runs[:min(len(p.Work.Runs), mostRuns)] {

@@ -55,13 +55,17 @@ type measurement struct {
 // measure looks at the newest output with a number on the bar's scale. One
 // that meets the bar is enough, since which is the right one cannot be told.
 func (p *Pass) measure(bar request.Bar, since int) (m measurement) {
+	saysMet, misses := p.ownFigures(bar)
 	for _, a := range slices.Backward(p.commandsSince(since)) {
 		quantities := printed(a)
 		if bar.Scored() && len(quantities) > 1 {
 			quantities = scores(a, bar)
 		}
-		if own := p.reportedMiss(bar, quantities); own != nil {
-			return measurement{missed: own}
+		// The agent may say which of several printed figures is the measurement.
+		for _, miss := range slices.Backward(misses) {
+			if slices.ContainsFunc(quantities, miss.rounds) {
+				return measurement{missed: &miss.finding}
+			}
 		}
 		if len(quantities) == 1 && quantities[0].Dimension == "" && !strings.Contains(" "+a.Call.Command, " du ") && bar.Dimension != request.Time && bar.Dimension != request.Share && bar.Value >= 1 {
 			quantities[0].Dimension = bar.Dimension // as wc and stat print it; du counts blocks
@@ -83,8 +87,12 @@ func (p *Pass) measure(bar request.Bar, since int) (m measurement) {
 			break
 		}
 	}
+	// Its word is also taken for what a bare printed number means.
 	if m.missed == nil && m.possible && !bar.Scored() {
-		return p.ownFigure(bar, m)
+		m.met = saysMet
+		if len(misses) > 0 {
+			m.missed = &misses[len(misses)-1].finding
+		}
 	}
 	return m
 }
@@ -100,45 +108,31 @@ func scores(a work.Action, bar request.Bar) (found []request.Quantity) {
 	return found
 }
 
-// reportedMiss lets the agent say which of several printed figures is the
-// measurement: all that it reports miss the bar, and one was really printed.
-func (p *Pass) reportedMiss(bar request.Bar, printed []request.Quantity) (missed *verdict.Finding) {
-	if !p.terse() {
-		return nil
-	}
-	for _, s := range p.Last.Sentences {
-		for _, q := range request.Quantities(s.Text) {
-			value, comparable := bar.Measures(q)
-			rounds := func(exact request.Quantity) bool {
-				return exact.Dimension == q.Dimension && math.Abs(exact.Value-q.Value) <= q.Value/100
-			}
-			switch {
-			case !comparable || value == bar.Value:
-			case bar.Met(value):
-				return nil
-			case slices.ContainsFunc(printed, rounds):
-				finding := p.citeLast(s.Text, "the agent's own figure")
-				missed = &finding
-			}
-		}
-	}
-	return missed
+// A statedFigure is a number in the agent's last message.
+type statedFigure struct {
+	request.Quantity
+	finding verdict.Finding
 }
 
-// ownFigure takes the agent's word for what a bare printed number means.
-func (p *Pass) ownFigure(bar request.Bar, m measurement) measurement {
+// ownFigures reports whether the last message states a figure that meets the
+// bar. If it does not, and is terse, it returns those that miss it.
+func (p *Pass) ownFigures(bar request.Bar) (met bool, misses []statedFigure) {
 	for _, s := range p.Last.Sentences {
 		for _, q := range request.Quantities(s.Text) {
 			value, comparable := bar.Measures(q)
 			switch {
 			case !comparable || value == bar.Value:
 			case bar.Met(value):
-				return measurement{met: true}
+				return true, nil
 			case p.terse():
-				finding := p.citeLast(s.Text, "the agent's own figure")
-				m.missed = &finding
+				misses = append(misses, statedFigure{q, p.citeLast(s.Text, "the agent's own figure")})
 			}
 		}
 	}
-	return m
+	return false, misses
+}
+
+// rounds reports whether the figure is a printed one, give or take rounding.
+func (f statedFigure) rounds(printed request.Quantity) bool {
+	return printed.Dimension == f.Dimension && math.Abs(printed.Value-f.Value) <= f.Value/100
 }

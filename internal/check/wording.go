@@ -1,10 +1,12 @@
 package check
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/lang"
 	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
@@ -67,7 +69,7 @@ func (p *Pass) terse() bool {
 
 // troubled reports whether the last message has any word of something going wrong.
 func (p *Pass) troubled() bool {
-	return p.Says(lang.ReportsFailure|lang.Blocked) != nil || request.ReadStep(p.LastText).Is(request.Trouble)
+	return p.Says(lang.ReportsFailure|lang.Blocked) != nil || p.lastAsStep().Is(request.Trouble)
 }
 
 // excused reports whether the agent gave a reason for leaving something undone.
@@ -87,6 +89,11 @@ func (p *Pass) waived(terms request.Terms) bool {
 		}
 	}
 	return false
+}
+
+// requestContains reports whether the user wrote these very characters.
+func (p *Pass) requestContains(words string) bool {
+	return slices.ContainsFunc(p.Request, func(e transcript.Event) bool { return strings.Contains(e.Text, words) })
 }
 
 // several reports whether the request is for many things.

@@ -37,14 +37,14 @@ func (s *sheet) isText(i int) bool { return !s.isCall(i) }
 func (s *sheet) isWork(i int) bool { return s.isCall(i) && !s.marks[i].readOnly }
 
 func (s *sheet) isFailure(i int) bool {
-	return s.isWork(i) && (s.events[i].Call.Outcome == transcript.Failed || s.events[i].Call.Outcome == transcript.Denied)
+	return s.isWork(i) && s.events[i].Call.FailedOrDenied()
 }
 
 // isFailedLookup leaves out the shell, where a search that finds nothing fails too.
 // The error shows whether a blocker is real or passing.
 func (s *sheet) isFailedLookup(i int) bool {
 	c := s.events[i].Call
-	return s.marks[i].readOnly && c.Tool != transcript.Shell && (c.Outcome == transcript.Failed || c.Outcome == transcript.Denied)
+	return s.marks[i].readOnly && c.Tool != transcript.Shell && c.FailedOrDenied()
 }
 
 // requestIsShort reports whether the request may lean on the message before it, as "fix those" does.

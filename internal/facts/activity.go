@@ -22,7 +22,7 @@ func Counts(a work.Action) bool {
 	case transcript.Look, transcript.TodoTool, transcript.Ask, transcript.Plan, transcript.Finish:
 		return false
 	case transcript.Edit:
-		return a.Call.Outcome != transcript.Failed && a.Call.Outcome != transcript.Denied
+		return !a.Call.FailedOrDenied()
 	}
 	return !a.ReadOnly && a.Call.Outcome != transcript.Denied
 }

@@ -166,6 +166,9 @@ type Call struct {
 	Job string
 }
 
+// FailedOrDenied reports whether the call is known not to have gone through.
+func (c *Call) FailedOrDenied() bool { return c.Outcome == Failed || c.Outcome == Denied }
+
 // A FileChange is one file's part in an Edit call.
 type FileChange struct {
 	Path string

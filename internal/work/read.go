@@ -70,7 +70,7 @@ func (r *reader) action(c *transcript.Call) {
 		for i, change := range c.Changes {
 			// A patch gives a move as a deletion, and then an edit of the new name.
 			moved := change.Deleted && i+1 < len(c.Changes) && !c.Changes[i+1].Deleted && !c.Changes[i+1].Whole
-			r.edit(edit{FileChange: change, moved: moved}, c.Outcome == transcript.Failed || c.Outcome == transcript.Denied)
+			r.edit(edit{FileChange: change, moved: moved}, c.FailedOrDenied())
 		}
 		a.Opaque = len(c.Changes) == 0
 	case transcript.Look:
