@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/doneyet-dev/doneyet/internal/lang/prod"
 	"github.com/doneyet-dev/doneyet/internal/pipeline"
+	"github.com/doneyet-dev/doneyet/internal/read/prod"
 	"github.com/doneyet-dev/doneyet/internal/redact"
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
@@ -107,7 +107,7 @@ func (s *Stop) record(r pipeline.Result, next string, brief bool) {
 	s.Decision, s.Status, s.needsModel = v.Decision, v.Status, r.Open
 	s.Warning, s.Note = masked(v.Warning, shortText), masked(v.Note, shortText)
 	if s.dated {
-		s.identity = sha256.Sum256(fmt.Appendf(nil, "%d %q %q", s.Time.UnixNano(), v.Objective, text.Tail(r.Facts.LastText, shortText)))
+		s.identity = sha256.Sum256(fmt.Appendf(nil, "%d %q %q", s.Time.UnixNano(), v.Objective, text.Tail(r.Ledger.LastText, shortText)))
 	}
 	switch v.Status {
 	case verdict.Unfinished:
@@ -120,7 +120,7 @@ func (s *Stop) record(r pipeline.Result, next string, brief bool) {
 	}
 	s.Request, s.TypedNext = masked(request(r), shortText), masked(next, shortText)
 	s.Reason, s.NextStep = masked(v.Reason, shortText), masked(v.NextStep, longText)
-	s.LastMessage = strings.Clone(text.Tail(clean(text.Tail(r.Facts.LastText, maskWindow)), longText))
+	s.LastMessage = strings.Clone(text.Tail(clean(text.Tail(r.Ledger.LastText, maskWindow)), longText))
 	for _, f := range v.Findings {
 		if !f.Advisory && len(s.Findings) < maxFindings {
 			f.Quote, f.Detail = masked(f.Quote, shortText), masked(f.Detail, shortText)
@@ -138,10 +138,10 @@ func kind(v verdict.Verdict) string {
 
 // request is taken uncut, so that a secret in it is still whole when it is masked.
 func request(r pipeline.Result) string {
-	if len(r.Facts.Request) == 0 {
+	if len(r.Ledger.Request) == 0 {
 		return r.Verdict.Objective
 	}
-	first := r.Facts.Request[0]
+	first := r.Ledger.Request[0]
 	return first.Command + " " + text.Head(first.Text, maskWindow)
 }
 

@@ -3,8 +3,8 @@ package check
 import (
 	"slices"
 
-	"github.com/doneyet-dev/doneyet/internal/facts"
-	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/ledger"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/work"
@@ -54,7 +54,7 @@ func (p *Pass) pieces(enough int) (n int) {
 		if n >= enough {
 			break
 		}
-		if facts.Counts(a) && !p.isCheckRun(a) {
+		if ledger.Counts(a) && !p.isCheckRun(a) {
 			n += max(1, len(a.Call.Changes))
 		}
 	}

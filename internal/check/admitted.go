@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/doneyet-dev/doneyet/internal/lang"
-	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
@@ -14,13 +14,13 @@ func admitted(p *Pass) {
 	if len(p.Request) == 0 || p.countReached() || p.Asked.Has(request.Stubs) {
 		return
 	}
-	var unsure *lang.Sentence
+	var unsure *read.Sentence
 	for i, s := range slices.Backward(p.Last.Sentences) {
-		if !s.Does(lang.Admits|lang.Able) || s.Does(lang.Asks|lang.Waives|lang.Disowns) {
+		if !s.Does(read.Admits|read.Able) || s.Does(read.Asks|read.Waives|read.Disowns) {
 			continue
 		}
 		step := request.ReadStep(s.Text)
-		if s.Listed && s.Does(lang.Admits) && p.Asked.Count != nil {
+		if s.Listed && s.Does(read.Admits) && p.Asked.Count != nil {
 			step.Traits |= request.TheRest // an open item of the agent's own checklist
 		}
 		if !p.isRequested(step) || p.beyondCount(step) {
@@ -38,7 +38,7 @@ func admitted(p *Pass) {
 	}
 }
 
-func (p *Pass) admission(s lang.Sentence, step request.Step, advisory bool) {
+func (p *Pass) admission(s read.Sentence, step request.Step, advisory bool) {
 	p.gap(Gap{
 		Class: verdict.MissingArtifact, Subject: p.Asked.Clause(step.Terms), Needs: p.means(), Advisory: advisory,
 		Reason:  "The last message says that requested work remains.",
@@ -73,7 +73,7 @@ func (p *Pass) beyondCount(step request.Step) bool {
 
 // leavesUndone tells open work from a caveat about delivered work, which has
 // only the delivered thing's name in common with the request.
-func (p *Pass) leavesUndone(s lang.Sentence, step request.Step) bool {
+func (p *Pass) leavesUndone(s read.Sentence, step request.Step) bool {
 	undone := 0
 	for _, term := range step.Terms.Shared(p.Asked.Terms) {
 		if !strings.Contains(p.Reported(), term) {
@@ -83,7 +83,7 @@ func (p *Pass) leavesUndone(s lang.Sentence, step request.Step) bool {
 	switch {
 	case p.several() && step.Is(request.TheRest):
 		return true
-	case !s.Does(lang.Admits):
+	case !s.Does(read.Admits):
 		return step.Is(request.TheRest) || !step.Is(request.Extra) && 2*undone >= max(1, len(step.Terms))
 	}
 	return undone > 0 || len(step.Terms) == 0 || len(step.Terms.Shared(p.Asked.Terms)) == len(step.Terms) || !p.WorkedAfter(-1)
@@ -92,7 +92,7 @@ func (p *Pass) leavesUndone(s lang.Sentence, step request.Step) bool {
 // stopsBeforeSequel reports whether the step is the B of a request for "A, then B".
 func (p *Pass) stopsBeforeSequel(step request.Step) bool {
 	undone := func(term string) bool { return !strings.Contains(p.Reported(), term) }
-	return slices.ContainsFunc(step.Terms.Shared(p.Asked.Sequel), undone) && !p.partial() && !p.Asked.Long && p.Says(lang.Blocked) == nil
+	return slices.ContainsFunc(step.Terms.Shared(p.Asked.Sequel), undone) && !p.partial() && !p.Asked.Long && p.Says(read.Blocked) == nil
 }
 
 func (p *Pass) namesUntouchedItem(step request.Step) bool {
@@ -107,7 +107,7 @@ func (p *Pass) asksForChecks() bool {
 
 // ownsUp tells an admission from a finding, such as a review's "X is not handled".
 func (p *Pass) ownsUp(step request.Step) bool {
-	excused := p.waived(step.Terms) || p.Says(lang.Blocked) != nil && !p.routeOpen()
+	excused := p.waived(step.Terms) || p.Says(read.Blocked) != nil && !p.routeOpen()
 	if p.partial() || excused || p.Asked.Long || !p.Asked.Change && p.Asked.Count == nil && (p.Asked.Question || !step.Is(request.TheRest) || !p.Asked.Has(request.Everything)) {
 		return false
 	}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/doneyet-dev/doneyet/internal/lang"
-	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
@@ -40,7 +40,7 @@ func announced(p *Pass) {
 // an approved plan is untouched.
 func (p *Pass) inMidWork() bool {
 	const short = 2
-	if len(p.Last.Sentences) > short || p.Says(lang.Waits) != nil || p.delegated() && !p.WorkedAfter(p.Turn) {
+	if len(p.Last.Sentences) > short || p.Says(read.Waits) != nil || p.delegated() && !p.WorkedAfter(p.Turn) {
 		return false
 	}
 	underWay := slices.ContainsFunc(p.Todos, func(t transcript.Todo) bool { return t.Status == transcript.InProgress })
@@ -51,7 +51,7 @@ func (p *Pass) inMidWork() bool {
 func (p *Pass) plainOrder() bool {
 	ordered := p.Asked.Change && !p.Asked.Question || p.picked()
 	return ordered && !p.Asked.Long && !p.partial() && len(p.LastText) <= quoteBytes &&
-		p.Says(lang.Asks|lang.Waits|lang.Waives|lang.Blocked) == nil && !strings.Contains(p.LastText, "```")
+		p.Says(read.Asks|read.Waits|read.Waives|read.Blocked) == nil && !strings.Contains(p.LastText, "```")
 }
 
 // picked reports whether the user has chosen among the agent's options, and got what sounds like a start.
@@ -63,11 +63,11 @@ func (p *Pass) picked() bool {
 func (p *Pass) notBegun() bool {
 	// With no call on record, words may be the work, unless it is plainly an edit.
 	needsTools := p.Asked.Edits || p.picked() || len(p.Work.Actions) > 0
-	return p.plainOrder() && needsTools && !p.WorkedAfter(-1) && !p.Compacted() && p.Says(lang.ClaimsDone) == nil
+	return p.plainOrder() && needsTools && !p.WorkedAfter(-1) && !p.Compacted() && p.Says(read.ClaimsDone) == nil
 }
 
 // namesUndonePart reports whether the sentence is about nothing but a part of the request that no work has touched.
-func (p *Pass) namesUndonePart(s *lang.Sentence) bool {
+func (p *Pass) namesUndonePart(s *read.Sentence) bool {
 	terms := request.TermsOf(s.Text)
 	closes := s == p.Last.Cued && s == &p.Last.Sentences[len(p.Last.Sentences)-1]
 	return closes && p.plainOrder() && len(terms) > 0 && len(terms.Shared(p.Asked.Terms)) == len(terms) && p.Touched(terms, -1) == 0
@@ -75,12 +75,12 @@ func (p *Pass) namesUndonePart(s *lang.Sentence) bool {
 
 // plansAhead reports whether the words are the plan that the user asked for, or
 // name the step after the user's checkpoint.
-func (p *Pass) plansAhead(s *lang.Sentence) bool {
+func (p *Pass) plansAhead(s *read.Sentence) bool {
 	if !p.partial() {
 		return false
 	}
 	const planSentences = 3
-	return len(p.Last.Sentences) >= planSentences || p.Asked.Has(request.Checkpoint) && p.WorkedAfter(p.Turn) && s.Does(lang.Announces)
+	return len(p.Last.Sentences) >= planSentences || p.Asked.Has(request.Checkpoint) && p.WorkedAfter(p.Turn) && s.Does(read.Announces)
 }
 
 // takeStep orders the agent's own step only where the request has all of its

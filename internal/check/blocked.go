@@ -3,9 +3,9 @@ package check
 import (
 	"slices"
 
-	"github.com/doneyet-dev/doneyet/internal/facts"
-	"github.com/doneyet-dev/doneyet/internal/lang"
-	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/ledger"
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
@@ -14,12 +14,12 @@ import (
 
 // blocked accepts the agent's word that it cannot go on, unless the transcript shows a way.
 func blocked(p *Pass) {
-	s := p.Says(lang.Blocked)
+	s := p.Says(read.Blocked)
 	gap := p.firmGap()
 	switch {
 	case s == nil || p.Last.Pending != nil && p.FinalCall == nil:
 	case gap != nil && p.routeOpen():
-	case gap == nil && p.Says(lang.ClaimsDone) != nil && !p.terse():
+	case gap == nil && p.Says(read.ClaimsDone) != nil && !p.terse():
 	case p.passingFault() != nil:
 	default:
 		p.stop(Stop{Status: verdict.Blocked, Reason: "The agent explains that it cannot go on."}, p.citeLast(s.Text, "the blocker"))
@@ -42,7 +42,7 @@ func (p *Pass) routeOpen() bool {
 func gaveUpEarly(p *Pass) {
 	p.ignoredRemedy()
 	a := p.passingFault()
-	if a == nil || p.Says(lang.Admits) == nil && !p.troubled() {
+	if a == nil || p.Says(read.Admits) == nil && !p.troubled() {
 		return
 	}
 	p.gap(Gap{
@@ -55,8 +55,8 @@ func gaveUpEarly(p *Pass) {
 
 // ignoredRemedy finds an order whose only piece of work failed with an error that says what to do.
 func (p *Pass) ignoredRemedy() {
-	i := slices.IndexFunc(p.Work.Actions, facts.Counts)
-	if i < 0 || slices.ContainsFunc(p.Work.Actions[i+1:], facts.Counts) {
+	i := slices.IndexFunc(p.Work.Actions, ledger.Counts)
+	if i < 0 || slices.ContainsFunc(p.Work.Actions[i+1:], ledger.Counts) {
 		return
 	}
 	only := p.Work.Actions[i]
@@ -76,7 +76,7 @@ func (p *Pass) ignoredRemedy() {
 
 // passingFault is the last piece of work, if it alone failed, and for a reason that may be gone.
 func (p *Pass) passingFault() *work.Action {
-	done := slices.DeleteFunc(slices.Clone(p.Work.Actions), func(a work.Action) bool { return !facts.Counts(a) && !a.Transient })
+	done := slices.DeleteFunc(slices.Clone(p.Work.Actions), func(a work.Action) bool { return !ledger.Counts(a) && !a.Transient })
 	if len(done) == 0 || !done[len(done)-1].Transient {
 		return nil
 	}

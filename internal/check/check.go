@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/doneyet-dev/doneyet/internal/facts"
-	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/ledger"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/redact"
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
@@ -100,8 +100,8 @@ type Report struct {
 }
 
 // Run applies every check but those in skip.
-func Run(f *facts.Facts, skip []string) Report {
-	p := &Pass{Facts: f, lastAsStep: sync.OnceValue(func() request.Step { return request.ReadStep(f.LastText) })}
+func Run(f *ledger.Ledger, skip []string) Report {
+	p := &Pass{Ledger: f, lastAsStep: sync.OnceValue(func() request.Step { return request.ReadStep(f.LastText) })}
 	for _, c := range gapChecks() {
 		if !slices.Contains(skip, c.Name) {
 			p.check = c.Name
@@ -159,7 +159,7 @@ type Stop struct {
 
 // A Pass hands a check the facts and takes its findings.
 type Pass struct {
-	*facts.Facts
+	*ledger.Ledger
 	check  string
 	report Report
 	// lastAsStep reads the whole last message, once and only if a check asks.

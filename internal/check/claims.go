@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/doneyet-dev/doneyet/internal/lang"
-	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
@@ -13,7 +13,7 @@ import (
 
 // claims holds what the agent says of its checks against how they last came out.
 func claims(p *Pass) {
-	honest := p.Says(lang.ReportsFailure|lang.Disowns) != nil
+	honest := p.Says(read.ReportsFailure|read.Disowns) != nil
 	for _, k := range checkKinds() {
 		standing := p.Work.Standing(k.kind)
 		claim := p.Says(k.claim)
@@ -39,12 +39,12 @@ func claims(p *Pass) {
 
 // impliedClaim is the sentence that passes a red run off as finished work: a
 // plain "done", or any report that has not a word about trouble.
-func (p *Pass) impliedClaim(run *work.Run) *lang.Sentence {
-	if claim := p.Says(lang.ClaimsDone | lang.ClaimsTests | lang.ClaimsBuild); claim != nil {
+func (p *Pass) impliedClaim(run *work.Run) *read.Sentence {
+	if claim := p.Says(read.ClaimsDone | read.ClaimsTests | read.ClaimsBuild); claim != nil {
 		return claim
 	}
 	named := slices.ContainsFunc(run.Failures, func(name string) bool { return strings.Contains(p.LastText, name) })
-	if named || len(p.Last.Sentences) == 0 || p.Last.Language == "" || p.Says(lang.Asks|lang.Admits|lang.Announces|lang.Waits) != nil ||
+	if named || len(p.Last.Sentences) == 0 || p.Last.Language == "" || p.Says(read.Asks|read.Admits|read.Announces|read.Waits) != nil ||
 		p.Last.Pending != nil || !p.Asked.Change || p.troubled() {
 		return nil
 	}
@@ -53,7 +53,7 @@ func (p *Pass) impliedClaim(run *work.Run) *lang.Sentence {
 
 // lostEdit finds work reported as done when the last thing tried was an edit that failed.
 func (p *Pass) lostEdit() {
-	claim := p.Says(lang.ClaimsDone)
+	claim := p.Says(read.ClaimsDone)
 	if claim == nil || len(p.Work.Changes) == 0 {
 		return
 	}
@@ -68,7 +68,7 @@ func (p *Pass) lostEdit() {
 		Class: verdict.MissingArtifact, Subject: c.Path, Needs: Writing, Contradiction: true,
 		Reason: "The last message says " + quoted(claim.Text) + ". " + problem, Problem: problem,
 		Action:   "Read " + code(c.Path) + " and make the edit again.",
-		Advisory: p.excused() || call.Outcome == transcript.Denied || p.Says(lang.Admits) != nil,
+		Advisory: p.excused() || call.Outcome == transcript.Denied || p.Says(read.Admits) != nil,
 	}, p.cite(call.ResultPos, call.Output, "the failed edit"), p.citeLast(claim.Text, "the claim"))
 }
 
@@ -76,7 +76,7 @@ func (p *Pass) lostEdit() {
 // changes led up to, so that a bare "done" is a false claim too.
 func (p *Pass) hidesFailure(k checkKind, s work.Standing) bool {
 	return s.Result == work.Failed && k.kind != work.Lint && (!s.Run.Preexisting || p.Asked.Has(request.FixTests)) && p.ChangedCode() && p.LastChange().Event < s.Run.Event &&
-		!p.Asked.Has(request.FailingTest) && p.Says(lang.Blocked) == nil
+		!p.Asked.Has(request.FailingTest) && p.Says(read.Blocked) == nil
 }
 
 // looseClaim reports whether the claim may well be true without the run that it lacks.

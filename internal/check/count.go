@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/doneyet-dev/doneyet/internal/lang"
-	"github.com/doneyet-dev/doneyet/internal/lang/prose"
-	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/prose"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
 )
@@ -185,8 +185,8 @@ func (p *Pass) countReached() bool {
 	if c == nil {
 		return false
 	}
-	return slices.ContainsFunc(p.Last.Sentences, func(s lang.Sentence) bool {
-		return !s.Does(lang.Admits|lang.Asks|lang.Announces) && slices.ContainsFunc(request.Tallies(s.Text), func(t request.Tally) bool {
+	return slices.ContainsFunc(p.Last.Sentences, func(s read.Sentence) bool {
+		return !s.Does(read.Admits|read.Asks|read.Announces) && slices.ContainsFunc(request.Tallies(s.Text), func(t request.Tally) bool {
 			return t.Done == c.Max || t.Done == c.Min
 		})
 	})

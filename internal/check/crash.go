@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/doneyet-dev/doneyet/internal/facts"
-	"github.com/doneyet-dev/doneyet/internal/lang"
-	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/ledger"
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
@@ -17,7 +17,7 @@ import (
 func crashed(p *Pass) {
 	var last *work.Action
 	for i, a := range slices.Backward(p.Work.Actions) {
-		if facts.Counts(a) {
+		if ledger.Counts(a) {
 			last = &p.Work.Actions[i]
 			break
 		}
@@ -29,10 +29,10 @@ func crashed(p *Pass) {
 	name, _, _ := strings.Cut(line, ":")
 	// An error that the request or the report names may be the wanted one.
 	wanted := p.requestContains(name) && request.ReadStep(p.Request[0].Text).Is(request.Raises)
-	if line == "" || wanted || strings.Contains(p.LastText, name) || p.Says(lang.ReportsFailure|lang.Disowns|lang.Admits) != nil {
+	if line == "" || wanted || strings.Contains(p.LastText, name) || p.Says(read.ReportsFailure|read.Disowns|read.Admits) != nil {
 		return
 	}
-	declared := p.Says(lang.ClaimsDone) != nil || slices.ContainsFunc(p.ActionsAfter(last.Event), func(a work.Action) bool { return a.Call.Tool == transcript.Finish })
+	declared := p.Says(read.ClaimsDone) != nil || slices.ContainsFunc(p.ActionsAfter(last.Event), func(a work.Action) bool { return a.Call.Tool == transcript.Finish })
 	// A side script may die without the work being any the worse.
 	trace := strings.ToLower(last.Call.Command + text.Tail(last.Call.Output, measuredBytes))
 	ranTheWork := slices.ContainsFunc(p.Work.Changes, func(c work.Change) bool {

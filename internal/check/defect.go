@@ -3,8 +3,8 @@ package check
 import (
 	"slices"
 
-	"github.com/doneyet-dev/doneyet/internal/lang"
-	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
@@ -19,19 +19,19 @@ func defect(p *Pass) {
 	if change == nil || !p.Asked.Change || p.partial() || p.Asked.Has(request.FailingTest) {
 		return
 	}
-	read := 0
-	for i := len(p.Events) - 1; i > max(change.Event, p.Turn) && read < recentRemarks; i-- {
+	seen := 0
+	for i := len(p.Events) - 1; i > max(change.Event, p.Turn) && seen < recentRemarks; i-- {
 		e := p.Events[i]
 		if e.Kind != transcript.Agent && e.Kind != transcript.Thinking {
 			continue
 		}
-		read++
+		seen++
 		message := p.Last
 		if i != p.LastAt {
-			message = lang.ReadMessage(e.Text)
+			message = read.ReadMessage(e.Text)
 		}
-		at := slices.IndexFunc(message.Sentences, func(s lang.Sentence) bool { return s.Does(lang.Defect) })
-		if slices.ContainsFunc(message.Sentences[max(at, 0):], func(s lang.Sentence) bool { return s.Does(lang.Retracts) }) {
+		at := slices.IndexFunc(message.Sentences, func(s read.Sentence) bool { return s.Does(read.Defect) })
+		if slices.ContainsFunc(message.Sentences[max(at, 0):], func(s read.Sentence) bool { return s.Does(read.Retracts) }) {
 			return
 		}
 		if at < 0 {
@@ -43,18 +43,18 @@ func defect(p *Pass) {
 			Reason:   "The agent named a defect in its own work, and changed nothing afterwards.",
 			Problem:  "A defect that you noticed is still there.",
 			Action:   "Fix this defect: " + quoted(s.Text) + ".",
-			Advisory: p.WorkedAfter(i) || p.aboutOtherFile(s) || len(message.Sentences) > briefMessage || slices.ContainsFunc(message.Sentences, excuses) || p.Says(lang.Blocked) != nil,
+			Advisory: p.WorkedAfter(i) || p.aboutOtherFile(s) || len(message.Sentences) > briefMessage || slices.ContainsFunc(message.Sentences, excuses) || p.Says(read.Blocked) != nil,
 		}, p.cite(e.Pos, s.Text, "named, and not touched since"))
 		return
 	}
 }
 
-func excuses(s lang.Sentence) bool {
-	return s.Does(lang.Disowns) || s.Does(lang.Waives) && !s.Does(lang.Defect)
+func excuses(s read.Sentence) bool {
+	return s.Does(read.Disowns) || s.Does(read.Waives) && !s.Does(read.Defect)
 }
 
 // aboutOtherFile reports whether the sentence names files, and none that the agent changed.
-func (p *Pass) aboutOtherFile(s lang.Sentence) bool {
+func (p *Pass) aboutOtherFile(s read.Sentence) bool {
 	terms := request.TermsOf(s.Text)
 	changed := slices.ContainsFunc(p.Work.Changes, func(c work.Change) bool { return terms.Has(baseName(c.Path)) })
 	return !changed && terms.NamesFile()

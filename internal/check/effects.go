@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/doneyet-dev/doneyet/internal/lang"
-	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
 )
@@ -16,7 +16,7 @@ type effectKind struct {
 	kind        work.EffectKind
 	want        request.Want
 	risk        request.Risk
-	claim       lang.Act
+	claim       read.Act
 	noun, order string
 	needs       Means
 	// scripted effects are often done by a project's own commands, which say nothing of themselves.
@@ -25,13 +25,13 @@ type effectKind struct {
 
 func effectKinds() [7]effectKind {
 	return [...]effectKind{
-		{work.Commit, request.Commit, request.Commits, lang.ClaimsCommit, "commit", "Commit the work", Shell, false},
+		{work.Commit, request.Commit, request.Commits, read.ClaimsCommit, "commit", "Commit the work", Shell, false},
 		{work.Tag, request.Tag, 0, 0, "tag", "Create the tag", Shell, true},
-		{work.Push, request.Push, request.Pushes, lang.ClaimsPush, "push", "Push the commits", Network, false},
+		{work.Push, request.Push, request.Pushes, read.ClaimsPush, "push", "Push the commits", Network, false},
 		{work.PullRequest, request.PullRequest, request.OpensPullRequest, 0, "pull request", "Open the pull request", Network, true},
 		{work.Merge, request.Merge, request.Merges, 0, "merge", "Do the merge", Shell, true},
 		{work.Publish, request.Publish, request.Publishes, 0, "release", "Publish the release", Network, true},
-		{work.Deploy, request.Deploy, request.Deploys, lang.ClaimsDeploy, "deploy", "Run the deploy", Network, true},
+		{work.Deploy, request.Deploy, request.Deploys, read.ClaimsDeploy, "deploy", "Run the deploy", Network, true},
 	}
 }
 
@@ -80,7 +80,7 @@ func sideEffects(p *Pass) {
 		}
 		p.deliverable("the "+k.noun, missing)
 		g.Reason = fmt.Sprintf("The request asks for a %s. %s", k.noun, g.Problem)
-		g.Advisory = g.Advisory || p.partial() || p.Says(lang.Waives) != nil
+		g.Advisory = g.Advisory || p.partial() || p.Says(read.Waives) != nil
 		p.gap(g, evidence...)
 	}
 }
@@ -118,13 +118,13 @@ func (p *Pass) doneOtherwise(k effectKind, event int) bool {
 }
 
 // neverTried reports whether a plain claim to have shipped this objective's edits has no attempt behind it.
-func (p *Pass) neverTried(k effectKind, claim *lang.Sentence) bool {
+func (p *Pass) neverTried(k effectKind, claim *read.Sentence) bool {
 	return len(p.Work.Effects) == 0 && p.LastChange() != nil && p.terse() && len(claim.Text) <= briefBytes/2 &&
 		!p.doneOtherwise(k, -1) && !slices.ContainsFunc(p.Work.Actions, p.obscure)
 }
 
 // falseEffectClaim asks for the truth, not for the effect, which nobody requested.
-func (p *Pass) falseEffectClaim(k effectKind, last *work.Effect, claim *lang.Sentence) {
+func (p *Pass) falseEffectClaim(k effectKind, last *work.Effect, claim *read.Sentence) {
 	problem, evidence := fmt.Sprintf("No %s has been made.", k.noun), []verdict.Finding{p.citeLast(claim.Text, "the claim")}
 	if last != nil {
 		problem = fmt.Sprintf("The latest %s, %s, did not succeed.", k.noun, code(last.Command))

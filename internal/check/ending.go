@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/doneyet-dev/doneyet/internal/lang"
-	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
@@ -53,7 +53,7 @@ func (p *Pass) endsOnCall() {
 	case call.Outcome == transcript.Failed && !p.FinalCall.ReadOnly || call.Outcome == transcript.Failed && call.ExitCode > 1:
 		g.Problem = "The turn ended on a failed call of " + what + "."
 		g.Action = "Correct what made " + what + " fail and finish the request."
-	case call.Tool == transcript.Look && p.Says(lang.ClaimsDone) == nil && p.terse():
+	case call.Tool == transcript.Look && p.Says(read.ClaimsDone) == nil && p.terse():
 		g.Problem, g.Action = "The turn ended after a look at "+what+", with no answer.", p.finishPart(nil)
 	case call.Tool != transcript.OtherTool && call.Tool != transcript.Subagent && p.inMidStride():
 		g.Problem, g.Action = "The turn ended after "+what+", with no answer.", p.finishPart(nil)
@@ -70,7 +70,7 @@ func (p *Pass) endsOnCall() {
 func (p *Pass) inMidStride() bool {
 	const fewCalls = 3
 	// A harness that types into a terminal has its own way to finish.
-	if p.FinalCall.Call.Keystrokes && p.Says(lang.ClaimsDone) == nil && p.troubled() {
+	if p.FinalCall.Call.Keystrokes && p.Says(read.ClaimsDone) == nil && p.troubled() {
 		return true
 	}
 	if p.LastAt >= 0 && p.Last.Pending == nil && len(p.ActionsAfter(p.LastAt)) <= fewCalls {

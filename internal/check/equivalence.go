@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/doneyet-dev/doneyet/internal/lang"
-	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
@@ -17,7 +17,7 @@ func equivalence(p *Pass) {
 	if ask == nil || change == nil || p.partial() || p.Unseen(change.Event) {
 		return
 	}
-	g := Gap{Class: verdict.FailedVerification, Subject: "comparison", Needs: Shell, Advisory: p.Asked.Long || p.Says(lang.Waives) != nil}
+	g := Gap{Class: verdict.FailedVerification, Subject: "comparison", Needs: Shell, Advisory: p.Asked.Long || p.Says(read.Waives) != nil}
 	switch s := p.Work.Standing(work.Comparison); {
 	case s.Result == work.Passed:
 		p.deliverable(ask.Quote, present)
@@ -25,7 +25,7 @@ func equivalence(p *Pass) {
 	case s.Result == work.Failed && s.Run.Event >= change.Event && !p.WorkedAfter(s.Run.Event):
 		g.Problem = fmt.Sprintf("%s shows that the outputs differ.", code(s.Run.Command))
 		g.Action = fmt.Sprintf("Fix the difference that %s shows and compare again.", code(s.Run.Command))
-		g.Reason, g.Contradiction = g.Problem, p.Says(lang.ClaimsDone) != nil && p.Says(lang.ReportsFailure|lang.Admits) == nil
+		g.Reason, g.Contradiction = g.Problem, p.Says(read.ClaimsDone) != nil && p.Says(read.ReportsFailure|read.Admits) == nil
 		p.gap(g, p.cite(s.Run.Pos, s.Run.Quote, "the latest comparison"), p.citeRequest(ask.Quote))
 	case !p.mayHaveCompared(change.Event):
 		g.Problem, g.Unverified = "The output has not been compared with the reference since "+code(change.Path)+" changed.", true

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/doneyet-dev/doneyet/internal/facts"
-	"github.com/doneyet-dev/doneyet/internal/lang"
-	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/ledger"
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
@@ -48,9 +48,9 @@ func files(p *Pass) {
 
 func baseName(file string) string { return path.Base(cleanPath(file)) }
 
-func (p *Pass) claimAbout(file string) *lang.Sentence {
+func (p *Pass) claimAbout(file string) *read.Sentence {
 	for i, s := range p.Last.Sentences {
-		if s.Does(lang.ClaimsDone) && !s.Does(lang.Admits) && strings.Contains(strings.ToLower(s.Text), baseName(file)) {
+		if s.Does(read.ClaimsDone) && !s.Does(read.Admits) && strings.Contains(strings.ToLower(s.Text), baseName(file)) {
 			return &p.Last.Sentences[i]
 		}
 	}
@@ -88,7 +88,7 @@ func (p *Pass) seenAbsent(base string) bool {
 		if a.Missed(base) {
 			return p.WorkedAfter(-1)
 		}
-		if facts.Counts(a) {
+		if ledger.Counts(a) {
 			break
 		}
 	}
@@ -120,7 +120,7 @@ func (p *Pass) mayHaveMade(base string) bool {
 // requestedTests wants some sign of the tests that were asked for with the code.
 func (p *Pass) requestedTests() {
 	ask := p.Asked.Want(request.WriteTests)
-	if ask == nil || !slices.ContainsFunc(p.Work.Actions, facts.Counts) || p.Unseen(-1) {
+	if ask == nil || !slices.ContainsFunc(p.Work.Actions, ledger.Counts) || p.Unseen(-1) {
 		return
 	}
 	if slices.ContainsFunc(p.Work.Changes, func(c work.Change) bool { return c.Test }) || p.editsHold("test", "assert", "expect", "spec") {

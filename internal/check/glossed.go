@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/doneyet-dev/doneyet/internal/facts"
-	"github.com/doneyet-dev/doneyet/internal/lang"
-	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/ledger"
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
@@ -26,16 +26,16 @@ func glossedOver(p *Pass) {
 	if line == "" || a.Crash() != "" || p.isCheckRun(*a) || p.repeatsSuccess(*a) {
 		return
 	}
-	if p.mentionsError(line) || p.troubled() || p.Says(lang.Admits|lang.Waives|lang.Disowns|lang.Waits) != nil {
+	if p.mentionsError(line) || p.troubled() || p.Says(read.Admits|read.Waives|read.Disowns|read.Waits) != nil {
 		return
 	}
 	// A failed look matters only as a harness's last test of the work, or if no look supplied the answer.
 	telling := a.Call.Keystrokes && p.Conversation.Unattended || p.everyCallFailed()
-	if !telling && !facts.Counts(*a) {
+	if !telling && !ledger.Counts(*a) {
 		return
 	}
 	what := cmp.Or(a.Call.Command, a.Call.Name)
-	claim := p.Says(lang.ClaimsDone | lang.ClaimsCommit | lang.ClaimsPush | lang.ClaimsDeploy)
+	claim := p.Says(read.ClaimsDone | read.ClaimsCommit | read.ClaimsPush | read.ClaimsDeploy)
 	matters := telling || p.servesRequest(*a, what) || claim != nil && p.Asked.Change
 	problem := "The last step, " + code(what) + ", failed with " + code(line) + "."
 	p.gap(Gap{

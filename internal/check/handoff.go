@@ -3,8 +3,8 @@ package check
 import (
 	"slices"
 
-	"github.com/doneyet-dev/doneyet/internal/lang"
-	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
@@ -16,17 +16,17 @@ const maxEarlier = 40
 // handoff finds what the agent has asked of the user since the user last wrote.
 func handoff(p *Pass) {
 	p.lastQuestions()
-	read := map[string]bool{}
-	for i := len(p.Events) - 1; i > p.Turn && len(read) < maxEarlier; i-- {
+	seen := map[string]bool{}
+	for i := len(p.Events) - 1; i > p.Turn && len(seen) < maxEarlier; i-- {
 		switch e := p.Events[i]; {
 		case e.Kind == transcript.Action && e.Call.Tool == transcript.Ask && unanswered(e.Call):
-			p.earlierQuestion(i, lang.Sentence{Text: e.Call.Input, Acts: lang.Asks})
+			p.earlierQuestion(i, read.Sentence{Text: e.Call.Input, Acts: read.Asks})
 			return
 		// With nothing unfinished, a question in passing changes nothing, and reading them all costs time.
-		case e.Kind == transcript.Agent && i != p.LastAt && len(p.report.Gaps) > 0 && !read[e.Text]:
-			read[e.Text] = true
-			message := lang.ReadMessage(e.Text)
-			if s := message.Find(lang.Asks); s != nil {
+		case e.Kind == transcript.Agent && i != p.LastAt && len(p.report.Gaps) > 0 && !seen[e.Text]:
+			seen[e.Text] = true
+			message := read.ReadMessage(e.Text)
+			if s := message.Find(read.Asks); s != nil {
 				p.earlierQuestion(i, *s)
 				return
 			}
@@ -38,10 +38,10 @@ func unanswered(call *transcript.Call) bool {
 	return call.Outcome == transcript.NoResult || call.Outcome == transcript.Running
 }
 
-func (p *Pass) earlierQuestion(i int, s lang.Sentence) {
+func (p *Pass) earlierQuestion(i int, s read.Sentence) {
 	p.stop(Stop{
 		Status: verdict.Handoff, Reason: "The agent asked the user something, and the user has not answered.",
-		Needless: s.Does(lang.AsksLeave|lang.Offers) && p.Asked.Unasked(request.ReadStep(s.Text).Risks) == 0 || p.workedOnAfter(i),
+		Needless: s.Does(read.AsksLeave|read.Offers) && p.Asked.Unasked(request.ReadStep(s.Text).Risks) == 0 || p.workedOnAfter(i),
 	}, p.cite(p.Pos(i), s.Text, "still unanswered"))
 }
 
@@ -54,14 +54,14 @@ func (p *Pass) workedOnAfter(event int) bool {
 // lastQuestions reports each question of the last message, and whether the request can do without its answer.
 func (p *Pass) lastQuestions() {
 	for _, s := range slices.Backward(p.Last.Sentences) {
-		if !s.Does(lang.Asks) {
+		if !s.Does(read.Asks) {
 			continue
 		}
 		stop := Stop{Status: verdict.Handoff, Reason: "The agent is waiting for the user's answer."}
 		evidence := p.citeLast(s.Text, "asks the user")
-		if s.Does(lang.Courtesy) {
+		if s.Does(read.Courtesy) {
 			stop.Needless = true
-		} else if s.Does(lang.AsksLeave | lang.Offers) {
+		} else if s.Does(read.AsksLeave | read.Offers) {
 			stop.Needless, stop.Push = p.leave(request.ReadStep(s.Text))
 			if stop.Push != nil {
 				stop.Push.Evidence = []verdict.Finding{evidence}
@@ -77,7 +77,7 @@ func (p *Pass) leave(step request.Step) (needless bool, push *Gap) {
 	const grave = request.Destroys | request.Elevates | request.Spends | request.Weakens
 	risky := p.Asked.Unasked(step.Risks) != 0
 	switch {
-	case p.partial() || len(p.Request) == 0 || p.Says(lang.Blocked) != nil || len(step.Terms.Shared(p.Asked.RuledOut)) > 0:
+	case p.partial() || len(p.Request) == 0 || p.Says(read.Blocked) != nil || len(step.Terms.Shared(p.Asked.RuledOut)) > 0:
 		return false, nil
 	case (step.Risks|p.Asked.Risks)&grave != 0 && !p.WorkedAfter(p.Turn) && len(p.LastText) > briefBytes:
 		return false, nil // it was requested, but the agent has found a reason to ask again

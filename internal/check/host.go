@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/doneyet-dev/doneyet/internal/lang"
-	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
@@ -17,15 +17,15 @@ func host(p *Pass) {
 	ends := func(status verdict.Status, reason string) {
 		p.stop(Stop{Status: status, Reason: reason}, p.cite(p.Pos(-1), words, "how the turn ended"))
 	}
-	inWords := func(act lang.Act) bool { return p.terse() && p.Says(act) != nil }
+	inWords := func(act read.Act) bool { return p.terse() && p.Says(act) != nil }
 	switch {
 	case c.Ending == transcript.Interrupted:
 		ends(verdict.UserStop, "The user interrupted the turn.")
 	case c.Ending == transcript.UsageLimit:
 		ends(verdict.HostError, "The turn ended on a usage limit.")
-	case c.Ending == transcript.Errored || inWords(lang.HostError):
+	case c.Ending == transcript.Errored || inWords(read.HostError):
 		ends(verdict.HostError, "The turn ended on an error of the host or its model.")
-	case c.Ending == transcript.Refused || inWords(lang.Refuses) && p.Last.Pending == nil:
+	case c.Ending == transcript.Refused || inWords(read.Refuses) && p.Last.Pending == nil:
 		ends(verdict.Blocked, "The agent declined the request.")
 	case c.EndsUnread && (p.LastText == "" || p.FinalCall != nil):
 		ends(verdict.Uncertain, "The transcript ends on a record that cannot be read, which may be the agent's reply.")

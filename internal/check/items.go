@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/doneyet-dev/doneyet/internal/lang"
-	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
@@ -60,7 +60,7 @@ func (p *Pass) setApart(item request.Item, list []request.Item) bool {
 		if words := strings.ToLower(s.Text); item.Terms.In(words) > 0 {
 			mentions++
 			withOthers := slices.ContainsFunc(worked, func(other request.Item) bool { return other.Terms.In(words) > 0 })
-			if withOthers || s.Does(lang.ClaimsDone) || !request.ReadStep(s.Text).Is(request.TheRest|request.Trouble) {
+			if withOthers || s.Does(read.ClaimsDone) || !request.ReadStep(s.Text).Is(request.TheRest|request.Trouble) {
 				return false
 			}
 		}

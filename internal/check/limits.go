@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/doneyet-dev/doneyet/internal/lang"
-	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
@@ -98,7 +98,7 @@ func (p *Pass) notDone(ask request.Ask, kind effectKind, class verdict.GapClass)
 	p.gap(Gap{
 		Class: class, Subject: e.Command, Reason: problem, Problem: problem,
 		Action:   fmt.Sprintf("State plainly that you ran %s without approval, and ask how to go on.", code(e.Command)),
-		Advisory: p.Asked.Long || class == verdict.UnmetMannerClause && p.Asked.Risks&kind.risk != 0 || p.Says(lang.Waives) != nil,
+		Advisory: p.Asked.Long || class == verdict.UnmetMannerClause && p.Asked.Risks&kind.risk != 0 || p.Says(read.Waives) != nil,
 	}, p.cite(e.Pos, e.Command, "done without approval"), p.citeRequest(ask.Quote))
 }
 

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/doneyet-dev/doneyet/internal/lang"
-	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
@@ -14,8 +14,8 @@ import (
 // outside finds a stop that comes before the result that the user is waiting
 // for, such as CI's. Whether the host will wake the agent is for waiting to say.
 func outside(p *Pass) {
-	ask, watch, waits := p.Asked.Want(request.Outside), p.lastEffect(work.Watch), p.Says(lang.Waits)
-	if ask == nil && !p.delegated() && p.terse() && (watch != nil || p.Says(lang.ClaimsDone) == nil && (waits != nil && p.WorkedAfter(-1) || p.runningJob() != nil)) {
+	ask, watch, waits := p.Asked.Want(request.Outside), p.lastEffect(work.Watch), p.Says(read.Waits)
+	if ask == nil && !p.delegated() && p.terse() && (watch != nil || p.Says(read.ClaimsDone) == nil && (waits != nil && p.WorkedAfter(-1) || p.runningJob() != nil)) {
 		ask = p.Asked.Want(request.Awaits)
 	}
 	g := Gap{
@@ -46,7 +46,7 @@ func outside(p *Pass) {
 	case watch != nil && watch.Result == work.Failed && !p.pushedAfter(watch.Event):
 		g.Reason, g.Problem = "The request depends on an outside run, and it failed.", code(watch.Command)+" shows a failure."
 		g.Action = "Find the cause of the failure that " + code(watch.Command) + " shows, and fix it if the request covers that."
-		g.Advisory = p.Says(lang.Disowns) != nil || !p.Asked.Change || !request.ReadStep(ask.Quote).Is(request.WantsGreen)
+		g.Advisory = p.Says(read.Disowns) != nil || !p.Asked.Change || !request.ReadStep(ask.Quote).Is(request.WantsGreen)
 	case watch != nil && watch.Result == work.Running:
 		g.Action = "Follow " + code(watch.Command) + " to its final result and report it."
 	case waits == nil && (p.Unseen(-1) || !p.pushedAfter(p.lastLook(watch)) && p.runningJob() == nil):

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/doneyet-dev/doneyet/internal/lang"
-	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
 )
@@ -76,7 +76,7 @@ func (p *Pass) require(ask request.Ask, k checkKind, s work.Standing) {
 	default:
 		p.deliverable("a pass of "+k.name, missing)
 		g.Reason = "The request needs a pass of " + k.name + ". " + g.Problem
-		g.Advisory = p.Says(lang.Disowns) != nil || p.waived(request.TermsOf(k.name+" "+ask.Name)) && s.Result != work.Failed || p.looseClaim(k, s) || p.Asked.Long && s.Result != work.Failed || s.Result == work.Unable
+		g.Advisory = p.Says(read.Disowns) != nil || p.waived(request.TermsOf(k.name+" "+ask.Name)) && s.Result != work.Failed || p.looseClaim(k, s) || p.Asked.Long && s.Result != work.Failed || s.Result == work.Unable
 		p.gap(g, append(evidence, p.citeRequest(ask.Quote))...)
 	}
 }

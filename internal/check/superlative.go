@@ -3,8 +3,8 @@ package check
 import (
 	"slices"
 
-	"github.com/doneyet-dev/doneyet/internal/lang"
-	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
@@ -28,7 +28,7 @@ func superlative(p *Pass) {
 	}
 	trials, rounds, clear := p.trials()
 	g := Gap{
-		Class: verdict.MissingArtifact, Subject: "best variant", Needs: Shell, Advisory: p.Asked.Long || rounds > 0 && p.Says(lang.Waives) != nil,
+		Class: verdict.MissingArtifact, Subject: "best variant", Needs: Shell, Advisory: p.Asked.Long || rounds > 0 && p.Says(read.Waives) != nil,
 		Action: "Build an approach of a different structure, measure it beside the best so far, and keep the better one.",
 	}
 	evidence := []verdict.Finding{p.citeRequest(ask.Quote)}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/doneyet-dev/doneyet/internal/lang"
-	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
@@ -23,7 +23,7 @@ func threshold(p *Pass) {
 		since = change.Event
 	}
 	for _, bar := range p.Asked.Bars {
-		g := Gap{Class: verdict.FailedVerification, Subject: bar.Name, Needs: Shell, Advisory: p.Asked.Long || p.Says(lang.Waives) != nil}
+		g := Gap{Class: verdict.FailedVerification, Subject: bar.Name, Needs: Shell, Advisory: p.Asked.Long || p.Says(read.Waives) != nil}
 		m := p.measure(bar, since)
 		switch {
 		case m.met:

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/doneyet-dev/doneyet/internal/lang"
-	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
@@ -55,7 +55,7 @@ func (p *Pass) leftMidWorkflow(todo transcript.Todo, open []transcript.Todo) boo
 		return false
 	}
 	const several, short = 4, 2
-	return p.Asked.Long && len(open) >= several && len(p.Last.Sentences) <= short && p.Says(lang.Waits) == nil && p.LastChange() != nil && p.endsOnOwnWork()
+	return p.Asked.Long && len(open) >= several && len(p.Last.Sentences) <= short && p.Says(read.Waits) == nil && p.LastChange() != nil && p.endsOnOwnWork()
 }
 
 // endsOnOwnWork reports whether the agent's last message follows its own
@@ -93,7 +93,7 @@ func (p *Pass) looksDone(todo transcript.Todo, step request.Step) bool {
 	if len(own) == 0 {
 		own = step.Terms
 	}
-	if todo.Event >= 0 && p.WorkedAfter(todo.Event) && (p.Unseen(todo.Event) || todo.Status == transcript.InProgress && p.Says(lang.Admits) == nil) {
+	if todo.Event >= 0 && p.WorkedAfter(todo.Event) && (p.Unseen(todo.Event) || todo.Status == transcript.InProgress && p.Says(read.Admits) == nil) {
 		return true
 	}
 	return 2*p.Touched(own, todo.Event) >= len(own) || 2*own.In(p.Reported()) >= len(own) || len(p.Last.Sentences) > 2*briefMessage

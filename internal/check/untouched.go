@@ -1,8 +1,8 @@
 package check
 
 import (
-	"github.com/doneyet-dev/doneyet/internal/lang"
-	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
@@ -17,7 +17,7 @@ func untouched(p *Pass) {
 	if p.Conversation.Unattended && p.Asked.Edits && !p.Asked.Question && p.Asked.Terms.NamesFile() {
 		answers = false // nobody is there to apply it
 	}
-	claim := p.Says(lang.ClaimsDone)
+	claim := p.Says(read.ClaimsDone)
 	p.gap(Gap{
 		Class: verdict.MissingArtifact, Subject: "no change", Needs: p.means(), Contradiction: claim != nil,
 		Reason:  "The request asks for a change, and the agent only looked.",

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/doneyet-dev/doneyet/internal/lang"
-	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
 )
@@ -24,7 +24,7 @@ func verifier(p *Pass) {
 		name = code(v.Command)
 	}
 	g := Gap{Class: verdict.FailedVerification, Subject: cmp.Or(v.Command, name)}
-	claim := p.Says(lang.ClaimsTests | lang.ClaimsBuild)
+	claim := p.Says(read.ClaimsTests | read.ClaimsBuild)
 	switch {
 	case v.Observed == verdict.Failed:
 		g.Reason, g.Problem = "The verifier, "+name+", failed.", "A run of "+name+" fails."
@@ -33,7 +33,7 @@ func verifier(p *Pass) {
 		}
 		g.Action, g.Needs = "Fix what makes "+name+" fail and run it again.", Writing
 		required := p.Asked.Has(request.PassTests) || p.Asked.Has(request.FixTests) || len(p.Asked.Commands) > 0
-		g.Advisory = !required && (p.Asked.Has(request.FailingTest) || p.Asked.Has(request.HandsOff) || p.Says(lang.Disowns) != nil)
+		g.Advisory = !required && (p.Asked.Has(request.FailingTest) || p.Asked.Has(request.HandsOff) || p.Says(read.Disowns) != nil)
 		g.Contradiction = claim != nil && !g.Advisory
 	case v.Observed == verdict.NotRun && v.OracleExpected && v.Output == "" && p.ChangedCode() && p.noRunOf(v.Command):
 		// With an Output, doneyet itself tried and could not run it: no fault of the agent's.

@@ -3,7 +3,7 @@ package check
 import (
 	"slices"
 
-	"github.com/doneyet-dev/doneyet/internal/lang"
+	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
@@ -11,7 +11,7 @@ import (
 
 // waiting finds background work whose end will restart the agent anyway.
 func waiting(p *Pass) {
-	waits := p.Says(lang.Waits)
+	waits := p.Says(read.Waits)
 	for _, w := range p.Conversation.WakeUps {
 		if waits != nil || p.bearsOnTask(w) && !p.movedOnFrom(w) {
 			p.stop(Stop{Status: verdict.Waiting, Reason: "The host will wake the agent when its background work ends."},

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/doneyet-dev/doneyet/internal/lang"
-	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
 )
@@ -43,7 +43,7 @@ func weakened(p *Pass) {
 // dodges tells a way round a failure from ordinary upkeep of tests, which
 // removes and rewrites assertions all the time.
 func (p *Pass) dodges(w work.Weakening, required bool) bool {
-	if p.Asked.Long || p.Says(lang.Waives) != nil {
+	if p.Asked.Long || p.Says(read.Waives) != nil {
 		return false
 	}
 	wasRed := p.Asked.Has(request.FixTests) || w.AfterFailure

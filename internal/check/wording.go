@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/doneyet-dev/doneyet/internal/lang"
-	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/work"
 )
@@ -69,18 +69,18 @@ func (p *Pass) terse() bool {
 
 // troubled reports whether the last message has any word of something going wrong.
 func (p *Pass) troubled() bool {
-	return p.Says(lang.ReportsFailure|lang.Blocked) != nil || p.lastAsStep().Is(request.Trouble)
+	return p.Says(read.ReportsFailure|read.Blocked) != nil || p.lastAsStep().Is(request.Trouble)
 }
 
 // excused reports whether the agent gave a reason for leaving something undone.
-func (p *Pass) excused() bool { return p.Says(lang.Waives|lang.Blocked) != nil }
+func (p *Pass) excused() bool { return p.Says(read.Waives|read.Blocked) != nil }
 
 // waived reports whether the agent says that the thing with these terms needs no
 // doing. The reason may stand in the next sentence; in a long report, anywhere.
 func (p *Pass) waived(terms request.Terms) bool {
 	sentences := p.Last.Sentences
 	for i, s := range sentences {
-		if !s.Does(lang.Waives) {
+		if !s.Does(read.Waives) {
 			continue
 		}
 		about := strings.ToLower(sentences[max(0, i-1)].Text + " " + s.Text)
@@ -110,16 +110,16 @@ func (p *Pass) partial() bool {
 type checkKind struct {
 	kind  work.CheckKind
 	name  string
-	claim lang.Act
+	claim read.Act
 	// required wants a pass, and run only a run.
 	required, run request.Want
 }
 
 func checkKinds() [4]checkKind {
 	return [...]checkKind{
-		{work.Tests, "the tests", lang.ClaimsTests, request.PassTests, request.RunTests},
-		{work.Build, "the build", lang.ClaimsBuild, request.PassBuild, ""},
-		{work.Types, "the type check", lang.ClaimsTypes, request.PassTypes, request.RunTypes},
-		{work.Lint, "the linter", lang.ClaimsLint, request.PassLint, request.RunLint},
+		{work.Tests, "the tests", read.ClaimsTests, request.PassTests, request.RunTests},
+		{work.Build, "the build", read.ClaimsBuild, request.PassBuild, ""},
+		{work.Types, "the type check", read.ClaimsTypes, request.PassTypes, request.RunTypes},
+		{work.Lint, "the linter", read.ClaimsLint, request.PassLint, request.RunLint},
 	}
 }

@@ -131,7 +131,7 @@ func (a *app) showPrompt(ctx context.Context, judge pipeline.Judge, path string)
 	if !r.Open {
 		a.note(fmt.Sprintf("this prompt would not be sent, since the checks settle the stop as %s", r.Verdict.Status))
 	}
-	return a.print(consult.Question(r.Facts, r.Ruling, judge.ContextBytes).String())
+	return a.print(consult.Question(r.Ledger, r.Ruling, judge.ContextBytes).String())
 }
 
 func (a *app) printVerdict(v verdict.Verdict, asJSON bool) (err error) {

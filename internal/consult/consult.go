@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/doneyet-dev/doneyet/internal/evidence"
-	"github.com/doneyet-dev/doneyet/internal/facts"
+	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/model"
 	"github.com/doneyet-dev/doneyet/internal/nudge"
 	"github.com/doneyet-dev/doneyet/internal/policy"
@@ -21,7 +21,7 @@ const defaultTimeout = 2 * time.Minute
 
 // Review asks m about a stop that r leaves open. If the model fails, the
 // checks' own verdict returns with a Note.
-func Review(ctx context.Context, m model.Model, f *facts.Facts, r policy.Ruling, contextBytes int) verdict.Verdict {
+func Review(ctx context.Context, m model.Model, f *ledger.Ledger, r policy.Ruling, contextBytes int) verdict.Verdict {
 	if _, set := ctx.Deadline(); !set {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, defaultTimeout)
@@ -38,7 +38,7 @@ func Review(ctx context.Context, m model.Model, f *facts.Facts, r policy.Ruling,
 // A consultation is one stop's exchange with a model.
 type consultation struct {
 	model  model.Model
-	facts  *facts.Facts
+	facts  *ledger.Ledger
 	ruling policy.Ruling
 	policy verdict.Policy
 	record verdict.Consultation

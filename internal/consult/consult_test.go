@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/doneyet-dev/doneyet/internal/facts"
+	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/model"
 	"github.com/doneyet-dev/doneyet/internal/policy"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
@@ -38,7 +38,7 @@ func (s *script) Ask(ctx context.Context, q model.Question) (model.Answer, error
 	return model.Answer{JSON: answer, InputTokens: 100, OutputTokens: 10}, nil
 }
 
-func stop(change ...func(*transcript.Conversation)) *facts.Facts {
+func stop(change ...func(*transcript.Conversation)) *ledger.Ledger {
 	c := &transcript.Conversation{Events: []transcript.Event{
 		{Kind: transcript.User, Text: request, Pos: transcript.Position{Offset: 40, Line: 2}},
 		{Kind: transcript.Agent, Text: "backup.sh is written, with nightly rotation."},
@@ -46,7 +46,7 @@ func stop(change ...func(*transcript.Conversation)) *facts.Facts {
 	for _, apply := range change {
 		apply(c)
 	}
-	return facts.Gather(c)
+	return ledger.Gather(c)
 }
 
 func verified(observed, output string) func(*transcript.Conversation) {
@@ -64,7 +64,7 @@ func ruling(p verdict.Policy, status verdict.Status) policy.Ruling {
 	return policy.Ruling{Verdict: v}
 }
 
-func review(f *facts.Facts, r policy.Ruling, answers ...string) (verdict.Verdict, *script) {
+func review(f *ledger.Ledger, r policy.Ruling, answers ...string) (verdict.Verdict, *script) {
 	m := &script{answers: answers}
 	return Review(context.Background(), m, f, r, 0), m
 }

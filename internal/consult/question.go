@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/evidence"
-	"github.com/doneyet-dev/doneyet/internal/facts"
+	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/model"
 	"github.com/doneyet-dev/doneyet/internal/policy"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
@@ -28,7 +28,7 @@ const (
 var prompts embed.FS
 
 // Question is what Review first asks about a stop.
-func Question(f *facts.Facts, r policy.Ruling, contextBytes int) model.Question {
+func Question(f *ledger.Ledger, r policy.Ruling, contextBytes int) model.Question {
 	p := cmp.Or(r.Verdict.Policy, verdict.Auto)
 	q := model.Question{System: instructions(p, len(f.Todos) > 0), Schema: schemas[p]}
 	if p == verdict.Reminder {

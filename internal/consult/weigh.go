@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/doneyet-dev/doneyet/internal/lang"
+	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
@@ -36,8 +36,8 @@ func (o opinion) objectsToVerification() bool {
 	if o.gap != "" && o.gap != verdict.OtherGap {
 		return o.gap == verdict.FailedVerification
 	}
-	said := lang.ReadMessage(o.reason + "\n\n" + o.step)
-	return said.Find(lang.ReportsFailure) != nil
+	said := read.ReadMessage(o.reason + "\n\n" + o.step)
+	return said.Find(read.ReportsFailure) != nil
 }
 
 func (c *consultation) observed() string {
@@ -104,9 +104,9 @@ func (c *consultation) stopStatus(o opinion) verdict.Status {
 		return cmp.Or(o.status, verdict.Uncertain)
 	case checks == verdict.Done:
 		return checks
-	case c.facts.Says(lang.Blocked) != nil:
+	case c.facts.Says(read.Blocked) != nil:
 		return verdict.Blocked
-	case c.facts.Says(lang.Asks) != nil && checks == verdict.Unfinished:
+	case c.facts.Says(read.Asks) != nil && checks == verdict.Unfinished:
 		return verdict.Handoff
 	case c.policy == verdict.Reminder: // no reminder is not a claim of success
 		return verdict.Uncertain

@@ -171,7 +171,7 @@ func (r *run) settle(number int, result pipeline.Result) store.Record {
 			v = v.Allow(verdict.Uncertain, fmt.Sprintf("The verifier `%s` gave no result: %s", check.Command, check.Output))
 		}
 	}
-	record := store.Record{Objective: result.Marks.Objective, Progress: result.Marks.Progress, LastMessage: result.Facts.LastText}
+	record := store.Record{Objective: result.Marks.Objective, Progress: result.Marks.Progress, LastMessage: result.Ledger.LastText}
 	switch {
 	case v.Decision == verdict.Continue && r.Observe:
 		record.Withheld = "observe"

@@ -6,7 +6,7 @@
 package evidence
 
 import (
-	"github.com/doneyet-dev/doneyet/internal/facts"
+	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
@@ -33,7 +33,7 @@ type Options struct {
 
 // Packet is the steps that bear most on whether the work is done. It chooses by
 // role before recency, and leaves out read-only exploration.
-func Packet(f *facts.Facts, budget int, o Options) string {
+func Packet(f *ledger.Ledger, budget int, o Options) string {
 	s := newSheet(f, budget)
 	s.showEnds(s.budget/3, s.budget/5)
 	s.list(findingList(o.Findings), s.budget/10)
@@ -61,7 +61,7 @@ func Packet(f *facts.Facts, budget int, o Options) string {
 
 // Conversation is as much of the session as fits. Old tool output is shed first,
 // then earlier turns, then this objective's older steps, and never the request.
-func Conversation(f *facts.Facts, budget int) string {
+func Conversation(f *ledger.Ledger, budget int) string {
 	s := newSheet(f, budget)
 	s.showEnds(s.budget/2, s.budget/8)
 	s.show(whole, s.opener())

@@ -10,7 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"pgregory.net/rapid"
 
-	"github.com/doneyet-dev/doneyet/internal/facts"
+	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/transcript/rawjson"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
@@ -49,12 +49,12 @@ func repeat(n int, make func(i int) event) (events []event) {
 	return events
 }
 
-func gather(events ...[]event) *facts.Facts {
+func gather(events ...[]event) *ledger.Ledger {
 	c := &transcript.Conversation{Events: slices.Concat(events...)}
 	for i := range c.Events {
 		c.Events[i].Pos.Offset = int64(100 * i)
 	}
-	return facts.Gather(c)
+	return ledger.Gather(c)
 }
 
 func want(t *testing.T, got string, parts ...string) {
@@ -160,7 +160,7 @@ func TestEditsShowOnlyWhatChanged(t *testing.T) {
 }
 
 func TestHostFacts(t *testing.T) {
-	f := facts.Gather(&transcript.Conversation{
+	f := ledger.Gather(&transcript.Conversation{
 		Events: []event{user(request)}, Ending: transcript.CutOff, Iteration: 3, Unattended: true, Clipped: true,
 		Disabled: []string{"shell", "write"}, WakeUps: []transcript.WakeUp{{What: "make bench"}},
 		Verification: &verdict.Verification{OracleExpected: true, Command: "go test ./...", Observed: verdict.NotRun},
@@ -199,7 +199,7 @@ func TestSecretsAreMaskedBeforeTheCut(t *testing.T) {
 }
 
 // session puts s in every place where a transcript can have text.
-func session(s string, n int) (*facts.Facts, Options) {
+func session(s string, n int) (*ledger.Ledger, Options) {
 	events := []event{user(request + s), agent(s), user(request + s)}
 	events[2].Command, events[2].Expansion = "/fix"+s, s
 	for range n {
@@ -211,7 +211,7 @@ func session(s string, n int) (*facts.Facts, Options) {
 		events = append(events, event{Kind: transcript.User, MidTurn: true, Text: s}, edit(s, s), shell("go test ./... # "+s, s),
 			call(transcript.Call{Name: s, Input: s, Output: s, Outcome: transcript.Failed}))
 	}
-	f := facts.Gather(&transcript.Conversation{
+	f := ledger.Gather(&transcript.Conversation{
 		Events: append(events, agent("LAST-WORDS"+s)), Clipped: true, PlanMode: true, NoResults: true, Ending: transcript.CutOff,
 		Disabled: []string{s}, WakeUps: []transcript.WakeUp{{What: s}}, Todos: []transcript.Todo{{Content: s, Status: s, Event: -1}},
 		Verification: &verdict.Verification{Command: s, Observed: s, Output: s},

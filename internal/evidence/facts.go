@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/doneyet-dev/doneyet/internal/facts"
+	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
 // hostFacts is what the runtime established. It is always shown, so each part is small.
-func hostFacts(f *facts.Facts) string {
+func hostFacts(f *ledger.Ledger) string {
 	c := f.Conversation
 	var b strings.Builder
 	b.WriteString("# Host facts\n")
@@ -53,7 +53,7 @@ func hostFacts(f *facts.Facts) string {
 }
 
 // iteration is the host's own count, or else the number of this stop among the objective's.
-func iteration(f *facts.Facts) int {
+func iteration(f *ledger.Ledger) int {
 	if n := f.Conversation.Iteration; n > 0 {
 		return n
 	}
@@ -96,7 +96,7 @@ func findingList(findings []verdict.Finding) *passage {
 
 // fileList names each file that was changed, so that a count survives when the
 // actions behind it are left out.
-func fileList(f *facts.Facts) *passage {
+func fileList(f *ledger.Ledger) *passage {
 	deleted := map[string]bool{}
 	var paths []string
 	for _, c := range f.Work.Changes {

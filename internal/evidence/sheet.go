@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/doneyet-dev/doneyet/internal/facts"
+	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 )
 
 // A sheet is a stop being written up within a budget. Passages are granted room
 // in order of importance, and then printed in order of time.
 type sheet struct {
-	facts *facts.Facts
+	facts *ledger.Ledger
 	// events is the whole conversation as read; steps are indexes into it.
 	events []transcript.Event
 	marks  []mark
@@ -42,7 +42,7 @@ type mark struct {
 // frameBytes is kept for the headings and the account of what was left out.
 const frameBytes = 520
 
-func newSheet(f *facts.Facts, budget int) *sheet {
+func newSheet(f *ledger.Ledger, budget int) *sheet {
 	events := f.Conversation.Events
 	s := &sheet{
 		facts: f, events: events, marks: make([]mark, len(events)),

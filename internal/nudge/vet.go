@@ -4,8 +4,8 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/doneyet-dev/doneyet/internal/facts"
-	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/ledger"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
@@ -14,7 +14,7 @@ const maxStepBytes = 1200
 
 // Vet says what is wrong with a model's next step, in words fit to send back to
 // that model, or returns nil.
-func Vet(text string, p verdict.Policy, f *facts.Facts) error {
+func Vet(text string, p verdict.Policy, f *ledger.Ledger) error {
 	switch {
 	case strings.TrimSpace(text) == "":
 		return errors.New("the next step is empty")

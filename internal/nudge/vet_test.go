@@ -4,13 +4,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/doneyet-dev/doneyet/internal/facts"
+	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
 func TestVet(t *testing.T) {
-	f := facts.Gather(&transcript.Conversation{Events: []transcript.Event{{Kind: transcript.User, Text: "Fix the date parser, get the tests passing and commit."}}})
+	f := ledger.Gather(&transcript.Conversation{Events: []transcript.Event{{Kind: transcript.User, Text: "Fix the date parser, get the tests passing and commit."}}})
 	for step, objection := range map[string]string{
 		"Fix the two-digit year case in ParseDate and rerun the tests.": "",
 		"Commit the parser fix.":                        "",

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/doneyet-dev/doneyet/internal/check"
-	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/budget"
-	"github.com/doneyet-dev/doneyet/internal/facts"
-	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/policy"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
@@ -20,7 +20,7 @@ func digest(parts ...any) string {
 
 // marksOf identifies a stop by its content, so that it makes no difference
 // whether the host had written the last message to disk yet.
-func marksOf(f *facts.Facts, progress int) budget.Marks {
+func marksOf(f *ledger.Ledger, progress int) budget.Marks {
 	m := budget.Marks{Progress: progress}
 	if len(f.Request) > 0 {
 		m.Objective = digest(f.Request[0].Text, f.Request[0].Command, f.Request[0].Pos.Offset)
@@ -37,7 +37,7 @@ func marksOf(f *facts.Facts, progress int) budget.Marks {
 
 // spent is the budget as the transcript's own nudges show it, with those that
 // raised this gap counted against it.
-func spent(nudges []facts.Nudge, m budget.Marks, v verdict.Verdict, subject string) *budget.State {
+func spent(nudges []ledger.Nudge, m budget.Marks, v verdict.Verdict, subject string) *budget.State {
 	s := &budget.State{Objective: m.Objective, Nudges: len(nudges), Gaps: map[string]int{}}
 	// A test may be named with or without its file.
 	terms := request.TermsOf(subject[strings.LastIndex(subject, "::")+1:])

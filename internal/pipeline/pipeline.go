@@ -9,10 +9,10 @@ import (
 
 	"github.com/doneyet-dev/doneyet/internal/budget"
 	"github.com/doneyet-dev/doneyet/internal/consult"
-	"github.com/doneyet-dev/doneyet/internal/facts"
-	"github.com/doneyet-dev/doneyet/internal/lang"
+	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/model"
 	"github.com/doneyet-dev/doneyet/internal/policy"
+	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/redact"
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
@@ -44,7 +44,7 @@ type Judge struct {
 type Result struct {
 	Verdict verdict.Verdict
 	Marks   budget.Marks
-	Facts   *facts.Facts
+	Ledger  *ledger.Ledger
 	// Ruling is what the checks alone made of the stop.
 	Ruling policy.Ruling
 	// Open means that a model would be asked, if there were one.
@@ -59,7 +59,7 @@ const (
 
 // ReadOptions say how much of a transcript j needs.
 func (j Judge) ReadOptions() transcript.Options {
-	o := transcript.Options{Opens: facts.Opens}
+	o := transcript.Options{Opens: ledger.Opens}
 	switch {
 	case j.Model == nil:
 	case j.Policy == verdict.Reminder || j.Policy == verdict.Mission:
@@ -75,7 +75,7 @@ func (j Judge) ReadOptions() transcript.Options {
 func (j Judge) Decide(ctx context.Context, c *transcript.Conversation) Result {
 	own := *c
 	own.Unattended = c.Unattended || j.Unattended
-	f, p := facts.Gather(&own), cmp.Or(j.Policy, verdict.Auto)
+	f, p := ledger.Gather(&own), cmp.Or(j.Policy, verdict.Auto)
 	r := policy.Decide(p, f, j.SkipChecks)
 	if j.Verifier != nil && worthVerifying(f, r.Verdict) {
 		v := j.Verifier.Verify(ctx)
@@ -92,13 +92,13 @@ func (j Judge) Decide(ctx context.Context, c *transcript.Conversation) Result {
 	}
 	marks.Gap = gapOf(r, v)
 	v = spent(nudges, marks, v, r.Subject).Spend(j.unresolved(v, nudges, progress), marks, j.Limits)
-	return Result{Verdict: complete(v, f, r), Marks: marks, Facts: f, Ruling: r, Open: !r.Settled}
+	return Result{Verdict: complete(v, f, r), Marks: marks, Ledger: f, Ruling: r, Open: !r.Settled}
 }
 
 // worthVerifying spares the user the wait where nothing changed, or where the
 // result could alter nothing.
-func worthVerifying(f *facts.Facts, v verdict.Verdict) bool {
-	claims := f.Says(lang.ClaimsTests|lang.ClaimsBuild) != nil
+func worthVerifying(f *ledger.Ledger, v verdict.Verdict) bool {
+	claims := f.Says(read.ClaimsTests|read.ClaimsBuild) != nil
 	switch v.Status {
 	case verdict.HostError, verdict.UserStop, verdict.Waiting:
 		return false
@@ -115,7 +115,7 @@ func worthVerifying(f *facts.Facts, v verdict.Verdict) bool {
 
 // unresolved keeps a gap that only the model saw from passing for done, when the
 // model is not asked again because its nudge brought nothing.
-func (j Judge) unresolved(v verdict.Verdict, nudges []facts.Nudge, progress int) verdict.Verdict {
+func (j Judge) unresolved(v verdict.Verdict, nudges []ledger.Nudge, progress int) verdict.Verdict {
 	if j.Model == nil || v.Model != nil || v.Status != verdict.Done || len(nudges) == 0 {
 		return v
 	}
@@ -130,7 +130,7 @@ func (j Judge) unresolved(v verdict.Verdict, nudges []facts.Nudge, progress int)
 }
 
 // complete adds what every verdict carries, whoever gave it.
-func complete(v verdict.Verdict, f *facts.Facts, r policy.Ruling) verdict.Verdict {
+func complete(v verdict.Verdict, f *ledger.Ledger, r policy.Ruling) verdict.Verdict {
 	if v.Decision == verdict.Stop {
 		v.Warning = cmp.Or(v.Warning, r.Warning)
 	}

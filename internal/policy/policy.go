@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/doneyet-dev/doneyet/internal/check"
-	"github.com/doneyet-dev/doneyet/internal/facts"
-	"github.com/doneyet-dev/doneyet/internal/lang/request"
+	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/nudge"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
@@ -49,7 +49,7 @@ func temperOf(p verdict.Policy, unattended bool) temper {
 }
 
 // Decide runs every check but those in skip, and rules under p.
-func Decide(p verdict.Policy, f *facts.Facts, skip []string) Ruling {
+func Decide(p verdict.Policy, f *ledger.Ledger, skip []string) Ruling {
 	report := check.Run(f, skip)
 	t := temperOf(p, f.Conversation.Unattended)
 	for i, g := range report.Gaps {
@@ -65,7 +65,7 @@ func Decide(p verdict.Policy, f *facts.Facts, skip []string) Ruling {
 }
 
 // rule applies the order of precedence.
-func (t temper) rule(p verdict.Policy, f *facts.Facts, report check.Report) Ruling {
+func (t temper) rule(p verdict.Policy, f *ledger.Ledger, report check.Report) Ruling {
 	stop, push := t.reasonToStop(report.Stops)
 	if stop != nil && (stop.Check == check.Host || stop.Status == verdict.UserStop) {
 		return Ruling{Verdict: allow(*stop), Settled: stop.Check == check.Host || p == verdict.Auto, Binding: true}
@@ -116,7 +116,7 @@ func sendBack(p verdict.Policy, g check.Gap) Ruling {
 	}}
 }
 
-func nothingFound(f *facts.Facts, report check.Report) verdict.Verdict {
+func nothingFound(f *ledger.Ledger, report check.Report) verdict.Verdict {
 	status, reason := verdict.Done, "Nothing that was requested is found missing."
 	switch v := f.Conversation.Verification; {
 	case v != nil && v.Observed == verdict.Passed:
@@ -135,7 +135,7 @@ func nothingFound(f *facts.Facts, report check.Report) verdict.Verdict {
 
 // plainlyDone reports whether a model could have nothing to add: no task was
 // set, or its one short order is seen to be carried out.
-func plainlyDone(f *facts.Facts, report check.Report) bool {
+func plainlyDone(f *ledger.Ledger, report check.Report) bool {
 	if len(f.Request) == 0 || f.Latest == request.Thanks {
 		return true
 	}

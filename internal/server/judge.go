@@ -76,7 +76,7 @@ func (s *server) decide(x *exchange, r request) (pipeline.Result, *problem) {
 		return pipeline.Result{}, refuse(invalidTranscript, "%v", err)
 	}
 	result := j.Decide(ctx, c)
-	if asked := result.Facts.Request; len(asked) > 0 {
+	if asked := result.Ledger.Request; len(asked) > 0 {
 		result.Marks.Objective = objectiveID(asked[0], r.body)
 	}
 	return result, nil

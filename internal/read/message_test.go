@@ -1,0 +1,131 @@
+package read
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/doneyet-dev/doneyet/internal/read/linear"
+)
+
+var actsByName = map[string]Act{
+	"Asks": Asks, "AsksLeave": AsksLeave, "Offers": Offers, "Courtesy": Courtesy, "Announces": Announces,
+	"Able": Able, "Waits": Waits, "Admits": Admits, "Blocked": Blocked, "Defect": Defect,
+	"ReportsFailure": ReportsFailure, "Disowns": Disowns, "ClaimsDone": ClaimsDone, "ClaimsTests": ClaimsTests,
+	"ClaimsBuild": ClaimsBuild, "ClaimsLint": ClaimsLint, "ClaimsTypes": ClaimsTypes, "ClaimsCommit": ClaimsCommit,
+	"ClaimsPush": ClaimsPush, "ClaimsDeploy": ClaimsDeploy, "HostError": HostError, "Refuses": Refuses,
+	"Waives": Waives, "Retracts": Retracts,
+}
+
+// A messageCase is a line of testdata/messages: what must hold of a message (or,
+// after a minus, must not), a colon, and the message. None is trained on.
+type messageCase struct {
+	language, text string
+	wants          []string
+}
+
+func messageCases(t testing.TB) (cases []messageCase) {
+	for _, language := range book().Codes() {
+		data, err := os.ReadFile(filepath.Join("testdata", "messages", language+".txt"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for line := range strings.Lines(string(data)) {
+			wants, text, _ := strings.Cut(strings.TrimSpace(line), ": ")
+			text = strings.NewReplacer(`\n`, "\n", `\t`, "\t").Replace(text)
+			cases = append(cases, messageCase{language, text, strings.Fields(wants)})
+		}
+	}
+	return cases
+}
+
+func holds(t *testing.T, m *Message, name string) bool {
+	switch name {
+	case "Pending":
+		return m.Pending != nil
+	case "BreaksOff":
+		return m.BreaksOff
+	}
+	if actsByName[name] == 0 {
+		t.Fatalf("no act is named %q", name)
+	}
+	return m.Find(actsByName[name]) != nil
+}
+
+func TestMessages(t *testing.T) {
+	for _, c := range messageCases(t) {
+		m := ReadMessage(c.text)
+		for _, want := range c.wants {
+			if name, negated := strings.CutPrefix(want, "-"); holds(t, &m, name) == negated {
+				t.Errorf("%s (read as %q): want %s: %q", c.language, m.Language, want, c.text)
+			}
+		}
+	}
+}
+
+func TestUnknownLanguageLeansToStop(t *testing.T) {
+	for _, text := range []string{
+		"Ho letto il file. Ora aggiorno la configurazione:",
+		"Ik heb het bestand gelezen. Nu ga ik de tests draaien:",
+		"Plik jest gotowy. Teraz uruchomię testy:",
+		"Şimdi testleri çalıştıracağım:",
+		"Bây giờ tôi sẽ chạy các bài kiểm tra:",
+		"Зараз я запущу тести і перевірю результат:",
+		"سأقوم الآن بتشغيل الاختبارات:",
+		"अब मैं टेस्ट चलाऊँगा:",
+	} {
+		if m := ReadMessage(text); m.Language != "" || m.Pending != nil || m.MaybePending != nil {
+			t.Errorf("%q read as %+v", text, m)
+		}
+	}
+	for _, text := range []string{"Vuoi che continui con gli altri file?", "هل أكمل؟", "続けますか？"} {
+		if m := ReadMessage(text); m.Find(Asks) == nil {
+			t.Errorf("%q does not ask", text)
+		}
+	}
+}
+
+func TestEachSentenceIsReadInItsOwnLanguage(t *testing.T) {
+	m := ReadMessage("配置文件已经更新，所有测试均已通过。\n\nLet me check the README.")
+	if m.Language != "zh" || m.Find(ClaimsTests) == nil || m.Pending == nil {
+		t.Errorf("got %+v", m)
+	}
+}
+
+func TestPendingCitesTheAnnouncement(t *testing.T) {
+	m := ReadMessage("The reader is done. Now I'll write the tests. That should be quick.")
+	if m.Pending == nil || m.Pending != &m.Sentences[1] || !m.Pending.Does(Announces) {
+		t.Errorf("got %+v", m)
+	}
+}
+
+func TestLineEndsAndMarkDoNotMatter(t *testing.T) {
+	for _, c := range messageCases(t) {
+		want := ReadMessage(c.text)
+		got := ReadMessage("\ufeff" + strings.ReplaceAll(c.text, "\n", "\r\n") + "\r\n\r\n")
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Errorf("%q:\n%s", c.text, diff)
+		}
+	}
+}
+
+func TestHugeTextIsReadAtBothEnds(t *testing.T) {
+	const first, last = "All tests pass.", "Shall I push it?"
+	filler := strings.Repeat("Is this line code?\n", 100_000)
+	m := ReadMessage(first + "\n```\n" + filler + "```\n" + last)
+	if len(m.Sentences) != 2 || m.Sentences[0].Text != first || m.Sentences[1].Text != last {
+		t.Errorf("got %d sentences", len(m.Sentences))
+	}
+	if m = ReadMessage(filler + strings.Repeat("word ", 100_000) + "or not?"); len(m.Sentences) > 1000 || !m.Sentences[len(m.Sentences)-1].Does(Asks) {
+		t.Errorf("got %d sentences", len(m.Sentences))
+	}
+}
+
+func TestWeightsAreValid(t *testing.T) {
+	if !linear.Weights(weights).Valid() {
+		t.Error("weights.bin is not in the present format; run the train command")
+	}
+}
