@@ -27,8 +27,11 @@ func (r *Request) Amend(later *Request) {
 	r.Edits, r.Orders = r.Edits || later.Edits, r.Orders+later.Orders
 	r.Long = r.Long || later.Long
 	r.Risks |= later.Risks
+	r.Deeds, r.Banned = r.Deeds&^later.Banned|later.Deeds, r.Banned&^later.Deeds|later.Banned
+	r.deedAsks = slices.Concat(later.deedAsks, r.deedAsks)
 	if !later.Has(Retraction) || later.Change {
 		r.Clauses = append(r.Clauses, later.Clauses...)
+		r.Parts = append(r.Parts, later.Parts...)
 		r.Terms.Merge(later.Terms)
 	}
 }
@@ -63,12 +66,12 @@ func (r *Request) retract(later *Request) {
 		r.Files, r.Lists, r.Count = slices.DeleteFunc(r.Files, named), nil, nil
 		return
 	}
-	*r = Request{Change: r.Change, Long: r.Long, Bans: r.Bans, Terms: r.Terms, Clauses: r.Clauses}
+	*r = Request{Change: r.Change, Long: r.Long, Bans: r.Bans, Banned: r.Banned, deedAsks: r.deedAsks, Terms: r.Terms, Clauses: r.Clauses}
 }
 
 // Permit lifts the limits that the user has since agreed to go past.
 func (r *Request) Permit() {
-	r.Bans, r.Protected, r.Only, r.RuledOut = nil, nil, nil, nil
+	r.Bans, r.Banned, r.Protected, r.Only, r.RuledOut = nil, 0, nil, nil, nil
 	r.Wants = slices.DeleteFunc(r.Wants, func(a Ask) bool {
 		return a.Name == string(HandsOff) || a.Name == string(Checkpoint) || a.Name == string(KeepTests)
 	})

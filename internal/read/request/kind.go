@@ -18,6 +18,7 @@ const (
 	Decline             // a bare no
 	Halt                // tells the agent to stop
 	Thanks              // closes the task
+	Aside               // a question about the work in hand or a complaint, which leaves the task standing
 )
 
 const (

@@ -29,6 +29,7 @@ func Read(text string) *Request {
 	r.Question = slices.ContainsFunc(sentences, sentence.asksQuestion)
 	r.Lists = append(r.Lists, writtenLists(sentences)...)
 	r.readListedFiles(sentences)
+	r.readParts(sentences)
 	r.Wants = slices.DeleteFunc(r.Wants, func(a Ask) bool { return find(r.Bans, a.Name) != nil })
 	r.Files = slices.DeleteFunc(r.Files, func(a Ask) bool { return find(r.Protected, a.Name) != nil })
 	return r

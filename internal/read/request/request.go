@@ -5,6 +5,8 @@ package request
 import (
 	"slices"
 	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/deed"
 )
 
 // An Ask is one thing that was asked for.
@@ -27,6 +29,12 @@ type Request struct {
 	Question bool
 	// Long marks a pasted plan or specification, where any one sentence says little.
 	Long bool
+
+	// Parts are the things that are ordered or asked, in order.
+	Parts []Part
+	// Deeds are ordered, and Banned ones are forbidden.
+	Deeds, Banned deed.Deed
+	deedAsks      []Ask
 
 	Wants, Bans []Ask
 	// Files must be written; Protected ones must not be.

@@ -44,6 +44,10 @@ const (
 	Stubs          Want = "stubs"       // unfinished code is the deliverable
 	StopsShort     Want = "stops-short" // finish this part, and then stop
 	Templates      Want = "templates"   // blanks to fill in are wanted
+	NoAsking       Want = "no-asking"   // the agent is to go on without asking
+	Silence        Want = "silence"     // no reply is wanted
+	Removes        Want = "removes"     // a feature or code is to be removed
+	Follows        Want = "follows"     // a plan or list that stands elsewhere is to be carried out
 	Retraction     Want = "retraction"  // takes back part of what was asked earlier
 )
 
