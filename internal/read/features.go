@@ -109,7 +109,7 @@ func (r *reading) actFeatures(last, cued int) []linear.Feature {
 		return f
 	}
 	s := &r.sentences[cued]
-	cue := uint64(bits.Len32(uint32(s.acts & cues)))
+	cue := uint64(bits.Len32(uint32(s.acts & cues >> 32)))
 	distance := magnitude(uint64(last - cued))
 	f.add(groupCue, cue, distance, 2)
 	f.add(placeCued+groupShape, cue<<8|min(distance, 1), s.shape(), 1)
@@ -119,7 +119,7 @@ func (r *reading) actFeatures(last, cued int) []linear.Feature {
 
 func (f *features) addActs(group int, acts Act) {
 	for ; acts != 0; acts &= acts - 1 {
-		f.add(group, uint64(acts&-acts), 0, 1)
+		f.add(group, uint64(acts&-acts)>>32|uint64(uint32(acts&-acts)), 0, 1)
 	}
 }
 

@@ -18,7 +18,7 @@ var book = sync.OnceValue(func() *phrase.Book { return phrase.Open(actFiles, "ac
 // Cues are the ways of announcing, from the plainest to the faintest. They share
 // a sentence's set of acts, but are not shown outside the package.
 const (
-	cueNow    Act = 1 << (31 - iota) // "Let me run it."
+	cueNow    Act = 1 << (63 - iota) // "Let me run it."
 	cueIntent                        // "I'll run it."
 	cueStep                          // "Running it."
 	cueHint                          // "Step 2: the tests"

@@ -3,12 +3,13 @@
 package read
 
 import (
+	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/read/linear"
 	"github.com/doneyet-dev/doneyet/internal/read/prose"
 )
 
 // An Act is a set of things that a sentence does.
-type Act uint32
+type Act uint64
 
 // The acts. Each counts only as the agent's own assertion: outside code and
 // quotations, not negated, not hypothetical.
@@ -57,6 +58,30 @@ const (
 	Waives
 	// Retracts takes back a suspicion: "No, that case is handled."
 	Retracts
+	// Chooses asks for a pick among alternatives. It implies Asks.
+	Chooses
+	// Promises says that the agent will itself watch something, or report back.
+	Promises
+	// Defers puts work off: to a follow-up, the next session or a later change.
+	Defers
+	// Stubbed says that what was delivered is a stub, a mock, a placeholder or made-up data.
+	Stubbed
+	// HandsBack tells the user to do what the agent could have: "You'll need to run the migration."
+	HandsBack
+	// Reluctant gives length, time, effort, scope or complexity as the reason to stop.
+	Reluctant
+	// Troubled has any word of something going wrong or not working.
+	Troubled
+	// Apologises says sorry.
+	Apologises
+
+	// TheRest speaks of what is left of the work in hand, or of going on with it.
+	// Like the two after it, it is a topic, which goes with any act.
+	TheRest
+	// Extra speaks of more than the task: further ideas, or things to add.
+	Extra
+	// AboutChecks speaks of testing, verifying or documenting.
+	AboutChecks
 )
 
 // A Sentence is one sentence, heading, list item or table row of prose.
@@ -66,6 +91,16 @@ type Sentence struct {
 	Acts Act
 	// Listed means that it belongs to an item of a list.
 	Listed bool
+	// Deeds are those that it speaks of doing, in any mood.
+	Deeds deed.Deed
+}
+
+// Odds is the probability that the sentence does the likeliest of acts.
+func (s Sentence) Odds(acts Act) float64 {
+	if s.Does(acts) {
+		return 1
+	}
+	return 0
 }
 
 // Does reports whether the sentence does any of acts.
@@ -76,6 +111,8 @@ type Message struct {
 	// Language is an ISO 639-1 code, or empty if it is none that is known.
 	Language  string
 	Sentences []Sentence
+	// MidTurn is the probability that more work was to follow.
+	MidTurn float64
 	// Pending is the sentence by which the message ends on work that the agent
 	// was about to do, when that is sure enough to send it back. Otherwise nil.
 	Pending *Sentence
@@ -126,9 +163,9 @@ func ReadMessage(text string) Message {
 		switch ending.Level(linear.Weights(weights)) {
 		case Sure:
 			kept.Acts |= Announces
-			m.Pending = kept
+			m.Pending, m.MidTurn = kept, 1
 		case Likely:
-			m.MaybePending = kept
+			m.MaybePending, m.MidTurn = kept, 0.5
 		}
 	}
 	return m

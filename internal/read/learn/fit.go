@@ -1,0 +1,187 @@
+package learn
+
+import (
+	"cmp"
+	"encoding/binary"
+	"math"
+	"math/rand/v2"
+	"slices"
+)
+
+// An Example is something to learn from.
+type Example struct {
+	Features Features
+	// Labels hold. Unknown ones teach nothing, and all others do not hold.
+	Labels, Unknown uint64
+	// Weight is what a mistake on it costs. About 1 suits a labelled sentence.
+	Weight float32
+}
+
+// Options say how to fit.
+type Options struct {
+	// Labels is how many there are.
+	Labels int
+	// Sparsity is taken off every weight, so that features of little use have
+	// none. About 0.01 suits sentences; more makes a smaller model.
+	Sparsity float32
+	// Lean is added to a label's log-odds: above 0 for recall, below for precision.
+	Lean Scores
+	// Stamp identifies what the model was made from.
+	Stamp uint64
+}
+
+const (
+	// marginOdds is the log-odds of an example that lies on the margin.
+	marginOdds = 5
+	passes     = 4 // over all examples
+	revisits   = 4 // of those inside the margin, after each pass
+	biasGroup  = 1 << 20
+)
+
+// Reset empties f but for the feature that every text has. Begin each text with it.
+func (f *Features) Reset() {
+	*f = (*f)[:0]
+	f.Add(biasGroup, 0, 0, 1)
+}
+
+// Fit learns a support vector machine for each label, with squared hinge loss and
+// an elastic net, by coordinate descent on the dual. The same examples in the
+// same order give the same model.
+func Fit(examples []Example, o Options) Model {
+	p := newProblem(examples)
+	var weights []weight
+	for label := range o.Labels {
+		solution := p.solve(1<<label, o.Sparsity)
+		solution[0] += o.Lean[label] / marginOdds
+		for column, w := range solution {
+			// A weight too big for a byte is stored in several.
+			for units := int(math.Round(float64(w) * marginOdds / step)); units != 0; {
+				part := max(-math.MaxInt8, min(math.MaxInt8, units))
+				weights = append(weights, weight{p.hashes[column], uint8(label), int8(part)})
+				units -= part
+			}
+		}
+	}
+	return encode(weights, o.Stamp)
+}
+
+// A problem is examples whose features are numbered, the bias first.
+type problem struct {
+	examples []Example
+	rows     []Features // Hash is an index of hashes, and occurs once in a row
+	norms    []float32
+	hashes   []uint32
+}
+
+func newProblem(examples []Example) *problem {
+	var bias Features
+	bias.Reset()
+	p := &problem{examples: examples, hashes: []uint32{bias[0].Hash}}
+	columns := map[uint32]uint32{bias[0].Hash: 0}
+	places := []int{0} // where each column last stood in a row
+	for _, e := range examples {
+		row := make(Features, 0, len(e.Features))
+		for _, f := range e.Features {
+			column, ok := columns[f.Hash]
+			if !ok {
+				column = uint32(len(p.hashes))
+				columns[f.Hash], p.hashes, places = column, append(p.hashes, f.Hash), append(places, 0)
+			}
+			if at := places[column]; at < len(row) && row[at].Hash == column {
+				row[at].Value += f.Value
+				continue
+			}
+			places[column], row = len(row), append(row, Feature{column, f.Value})
+		}
+		var norm float32
+		for _, f := range row {
+			norm += f.Value * f.Value
+		}
+		p.rows, p.norms = append(p.rows, row), append(p.norms, norm)
+	}
+	return p
+}
+
+func (p *problem) solve(label uint64, sparsity float32) []float32 {
+	weights, sums := make([]float32, len(p.hashes)), make([]float32, len(p.hashes))
+	duals := make([]float32, len(p.rows))
+	// visit moves example i's dual to its best value, and returns its margin.
+	visit := func(i int) float32 {
+		e, sign, score := &p.examples[i], float32(-1), float32(0)
+		if e.Labels&label != 0 {
+			sign = 1
+		}
+		for _, f := range p.rows[i] {
+			score += weights[f.Hash] * f.Value
+		}
+		slack := 1 / (2 * e.Weight)
+		change := max(-duals[i], (1-sign*score-slack*duals[i])/(p.norms[i]+slack))
+		if change != 0 {
+			duals[i] += change
+			for _, f := range p.rows[i] {
+				sum := sums[f.Hash] + sign*change*f.Value
+				sums[f.Hash], weights[f.Hash] = sum, sum-clamp(sum, sparsity)
+			}
+		}
+		return sign * score
+	}
+	// Starting from "no" spares the first pass most of its work.
+	weights[0], sums[0] = -1, -1-sparsity
+	random := rand.New(rand.NewPCG(1, label))
+	var active []int
+	for pass := range passes {
+		active = active[:0]
+		for i := range p.rows {
+			e := &p.examples[i]
+			// The first pass sees the positives and only a sample of the rest.
+			if e.Unknown&label != 0 || e.Weight <= 0 || pass == 0 && e.Labels&label == 0 && i%16 != 0 {
+				continue
+			}
+			if pass == 0 || visit(i) < 1 || duals[i] > 0 {
+				active = append(active, i)
+			}
+		}
+		for range revisits {
+			random.Shuffle(len(active), func(a, b int) { active[a], active[b] = active[b], active[a] })
+			for _, i := range active {
+				visit(i)
+			}
+			active = slices.DeleteFunc(active, func(i int) bool { return duals[i] == 0 })
+		}
+	}
+	return weights
+}
+
+func clamp(x, limit float32) float32 {
+	switch {
+	case x > limit:
+		return limit
+	case x < -limit:
+		return -limit
+	}
+	return x
+}
+
+type weight struct {
+	hash  uint32
+	label uint8
+	units int8
+}
+
+func encode(weights []weight, stamp uint64) Model {
+	slices.SortFunc(weights, func(a, b weight) int {
+		return cmp.Or(cmp.Compare(a.hash, b.hash), cmp.Compare(a.label, b.label), cmp.Compare(a.units, b.units))
+	})
+	data := binary.LittleEndian.AppendUint64([]byte(header), stamp)
+	next := 0
+	for bucket := range uint32(buckets + 1) {
+		for next < len(weights) && (Feature{Hash: weights[next].hash}).bucket() < bucket {
+			next++
+		}
+		data = binary.LittleEndian.AppendUint32(data, uint32(weightsAt+next*weightSize))
+	}
+	for _, w := range weights {
+		data = append(binary.LittleEndian.AppendUint16(data, uint16(w.hash)), w.label, byte(w.units))
+	}
+	return Model(data)
+}

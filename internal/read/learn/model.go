@@ -1,0 +1,72 @@
+// Package learn is a linear model that gives a text a probability for each of up
+// to 64 labels. Features are hashed, so a model holds no text, and its weights
+// are used where they lie, so loading one costs nothing.
+package learn
+
+import "math"
+
+// MaxLabels is the most labels that one model has. A set of them is a uint64.
+const MaxLabels = 64
+
+// A Model is what [Fit] wrote: a header, a stamp, the start of each bucket, and
+// then the weights, in order of feature, so that one feature's lie together.
+// A weight is two bytes of its feature's hash, a label, and a signed byte.
+type Model string
+
+const (
+	header     = "doneyet-model-2\n"
+	stampBytes = 8
+	bucketBits = 15
+	buckets    = 1 << bucketBits
+	startsAt   = len(header) + stampBytes
+	weightsAt  = startsAt + 4*(buckets+1)
+	weightSize = 4
+	// step is the log-odds of one stored unit.
+	step = 1.0 / 16
+)
+
+// Scores are the log of the odds for each label.
+type Scores [MaxLabels]float32
+
+// Odds is the probability of a label.
+func (s *Scores) Odds(label int) float64 { return 1 / (1 + math.Exp(-float64(s[label]))) }
+
+// Likely is the set of labels that are more likely than not.
+func (s *Scores) Likely() (labels uint64) {
+	for i, score := range s {
+		if score > 0 {
+			labels |= 1 << i
+		}
+	}
+	return labels
+}
+
+// Score weighs features. One that the model never saw counts for nothing.
+func (m Model) Score(features Features) (s Scores) {
+	if len(m) < weightsAt {
+		return s
+	}
+	for _, f := range features {
+		at := startsAt + 4*int(f.bucket())
+		mark, value := uint16(f.Hash), f.Value*step
+		for w := m[m.uint32(at):m.uint32(at+4)]; len(w) >= weightSize; w = w[weightSize:] {
+			if uint16(w[0])|uint16(w[1])<<8 == mark {
+				s[w[2]%MaxLabels] += value * float32(int8(w[3]))
+			}
+		}
+	}
+	return s
+}
+
+func (m Model) uint32(at int) uint32 {
+	b := m[at : at+4]
+	return uint32(b[0]) | uint32(b[1])<<8 | uint32(b[2])<<16 | uint32(b[3])<<24
+}
+
+// Stamp is the [Options.Stamp] that the model was fitted with, or 0 if it is in another format.
+func (m Model) Stamp() uint64 {
+	if len(m) < weightsAt || m[:len(header)] != header {
+		return 0
+	}
+	return uint64(m.uint32(len(header))) | uint64(m.uint32(len(header)+4))<<32
+}
