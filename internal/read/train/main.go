@@ -1,11 +1,10 @@
-// Train fits the classifier that tells a message in mid-turn from one that ends
-// a turn. Run it from the repository's root:
+// Train fits every model of the reader. Run it from the repository's root:
 //
 //	go run ./internal/read/train FOLDER
 //
 // FOLDER holds transcripts in any format that doneyet reads, with a subfolder
-// for each project. Train prints figures cross-validated by subfolder, then
-// writes weights fitted to all of them.
+// for each project. Train prints figures for projects and examples that were
+// left out of the fit, then writes weights fitted to all of them.
 package main
 
 import (
@@ -15,9 +14,14 @@ import (
 	"fmt"
 	"io"
 	"os"
-
-	"github.com/doneyet-dev/doneyet/internal/read/linear"
+	"path/filepath"
+	"strings"
 )
+
+// models lists what is trained, in order.
+func models() []*model {
+	return []*model{}
+}
 
 func main() {
 	if err := run(context.Background(), os.Args[1:], os.Stdout); err != nil {
@@ -28,49 +32,33 @@ func main() {
 
 func run(ctx context.Context, args []string, out io.Writer) error {
 	flags := flag.NewFlagSet("train", flag.ContinueOnError)
-	output := flags.String("o", "internal/read/weights.bin", "write the weights to `file`")
-	testDir := flags.String("test", "", "measure on the transcripts in `folder`, and do not cross-validate")
-	misses := flags.Bool("misses", false, "print the end of each message that is misjudged")
+	root := flags.String("root", "internal/read", "the `folder` of the examples, labels and weights")
+	only := flags.String("only", "", "train only the models whose `name` begins so: agent or user")
+	dump := flags.String("dump", "", "write each model's samples, with their left-out scores, to `folder`/NAME.jsonl")
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
 	if flags.NArg() != 1 {
 		return errors.New("name one folder of transcripts")
 	}
-	samples, err := loadFolder(ctx, flags.Arg(0), out)
+	messages, err := loadMessages(ctx, flags.Arg(0), out)
 	if err != nil {
 		return err
 	}
-	training := append(writtenSamples(), samples...)
-	r := report{misses: *misses}
-	if *testDir == "" {
-		r.crossValidate(training)
-	} else {
-		tests, err := loadFolder(ctx, *testDir, out)
+	for _, m := range models() {
+		if !strings.HasPrefix(m.name, *only) {
+			continue
+		}
+		samples, err := m.train(*root, messages)
 		if err != nil {
-			return err
+			return fmt.Errorf("%s: %w", m.name, err)
 		}
-		r.measure(training, tests)
+		m.report(out, samples)
+		if *dump != "" {
+			if err := m.dump(filepath.Join(*dump, m.name+".jsonl"), samples); err != nil {
+				return err
+			}
+		}
 	}
-	r.print(out)
-	return os.WriteFile(*output, []byte(fit(training, true)), 0o644)
-}
-
-// A false nudge costs more than a missed one.
-const finalWeight = 2
-
-// fit learns from the words and layout and, if withActs, from what the patterns found.
-func fit(samples []sample, withActs bool) linear.Weights {
-	examples := make([]linear.Example, len(samples))
-	for i, s := range samples {
-		e := linear.Example{Features: s.ending.Text, Positive: s.midTurn, Weight: s.weight}
-		if withActs {
-			e.Features = append(e.Features[:len(e.Features):len(e.Features)], s.ending.Acts...)
-		}
-		if !s.midTurn {
-			e.Weight *= finalWeight
-		}
-		examples[i] = e
-	}
-	return linear.Fit(examples)
+	return nil
 }

@@ -4,10 +4,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
-	"github.com/doneyet-dev/doneyet/internal/read/linear"
+	"github.com/doneyet-dev/doneyet/internal/read/learn"
 )
 
 const session = `[
@@ -33,34 +34,32 @@ func folder(t *testing.T, files map[string]string) string {
 }
 
 func TestMessagesLabelThemselves(t *testing.T) {
-	samples, err := loadFolder(t.Context(), folder(t, map[string]string{"a.json": session, "copy.json": session}), io.Discard)
-	if err != nil || len(samples) != 2 {
-		t.Fatalf("%d samples, %v", len(samples), err)
-	}
-	if final, mid := samples[0], samples[1]; final.midTurn || !mid.midTurn || mid.edits != 2 || mid.project != "project" {
-		t.Errorf("got %+v", samples)
+	var out strings.Builder
+	got, err := loadMessages(t.Context(), folder(t, map[string]string{"a.json": session, "copy.json": session, "notes.txt": "no transcript"}), &out)
+	want := []message{{"The flag is in.", "project", final, 0}, {"Now the flag:", "project", midTurn, 2}, {"Add the flag.", "project", prompt, 0}}
+	if err != nil || !slices.Equal(got, want) || !strings.Contains(out.String(), "skipped project/notes.txt") {
+		t.Errorf("got %+v, %v, and printed %q", got, err, &out)
 	}
 }
 
-func TestRunWritesWeightsAndFigures(t *testing.T) {
-	dir := folder(t, map[string]string{"a.json": session, "notes.txt": "no transcript"})
-	file := filepath.Join(t.TempDir(), "weights.bin")
-	var out strings.Builder
-	if err := run(t.Context(), []string{"-o", file, dir}, &out); err != nil {
-		t.Fatal(err)
-	}
-	if data, err := os.ReadFile(file); err != nil || !linear.Weights(data).Valid() {
-		t.Errorf("no valid weights: %v", err)
-	}
-	for _, want := range []string{"skipped project/notes.txt", "of 1 before two or more edits", "of 1 final"} {
-		if !strings.Contains(out.String(), want) {
-			t.Errorf("no %q in:\n%s", want, &out)
+func TestWeightsAreFresh(t *testing.T) {
+	for _, m := range models() {
+		_, _, stamp, err := m.committed("..")
+		if err != nil {
+			t.Fatal(err)
+		}
+		data, err := os.ReadFile(filepath.Join("..", m.weights))
+		if err != nil || learn.Model(data).Stamp() != stamp {
+			t.Errorf("%s is stale (%v): retrain as docs/language.md says", m.weights, err)
+		}
+		if len(data) > 1_500_000 {
+			t.Errorf("%s has %d bytes: raise its sparsity", m.weights, len(data))
 		}
 	}
 }
 
 func TestRunRefusesAnEmptyFolder(t *testing.T) {
-	if err := run(t.Context(), []string{t.TempDir()}, io.Discard); err == nil || !strings.Contains(err.Error(), "no agent messages") {
+	if err := run(t.Context(), []string{t.TempDir()}, io.Discard); err == nil || !strings.Contains(err.Error(), "no messages") {
 		t.Errorf("got %v", err)
 	}
 }
