@@ -1,0 +1,98 @@
+package plan
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+const extensions = " go py pyi js jsx mjs cjs ts tsx mts vue svelte astro rs java kt kts scala cs fs rb erb php c h cc cpp hpp swift ex exs dart lua zig " +
+	"sh bash zsh ps1 sql proto graphql tf nix html css scss md mdx rst txt tex json jsonc yaml yml toml ini cfg conf xml csv ipynb gradle prisma "
+
+// Paths returns the files that a text names, each once.
+func Paths(text string) []string {
+	var paths []string
+	seen := map[string]bool{}
+	for word := range strings.FieldsFuncSeq(text, endsPath) {
+		word = strings.TrimRight(strings.TrimLeft(word, "(["), ".:)]!?")
+		word, _, _ = strings.Cut(word, "](")
+		if file, _, _ := strings.Cut(word, ":"); isPath(file) {
+			word = file // "main.go:41"
+		}
+		word = strings.TrimPrefix(strings.TrimPrefix(strings.ReplaceAll(word, `\`, "/"), "@"), "./")
+		if isPath(word) && !seen[word] {
+			paths, seen[word] = append(paths, word), true
+		}
+	}
+	return paths
+}
+
+func endsPath(r rune) bool {
+	return r > unicode.MaxLatin1 && !unicode.In(r, unicode.Latin, unicode.Cyrillic) || unicode.IsSpace(r) || strings.ContainsRune("`'\",;|", r)
+}
+
+func isPath(word string) bool {
+	if strings.ContainsAny(word, "*<>{}$=") || strings.Contains(word, "://") || strings.Contains(word, "...") {
+		return false
+	}
+	name := path.Base(word)
+	stem, extension := strings.TrimSuffix(name, path.Ext(name)), strings.TrimPrefix(path.Ext(name), ".")
+	if extension == "js" && name == word && stem != strings.ToLower(stem) && stem[1:] == strings.ToLower(stem[1:]) {
+		return false // "Node.js", "Next.js"
+	}
+	return stem != "" && extension != "" && strings.Contains(extensions, " "+strings.ToLower(extension)+" ") ||
+		slices.Contains([]string{"Makefile", "Dockerfile", "Gemfile", "Justfile", "go.mod", ".gitignore", ".env.example"}, name)
+}
+
+// leadsWithPath reports whether a line is about a file: it names one within its first words.
+func leadsWithPath(line string) bool {
+	words := strings.Fields(plain(line))
+	return len(Paths(strings.Join(words[:min(len(words), 3)], " "))) > 0
+}
+
+// commands returns the lines of a shell listing, or the code spans that are command lines.
+func (b *block) commands() []string {
+	if b.shape != listing {
+		return Commands(b.text)
+	}
+	if !slices.Contains([]string{"", "sh", "bash", "zsh", "shell", "console", "powershell"}, b.language) {
+		return nil
+	}
+	var commands []string
+	for line := range strings.Lines(strings.ReplaceAll(b.text, "\\\n", " ")) {
+		line, _, _ = strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "$ "), " #")
+		if line = strings.TrimSpace(line); isCommand(line) {
+			commands = append(commands, line)
+		}
+	}
+	return commands
+}
+
+// Commands returns the code spans of a line that have the shape of a command.
+// A single word may be one, so the caller must know the program.
+func Commands(line string) []string {
+	var commands []string
+	parts := strings.Split(line, "`")
+	for i := 1; i < len(parts)-1; i += 2 {
+		if span := strings.TrimPrefix(strings.TrimSpace(parts[i]), "$ "); isCommand(span) {
+			commands = append(commands, span)
+		}
+	}
+	return commands
+}
+
+func isCommand(line string) bool {
+	words := strings.Fields(line)
+	for len(words) > 1 && strings.Contains(words[0], "=") {
+		words = words[1:] // a variable for the command
+	}
+	if len(words) == 0 || len(words) > 1 && slices.Contains([]string{"=", ":=", "==", "=>", "->"}, words[1]) {
+		return false
+	}
+	program := words[0]
+	if strings.HasPrefix(program, "./") || strings.HasSuffix(program, ".sh") {
+		return true
+	}
+	return !isPath(program) && unicode.IsLower(rune(program[0])) && strings.Trim(program, "abcdefghijklmnopqrstuvwxyz0123456789-/.") == ""
+}

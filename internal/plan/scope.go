@@ -1,0 +1,217 @@
+package plan
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// A Scope is how far a request narrows a plan.
+type Scope uint8
+
+// The scopes.
+const (
+	Whole Scope = iota
+	Part
+	// Unclear means that the request names a part that the plan doesn't have.
+	Unclear
+)
+
+const (
+	through = `-|–|—|~|～|〜|\.\.|to|through|thru|bis|à|hasta|até|到|至|から|부터`
+	also    = `, and|,|and|&|\+|、|，|und|et|y|e|и|と|和|与|與`
+)
+
+type scopePatterns struct{ reference, more, counted, clauseEnd *regexp.Regexp }
+
+var patterns = sync.OnceValue(func() scopePatterns {
+	reference := `(?:(?i:(` + unitWords() + `)(?:e?s)?) ?#?(` + numberPattern + `|[A-Z])\b|\b([A-Za-z]{1,4})-?(\d{1,4}(?:\.\d{1,3})*)\b|(\d{1,3}) ?(步|阶段|階段|단계)|(?:#|\b)(` + numberPattern + `)\b)`
+	return scopePatterns{
+		reference: regexp.MustCompile(reference),
+		more:      regexp.MustCompile(`^\s*(?:(` + through + `)|` + also + `)\s*` + reference),
+		counted: regexp.MustCompile(`(?i)\b(first|next|top|one|single|highest.priority)\s+(?:(\d+|two|three|four|five)\s+)?` +
+			`(?:(?:open|unchecked|unticked|pending|remaining|incomplete|unfinished|user)\s+)?(` + unitWords() + `|todo|box|one|thing)`),
+		clauseEnd: regexp.MustCompile(`[.,;:!?](?:\s|$)|[\n。，；(]| but | then | - | — `),
+	}
+})
+
+// Within returns the items that a request asks for, such as "phase 2",
+// "T001-T010", "all but step 4" or "the next task".
+func (p Plan) Within(request string) (Plan, Scope) {
+	for _, path := range Paths(request) {
+		request = strings.ReplaceAll(request, path, "")
+	}
+	var wanted, unwanted []span
+	for at := 0; at < len(request); {
+		found := patterns().reference.FindStringIndex(request[at:])
+		if found == nil {
+			break
+		}
+		start := at + found[0]
+		spans, length, known := p.spansAt(request[start:])
+		at = start + length
+		before, after := clauseAround(request, start, at)
+		switch {
+		case setsAside(before, after):
+			unwanted = append(unwanted, spans...)
+		case !known:
+			return nil, Unclear
+		case len(spans) == 0:
+		case endsWith(before, "up to|until|through|stop after|stop at") || beginsWith(after, "まで|까지"):
+			wanted = append(wanted, span{0, spans[0].last})
+		case length == found[1]-found[0] && (endsWith(before, "from|resume at") || beginsWith(after, "onward|から|부터")):
+			wanted = append(wanted, span{spans[0].first, len(p) - 1})
+		default:
+			wanted = append(wanted, spans...)
+		}
+	}
+	if len(wanted) == 0 {
+		wanted = p.counted(request)
+	}
+	if len(wanted)+len(unwanted) == 0 {
+		return p, Whole
+	}
+	var chosen Plan
+	for i, it := range p {
+		covers := func(s span) bool { return s.first <= i && i <= s.last }
+		if (len(wanted) == 0 || slices.ContainsFunc(wanted, covers)) && !slices.ContainsFunc(unwanted, covers) {
+			chosen = append(chosen, it)
+		}
+	}
+	return chosen, Part
+}
+
+// A span is a run of items, by their indexes.
+type span struct{ first, last int }
+
+// spansAt reads the references with which s begins, as in "steps 1-3 and 5".
+// A number that refers to nothing, such as a version, gives no span.
+func (p Plan) spansAt(s string) (spans []span, length int, known bool) {
+	m := patterns().reference.FindStringSubmatch(s)
+	if m == nil {
+		return nil, 1, true
+	}
+	l, length := referenceIn(m[1:]), len(m[0])
+	first, found := p.find(l)
+	if l.unit == "" && !strings.Contains(l.number, ".") && s[0] != '#' && !patterns().more.MatchString(s[length:]) || !found {
+		return nil, length, !l.spelledOut()
+	}
+	spans = []span{first}
+	for {
+		m := patterns().more.FindStringSubmatch(s[length:])
+		if m == nil {
+			return spans, length, true
+		}
+		next := referenceIn(m[2:])
+		if next.unit == "" {
+			next.unit = l.unit
+		}
+		other, found := p.find(next)
+		switch {
+		case !found && m[1] != "":
+			spans[len(spans)-1].last = len(p) - 1
+		case !found || m[1] == "" && next.unit != l.unit:
+			return spans, length, true
+		case m[1] != "":
+			spans[len(spans)-1].last = other.last
+		default:
+			spans = append(spans, other)
+		}
+		length += len(m[0])
+	}
+}
+
+func referenceIn(m []string) label {
+	return label{unit: unitNamed(m[0] + m[2] + m[5]), number: normalNumber(m[1] + m[3] + m[4] + m[6])}
+}
+
+// find returns the items that a label covers. "Task 3" is also "T003", and failing that the outermost "3.".
+func (p Plan) find(l label) (span, bool) {
+	names := []string{l.unit}
+	if l.spelledOut() {
+		names = append(names, l.unit[:1], "")
+	}
+	if l.unit == "story" {
+		names = append(names, "us")
+	}
+	if l.unit == "" || l.unit == "item" || l.unit == "task" || l.unit == "step" {
+		names = append(names, "step", "task", "t")
+	}
+	for _, unit := range names {
+		for depth := range maxNesting {
+			has := func(it Item) bool {
+				return depth < len(it.labels) && it.labels[depth].unit == unit && it.labels[depth].isWithin(l.number)
+			}
+			if s, ok := p.run(has); ok {
+				return s, true
+			}
+		}
+	}
+	return span{}, false
+}
+
+func (l label) isWithin(number string) bool {
+	return l.number == number || strings.HasPrefix(l.number, number+".")
+}
+
+// run returns the first run of items that have something.
+func (p Plan) run(has func(Item) bool) (span, bool) {
+	first := slices.IndexFunc(p, has)
+	if first < 0 {
+		return span{}, false
+	}
+	last := first
+	for last+1 < len(p) && has(p[last+1]) {
+		last++
+	}
+	return span{first, last}, true
+}
+
+// counted reads "the next task" and "the first two phases". "One task at a time" only sets the pace.
+func (p Plan) counted(request string) []span {
+	m := patterns().counted.FindStringSubmatch(request)
+	if m == nil || mentions(strings.ToLower(request), "at a time|one by one|on to the next|move to the next|until all|until every") {
+		return nil
+	}
+	count, err := strconv.Atoi(m[2])
+	if err != nil {
+		count = 1 + max(0, slices.Index([]string{"", "two", "three", "four", "five"}, strings.ToLower(m[2])))
+	}
+	var spans []span
+	for i := 0; i < len(p) && len(spans) < count; i++ {
+		it := p[i]
+		if it.Role != Step || it.State == Done || !it.Required() {
+			continue
+		}
+		s := span{i, i}
+		if at := slices.IndexFunc(it.labels, func(l label) bool { return l.unit == unitNamed(m[3]) }); at >= 0 {
+			s, _ = p.run(func(other Item) bool {
+				return len(other.labels) > at && slices.Equal(other.labels[:at+1], it.labels[:at+1])
+			})
+		}
+		spans, i = append(spans, s), max(i, s.last)
+	}
+	return spans
+}
+
+// clauseAround returns the words of a clause before and after a part of it, in lower case.
+func clauseAround(s string, start, end int) (before, after string) {
+	const reach = 80
+	clauses := patterns().clauseEnd.Split(s[max(0, start-reach):start], -1)
+	before, after = clauses[len(clauses)-1], patterns().clauseEnd.Split(s[end:min(len(s), end+reach)], 2)[0]
+	if strings.HasSuffix(s[:start], " but ") {
+		before = "except"
+	}
+	return strings.ToLower(strings.TrimSpace(before)), strings.ToLower(strings.TrimSpace(after))
+}
+
+func setsAside(before, after string) bool {
+	return mentions(" "+before+" ", " skip| except| not |n't | dont | without | leave | ignore | exclud| already | i did | i'll | i will | außer | ohne | sauf | excepto | кроме |跳过|跳過|除了|不要") ||
+		mentions(after, "is done|are done|already|is finished|is complete|are complete|can wait|later|is mine|is optional|以外|は不要|は完了|済み|已完成|제외|빼고")
+}
+
+func endsWith(s, choices string) bool {
+	return slices.ContainsFunc(strings.Split(choices, "|"), func(choice string) bool { return strings.HasSuffix(s, choice) })
+}

@@ -1,0 +1,147 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A topic is what a section of a plan is about, going by its heading.
+type topic uint8
+
+const (
+	anything topic = iota
+	steps
+	checks
+	files
+	background // explains, and asks for nothing
+	extras     // may be left undone
+)
+
+// narrowedTo gives the topic of a subsection. Only steps and their like can be
+// about something else within.
+func (t topic) narrowedTo(inner topic) topic {
+	if inner == anything || inner == extras || t == background || t == checks && inner != background {
+		return t
+	}
+	return inner
+}
+
+// How headings of each topic begin, with "|" between them.
+const (
+	fileHeadings = "file|new file|modified file|changed file|affected file|create:|modify:|" +
+		"変更ファイル|変更対象|対象ファイル|修正対象|新規ファイル|ファイル|涉及檔案|涉及文件|修改檔案|修改文件|新增檔案|新增文件|檔案|文件|수정 파일|변경 파일|대상 파일|파일|" +
+		"archivo|arquivo|datei|fichier|файл"
+	checkHeadings = "verif|validation|validate:|testing|test plan|test strategy|how to test|how to verify|checks|qa:|success criteria|definition of done|" +
+		"検証|確認|動作確認|テスト計画|テスト方法|验证|驗證|验收|驗收|测试计划|測試計畫|검증|확인|테스트 계획|" +
+		"vérif|validación|validação|pruebas|prüfung|überprüfung|проверк"
+	backgroundHeadings = "context|background|overview|summary|motivation|problem|root cause|why|current|existing|note|risk|assumption|" +
+		"reference|related|see also|alternative|option |options|decision|design decision|trade|rationale|open question|question|example|" +
+		"out of scope|not in scope|non-goal|what we're not|what we are not|not doing|no change|unchanged|rollback|prerequisite|dependencies|" +
+		"steps to reproduce|to reproduce|reproduction|expected behavio|actual behavio|edge case|reuse|" +
+		"背景|概要|概述|現状|現況|现状|問題|问题|注意|備考|备注|リスク|风险|風險|参考|參考|対象外|スコープ外|不做|배경|개요|현재|참고|주의|" +
+		"contexto|contexte|kontext|hintergrund|hinweis|nota|контекст|примечан"
+	extraHeadings = "future|later|nice to have|nice-to-have|backlog|deferred|follow-up|follow up|stretch|ideas|someday|icebox|" +
+		"今後|将来|未来|未來|后续|後續|향후|futur|später|позже"
+	stepHeadings = "step|task|todo|to do|to-do|change|implementation|requirement|acceptance|deliverable|work items|instructions|process|workflow|" +
+		"手順|実装|変更内容|タスク|步骤|步驟|实现|實作|任务|任務|구현|작업|단계|pasos|tareas|cambios|passos|tarefas|schritte|aufgaben|étapes|tâches|шаги|задачи"
+)
+
+// topicOf reads a heading, past its number and a word such as "Manual" or "Final".
+func topicOf(title string) topic {
+	title = strings.ToLower(plain(title))
+	title = title[len(labelOf(title).written):]
+	title = strings.TrimLeftFunc(title, func(r rune) bool { return !unicode.IsLetter(r) && r != '`' })
+	for _, word := range []string{"manual ", "automated ", "final ", "proposed ", "detailed ", "post-implementation "} {
+		title = strings.TrimPrefix(title, word)
+	}
+	switch {
+	case len(Paths(title)) > 0:
+		return anything
+	case beginsWith(title, backgroundHeadings), mentions(title, "not to|not change|not modif|not touch|unchanged|reference|read only|read-only|to read|to reuse"):
+		return background
+	case beginsWith(title, extraHeadings):
+		return extras
+	case beginsWith(title, fileHeadings):
+		return files
+	case beginsWith(title, checkHeadings):
+		return checks
+	case beginsWith(title, stepHeadings):
+		return steps
+	}
+	return anything
+}
+
+// splitCaption takes apart a line such as "**Verify:** `make test`".
+func splitCaption(line string) (about topic, rest string) {
+	caption, rest, found := strings.Cut(strings.ReplaceAll(plain(line), "：", ":"), ":")
+	if !found || len(strings.Fields(caption)) > 3 || strings.Contains(caption, "`") {
+		return anything, line
+	}
+	return topicOf(caption + ":"), rest
+}
+
+// isOptional finds the word as a mark on the line, and not as in "add an optional flag".
+func isOptional(line string) bool {
+	const marks = "optional|opcional|optionnel|facultatif|nice to have|nice-to-have|stretch|deferred|skipped|cancelled|canceled|won't do|" +
+		"任意|オプション|可选|可選|選擇性|선택|необязательно|опционально"
+	return isMarked(line, marks) || strings.HasPrefix(line, "~~") ||
+		mentions(strings.ToLower(line), "optionally|if time|if needed|if necessary|if desired|if applicable|if you want|必要なら|必要に応じ|如有需要|필요시")
+}
+
+func isManual(line string) bool {
+	lower := strings.ToLower(plain(line))
+	return isMarked(line, "manual|human|manuell|manuel|手動|手动|수동|вручную") ||
+		beginsWith(lower, "manually|manual test|manual verif|manual check|manual qa|manual smoke|手動|手动|수동") ||
+		mentions(lower, "test manually|verify manually|check manually|manual testing|manual verification|by hand")
+}
+
+func isCheckpoint(line string) bool {
+	line = plain(line)
+	line = strings.ToLower(strings.TrimLeft(line[len(labelOf(line).written):], ".: "))
+	return beginsWith(strings.TrimPrefix(line, "final "), "checkpoint -|checkpoint:|checkpoint –|checkpoint —|stop and |pause for|wait for approval|wait for review") || line == "checkpoint"
+}
+
+// isMarked reports whether one of the marks stands in brackets, or apart at the line's start or end.
+func isMarked(line, marks string) bool {
+	line = strings.ToLower(plain(line))
+	line = strings.TrimLeft(line[len(labelOf(line).written):], ".: ")
+	for mark := range strings.SplitSeq(marks, "|") {
+		before, after, found := strings.Cut(line, mark)
+		if !found {
+			continue
+		}
+		last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(before, " *_"))
+		bracketed := strings.ContainsRune("([（【", last)
+		if bracketed || before == "" && len(strings.Fields(after)) <= 1 || before == "" && beginsWith(after, ":|：| -| —") ||
+			after == "" && strings.ContainsRune("-—–,:", last) {
+			return true
+		}
+	}
+	return false
+}
+
+// stateNamed reads a status. One that sets the item aside makes it optional.
+func stateNamed(status string) (s State, optional bool) {
+	status = strings.TrimFunc(strings.ToLower(status), func(r rune) bool { return !unicode.IsLetter(r) })
+	switch strings.NewReplacer("_", " ", "-", " ").Replace(status) {
+	case "pending", "open", "todo", "not started", "in progress":
+		return Open, false
+	case "done", "complete", "completed", "closed":
+		return Done, false
+	case "review", "in review", "blocked":
+		return Unsure, false
+	case "deferred", "cancelled", "canceled", "skipped":
+		return Open, true
+	}
+	return Unmarked, false
+}
+
+func beginsWith(s, choices string) bool {
+	return slices.ContainsFunc(strings.Split(choices, "|"), func(choice string) bool { return strings.HasPrefix(s, choice) })
+}
+
+func mentions(s, choices string) bool {
+	return slices.ContainsFunc(strings.Split(choices, "|"), func(choice string) bool { return strings.Contains(s, choice) })
+}
