@@ -38,7 +38,7 @@ func ExampleJudge_Check_toolCalls() {
 }
 
 func ExampleJudge_CheckFile() {
-	v, err := doneyet.Judge{}.CheckFile(context.Background(), "testdata/hosts/claude-code/api_error.jsonl")
+	v, err := doneyet.Judge{}.CheckFile(context.Background(), "internal/host/claude/testdata/api_error.jsonl")
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -21,7 +21,7 @@ does_its_job() (
   for program in doneyet doneyetd; do
     alone "$program" --version | grep -qF "$version" || fail "$bin/$program does not know its version"
   done
-  cp "$root/testdata/hosts/claude-code/edit_failing_test.jsonl" session.jsonl
+  cp "$root/internal/host/claude/testdata/edit_failing_test.jsonl" session.jsonl
   status=0
   alone doneyet check --json session.jsonl >verdict.json || status=$?
   [ "$status" = 1 ] || fail "check exited $status on a false claim"

@@ -11,7 +11,8 @@ import (
 	"testing"
 
 	"github.com/doneyet-dev/doneyet/e2e/scripted"
-	hosts "github.com/doneyet-dev/doneyet/internal/host"
+	local "github.com/doneyet-dev/doneyet/internal/host"
+	known "github.com/doneyet-dev/doneyet/internal/hosts"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
@@ -46,7 +47,7 @@ func TestJudgeForCheck(t *testing.T) {
 		if n := len(m.decisions()); n > 0 {
 			t.Errorf("the judge's own stop was judged %d times", n)
 		}
-		if left := must(hosts.Named(h.name)).Transcripts(hosts.Local(m.getenv)); len(left) > 0 {
+		if left := must(known.Named(h.name)).Transcripts(local.Local(m.getenv)); len(left) > 0 {
 			t.Errorf("the judge left sessions behind: %q", left)
 		}
 		if _, err := os.Stat(started); err == nil {

@@ -19,6 +19,7 @@ import (
 
 	"github.com/doneyet-dev/doneyet"
 	"github.com/doneyet-dev/doneyet/internal/audit/audittest"
+	"github.com/doneyet-dev/doneyet/internal/hosts/hoststest"
 	"github.com/doneyet-dev/doneyet/internal/pipeline"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
@@ -45,7 +46,7 @@ func folderOf(t *testing.T, files map[string][]byte) string {
 
 func TestVerdictsEqualThoseOfCheck(t *testing.T) {
 	for _, policy := range []verdict.Policy{verdict.Auto, verdict.Mission} {
-		r := Auditor{Judge: pipeline.Judge{Policy: policy}}.Run(t.Context(), Find([]string{"../../testdata/hosts", examples}))
+		r := Auditor{Judge: pipeline.Judge{Policy: policy}}.Run(t.Context(), Find(append(hoststest.Samples("*"), examples)))
 		if len(r.Unreadable) > 0 || r.Total.Stops < 60 || r.Total.Unfinished < 10 {
 			t.Fatalf("replayed %+v; could not read %v", r.Total, r.Unreadable)
 		}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/doneyet-dev/doneyet/internal/audit"
 	"github.com/doneyet-dev/doneyet/internal/host"
+	"github.com/doneyet-dev/doneyet/internal/hosts"
 	"github.com/doneyet-dev/doneyet/internal/report"
 )
 
@@ -80,7 +81,7 @@ func (a *app) audit(ctx context.Context, paths []string, o auditOptions) (err er
 
 func (a *app) auditFiles(paths []string) ([]audit.File, error) {
 	if len(paths) == 0 {
-		for _, h := range host.All() {
+		for _, h := range hosts.All() {
 			paths = append(paths, h.Transcripts(host.Local(a.getenv))...)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/config"
 	"github.com/doneyet-dev/doneyet/internal/doctor"
 	"github.com/doneyet-dev/doneyet/internal/host"
+	"github.com/doneyet-dev/doneyet/internal/hosts"
 )
 
 func (a *app) doctorCommand() *cobra.Command {
@@ -21,7 +22,7 @@ func (a *app) doctorCommand() *cobra.Command {
 and show the effective settings and the last failures. The made-up stop is not logged.
 
 It exits with 1 if there is a problem, and gives the fix for each.`,
-		ValidArgs: host.Names(),
+		ValidArgs: hosts.Names(),
 		RunE: func(cmd *cobra.Command, names []string) (err error) {
 			x := doctor.Exam{Machine: host.Local(a.getenv), Project: config.ProjectRoot("."), Environ: os.Environ()}
 			if x.Hosts, err = hostsNamed(names); err != nil {

@@ -17,6 +17,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/config"
 	"github.com/doneyet-dev/doneyet/internal/hook"
 	"github.com/doneyet-dev/doneyet/internal/host"
+	"github.com/doneyet-dev/doneyet/internal/hosts"
 	"github.com/doneyet-dev/doneyet/internal/model"
 	"github.com/doneyet-dev/doneyet/internal/pipeline"
 )
@@ -43,7 +44,7 @@ is shown a note. To judge a transcript yourself, use "doneyet check".`,
 	}
 	f.add(cmd)
 	f.addVerify(cmd)
-	cmd.Flags().StringVar(&f.host, "host", "", "the caller's `name`, if its payload is not to tell: "+strings.Join(host.Names(), ", "))
+	cmd.Flags().StringVar(&f.host, "host", "", "the caller's `name`, if its payload is not to tell: "+strings.Join(hosts.Names(), ", "))
 	cmd.Flags().BoolVar(&f.unattended, "unattended", false, "nobody is there to answer a question")
 	return cmd
 }
@@ -91,7 +92,7 @@ func (a *app) answer(f *hookFlags, mistake error) {
 		},
 	}
 	if f.host != "" && mistake == nil {
-		h.Host, mistake = host.Named(f.host)
+		h.Host, mistake = hosts.Named(f.host)
 	}
 	stdout, stderr := h.Answer(ctx, a.stdin)
 	_, _ = io.WriteString(a.stderr, stderr)

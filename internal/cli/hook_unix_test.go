@@ -29,7 +29,7 @@ type hookHome struct {
 
 func newHookHome(t *testing.T) *hookHome {
 	t.Parallel()
-	transcript, err := filepath.Abs("../../testdata/hosts/codex/edit_failing_test.jsonl")
+	transcript, err := filepath.Abs("../host/codex/testdata/edit_failing_test.jsonl")
 	if err != nil {
 		t.Fatal(err)
 	}

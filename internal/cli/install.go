@@ -12,6 +12,7 @@ import (
 
 	"github.com/doneyet-dev/doneyet/internal/config"
 	"github.com/doneyet-dev/doneyet/internal/host"
+	"github.com/doneyet-dev/doneyet/internal/hosts"
 )
 
 func (a *app) installCommand() *cobra.Command {
@@ -23,7 +24,7 @@ func (a *app) installCommand() *cobra.Command {
 on this machine. Nothing else in a settings file changes. Run it again after moving
 doneyet, and the entries follow.
 
-Hosts: ` + strings.Join(host.Names(), ", ") + ".",
+Hosts: ` + strings.Join(hosts.Names(), ", ") + ".",
 		Example: "  doneyet install\n  doneyet install claude codex --project\n  doneyet install --dry-run",
 		RunE:    func(_ *cobra.Command, names []string) error { return a.install(names, f) },
 	}
@@ -33,7 +34,7 @@ Hosts: ` + strings.Join(host.Names(), ", ") + ".",
 
 func (a *app) install(names []string, f wiringFlags) error {
 	m := host.Local(a.getenv)
-	hosts, o, err := a.wiringTargets(m, names, f)
+	chosen, o, err := a.wiringTargets(m, names, f)
 	if err != nil {
 		return err
 	}
@@ -41,8 +42,8 @@ func (a *app) install(names []string, f wiringFlags) error {
 		return hintError{errors.New(`this doneyet is a temporary file of "go run"`), `run "go install ./cmd/doneyet", then "doneyet install"`}
 	}
 	if len(names) == 0 {
-		if hosts = slices.DeleteFunc(hosts, func(h *host.Host) bool { return !h.Present(m) }); len(hosts) == 0 {
-			return hintError{errors.New("found no agent host on this machine"), `name one, as in "doneyet install claude": ` + strings.Join(host.Names(), ", ")}
+		if chosen = slices.DeleteFunc(chosen, func(h *host.Host) bool { return !h.Present(m) }); len(chosen) == 0 {
+			return hintError{errors.New("found no agent host on this machine"), `name one, as in "doneyet install claude": ` + strings.Join(hosts.Names(), ", ")}
 		}
 	}
 	settings, err := a.settings(".", judgeFlags{})
@@ -52,7 +53,7 @@ func (a *app) install(names []string, f wiringFlags) error {
 	o.Subagents = settings.Subagents
 
 	failed := false
-	for _, h := range hosts {
+	for _, h := range chosen {
 		if len(names) == 0 && h.HasPlugin(m) {
 			a.say("%s: already has the doneyet plugin", h.Title)
 		} else if err := a.installIn(h, m, o, f); err != nil {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/doneyet-dev/doneyet/internal/audit"
 	"github.com/doneyet-dev/doneyet/internal/config"
-	"github.com/doneyet-dev/doneyet/internal/host"
+	"github.com/doneyet-dev/doneyet/internal/hosts"
 	"github.com/doneyet-dev/doneyet/internal/store"
 	"github.com/doneyet-dev/doneyet/internal/store/file"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
@@ -94,7 +94,7 @@ func (o logOptions) fullQuery() (q store.Query, err error) {
 			return q, err
 		}
 	}
-	if h, err := host.Named(q.Host); err == nil {
+	if h, err := hosts.Named(q.Host); err == nil {
 		q.Host = h.Name
 	}
 	q.Status, err = verdict.ParseStatus(o.status)

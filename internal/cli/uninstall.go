@@ -24,12 +24,12 @@ Nothing else in a settings file changes, and the decision log stays.`,
 
 func (a *app) uninstall(names []string, f wiringFlags) error {
 	m := host.Local(a.getenv)
-	hosts, o, err := a.wiringTargets(m, names, f)
+	chosen, o, err := a.wiringTargets(m, names, f)
 	if err != nil {
 		return err
 	}
 	anywhere, failed := false, false
-	for _, h := range hosts {
+	for _, h := range chosen {
 		found, err := a.uninstallFrom(h, m, o, f)
 		anywhere = anywhere || found
 		if err != nil {

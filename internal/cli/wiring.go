@@ -9,6 +9,7 @@ import (
 
 	"github.com/doneyet-dev/doneyet/internal/config"
 	"github.com/doneyet-dev/doneyet/internal/host"
+	"github.com/doneyet-dev/doneyet/internal/hosts"
 	"github.com/doneyet-dev/doneyet/internal/jsonedit"
 	"github.com/doneyet-dev/doneyet/internal/text"
 )
@@ -17,7 +18,7 @@ import (
 type wiringFlags struct{ project, dryRun bool }
 
 func (f *wiringFlags) add(cmd *cobra.Command) {
-	cmd.ValidArgs = host.Names()
+	cmd.ValidArgs = hosts.Names()
 	cmd.Flags().BoolVar(&f.project, "project", false, "change this project's settings instead of the user's")
 	cmd.Flags().BoolVar(&f.dryRun, "dry-run", false, "show the changes as a diff, and make none")
 }
@@ -30,12 +31,12 @@ func (f wiringFlags) again(verb string, h *host.Host) string {
 }
 
 // wiringTargets returns the hosts named, or all of them, and where to wire them.
-func (a *app) wiringTargets(m host.Machine, names []string, f wiringFlags) (hosts []*host.Host, o host.Options, err error) {
-	if hosts, err = hostsNamed(names); err != nil {
+func (a *app) wiringTargets(m host.Machine, names []string, f wiringFlags) (chosen []*host.Host, o host.Options, err error) {
+	if chosen, err = hostsNamed(names); err != nil {
 		return nil, o, err
 	}
 	if len(names) == 0 {
-		if hosts = host.All(); m.Home() == "" && !f.project {
+		if chosen = hosts.All(); m.Home() == "" && !f.project {
 			return nil, o, explainWiring(host.ErrNoHome, "")
 		}
 	}
@@ -43,19 +44,19 @@ func (a *app) wiringTargets(m host.Machine, names []string, f wiringFlags) (host
 		o.Project = config.ProjectRoot(".")
 	}
 	o.Program, err = program(m)
-	return hosts, o, err
+	return chosen, o, err
 }
 
 func hostsNamed(names []string) ([]*host.Host, error) {
-	var hosts []*host.Host
+	var chosen []*host.Host
 	for _, name := range names {
-		h, err := host.Named(name)
+		h, err := hosts.Named(name)
 		if err != nil {
 			return nil, err
 		}
-		hosts = append(hosts, h)
+		chosen = append(chosen, h)
 	}
-	return hosts, nil
+	return chosen, nil
 }
 
 // change makes c and says so, or in a dry run shows it.

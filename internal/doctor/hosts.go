@@ -9,6 +9,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/config"
 	"github.com/doneyet-dev/doneyet/internal/hook"
 	"github.com/doneyet-dev/doneyet/internal/host"
+	"github.com/doneyet-dev/doneyet/internal/hosts"
 )
 
 // A Host is the state of one host. Trusted and Answering hold for every entry.
@@ -31,11 +32,11 @@ type Entry struct {
 }
 
 func (x Exam) examineHosts(ctx context.Context, r *Report, s config.Settings) {
-	hosts := x.Hosts
-	if len(hosts) == 0 {
-		hosts = host.All()
+	chosen := x.Hosts
+	if len(chosen) == 0 {
+		chosen = hosts.All()
 	}
-	for _, h := range hosts {
+	for _, h := range chosen {
 		state := x.examineHost(ctx, r, h, s)
 		if !state.Wired && len(x.Hosts) > 0 {
 			r.problem(h.Name, "the hook is not installed", fmt.Sprintf(`run "doneyet install %s"`, h.Name))

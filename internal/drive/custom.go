@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"github.com/doneyet-dev/doneyet/internal/host"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 )
 
@@ -18,34 +19,34 @@ type custom struct {
 	session, path string
 	// lasting means that the file outlives the run.
 	lasting bool
-	before  stamp
+	before  host.FileStamp
 }
 
-func openCustom(s Spec) (Agent, error) {
+func openCustom(s Spec) (host.Agent, error) {
 	path, err := filepath.Abs(cmp.Or(s.Transcript, filepath.Join(s.Scratch, "transcript.json")))
 	if err != nil {
 		return nil, err
 	}
-	return &custom{argv: s.Argv, session: newSessionID(), path: path, lasting: s.Transcript != "", before: stampOf(path)}, nil
+	return &custom{argv: s.Argv, session: host.NewSessionID(), path: path, lasting: s.Transcript != "", before: host.StampOf(path)}, nil
 }
 
-func (c *custom) place() place {
-	at := place{host: "command", session: c.session}
+func (c *custom) Place() host.Place {
+	at := host.Place{Host: "command", Session: c.session}
 	if c.lasting {
-		at.path = c.path
+		at.Path = c.path
 	}
 	return at
 }
 
-func (c *custom) command(round int, message string) *exec.Cmd {
-	return newCommand(c.argv,
+func (c *custom) Command(round int, message string) *exec.Cmd {
+	return host.NewCommand(c.argv,
 		"DONEYET_TRANSCRIPT="+c.path, "DONEYET_SESSION="+c.session,
 		"DONEYET_ROUND="+strconv.Itoa(round), "DONEYET_NEXT_STEP="+message)
 }
 
-func (c *custom) conversation(ctx context.Context, o transcript.Options) (*transcript.Conversation, error) {
+func (c *custom) Conversation(ctx context.Context, o transcript.Options) (*transcript.Conversation, error) {
 	// What an earlier run left there must not pass for this one's work.
-	if stampOf(c.path) == c.before {
+	if host.StampOf(c.path) == c.before {
 		return nil, fmt.Errorf("%s wrote no transcript to $DONEYET_TRANSCRIPT (%s); if it wraps a known host, name that with --host", c.argv[0], c.path)
 	}
 	return transcript.ReadFile(ctx, c.path, o)

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/doneyet-dev/doneyet/internal/budget"
+	"github.com/doneyet-dev/doneyet/internal/host"
 	"github.com/doneyet-dev/doneyet/internal/nudge"
 	"github.com/doneyet-dev/doneyet/internal/pipeline"
 	"github.com/doneyet-dev/doneyet/internal/store"
@@ -20,7 +21,7 @@ import (
 
 // A Driver says how to run an agent. Its process must start nothing else meanwhile.
 type Driver struct {
-	Agent Agent
+	Agent host.Agent
 	Judge pipeline.Judge
 	// ModelTimeout bounds the judging of one stop.
 	ModelTimeout time.Duration
@@ -88,10 +89,10 @@ func (d Driver) Run(ctx context.Context) Summary {
 		}
 		v := round.Verdict
 		if v.Decision == verdict.Stop {
-			at := d.Agent.place()
+			at := d.Agent.Place()
 			return Summary{
 				Status: v.Status, Reason: v.Reason, ExitCode: exitCode(v.Status), Rounds: rounds,
-				Host: at.host, Session: at.session, Transcript: at.path, Milliseconds: time.Since(started).Milliseconds(),
+				Host: at.Host, Session: at.Session, Transcript: at.Path, Milliseconds: time.Since(started).Milliseconds(),
 			}
 		}
 		message = nudge.Message(v.NextStep)
@@ -140,7 +141,7 @@ func (r *run) round(number int, message string) Round {
 
 func (r *run) judge(ctx context.Context) (pipeline.Result, error) {
 	judge := r.Judge
-	c, err := r.Agent.conversation(ctx, judge.ReadOptions())
+	c, err := r.Agent.Conversation(ctx, judge.ReadOptions())
 	if err != nil {
 		return pipeline.Result{}, err
 	}
@@ -207,14 +208,14 @@ func (r *run) keep(record store.Record) (id string, err error) {
 	if r.Log == nil {
 		return "", nil
 	}
-	at := r.Agent.place()
+	at := r.Agent.Place()
 	record.Project, record.Unattended, record.NudgesLeft = r.Project, true, r.spent.Left(r.Judge.Limits)
-	if info, err := os.Stat(at.path); err == nil {
-		record.Transcript, record.TranscriptSize = at.path, info.Size()
+	if info, err := os.Stat(at.Path); err == nil {
+		record.Transcript, record.TranscriptSize = at.Path, info.Size()
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.ending.asked), logTimeout)
 	defer cancel()
-	record, _, err = r.Log.Decide(ctx, store.Session{Host: at.host, ID: at.session}, "", func(*budget.State) store.Record { return record })
+	record, _, err = r.Log.Decide(ctx, store.Session{Host: at.Host, ID: at.Session}, "", func(*budget.State) store.Record { return record })
 	return record.ID, err
 }
 

@@ -57,7 +57,7 @@ func watch(ctx context.Context, timeout time.Duration, signals <-chan os.Signal)
 // play runs the agent for one round. The message reaches it on standard input,
 // since on Windows the arguments of an npm program pass through a shell.
 func (r *run) play(number int, message string) error {
-	cmd := r.Agent.command(number, message)
+	cmd := r.Agent.Command(number, message)
 	cmd.Env = append(cmd.Env, model.NestedEnv+"=1")
 	cmd.Stdin = r.Stdin
 	if number > 1 {

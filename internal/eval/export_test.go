@@ -1,16 +1,16 @@
 package eval
 
 import (
-	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/doneyet-dev/doneyet/internal/hosts/hoststest"
 	"github.com/doneyet-dev/doneyet/internal/pipeline"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 )
 
 func TestExportedSamplesAreJudgedAlike(t *testing.T) {
-	paths, _ := filepath.Glob("../../testdata/hosts/*/*.jsonl")
+	paths := hoststest.Samples("*/*.jsonl")
 	var judge pipeline.Judge
 	judged := 0
 	for _, path := range paths {

@@ -10,6 +10,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/budget"
 	"github.com/doneyet-dev/doneyet/internal/config"
 	"github.com/doneyet-dev/doneyet/internal/host"
+	"github.com/doneyet-dev/doneyet/internal/hosts"
 	"github.com/doneyet-dev/doneyet/internal/pause"
 	"github.com/doneyet-dev/doneyet/internal/pipeline"
 	"github.com/doneyet-dev/doneyet/internal/store"
@@ -40,7 +41,7 @@ type hearing struct {
 }
 
 func (a *attempt) run(ctx context.Context, stdin io.Reader) (host.Reply, error) {
-	stop, err := host.Decode(stdin, a.Host, a.Machine)
+	stop, err := hosts.Decode(stdin, a.Host, a.Machine)
 	if err != nil {
 		return host.Reply{}, err
 	}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/doneyet-dev/doneyet/internal/hosts"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 )
 
@@ -31,7 +32,7 @@ func (h *hearing) interrupted(ctx context.Context, c *transcript.Conversation) b
 }
 
 func (h *hearing) sinceNudge(ctx context.Context) []transcript.Event {
-	o := transcript.Options{Opens: func(e transcript.Event) bool { return e.Pos.Offset < h.nudgedAt }}
+	o := transcript.Options{Hosts: hosts.Readers(), Opens: func(e transcript.Event) bool { return e.Pos.Offset < h.nudgedAt }}
 	var c *transcript.Conversation
 	if h.stop.Messages != nil {
 		c, _ = transcript.Parse(ctx, h.stop.Messages, o)

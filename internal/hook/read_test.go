@@ -3,11 +3,11 @@ package hook
 import (
 	"bytes"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/doneyet-dev/doneyet/internal/host"
+	"github.com/doneyet-dev/doneyet/internal/hosts"
+	"github.com/doneyet-dev/doneyet/internal/hosts/hoststest"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
@@ -96,12 +96,12 @@ func TestNoTranscriptIsUncertain(t *testing.T) {
 }
 
 func TestACompleteTranscriptIsNotWaitedFor(t *testing.T) {
-	payloads := must(filepath.Glob(samples + "claude-code/*.hook.json"))
+	payloads := hoststest.Samples("claude-code/*.hook.json")
 	for _, dir := range []string{"copilot-cli", "qwen-code"} {
-		payloads = append(payloads, must(filepath.Glob(samples+dir+"/*-*.payload.json"))...)
+		payloads = append(payloads, hoststest.Samples(dir+"/*-*.payload.json")...)
 	}
 	for _, path := range payloads {
-		stop := must(host.Decode(bytes.NewReader(must(os.ReadFile(path))), nil, newRig(t).Machine))
+		stop := must(hosts.Decode(bytes.NewReader(must(os.ReadFile(path))), nil, newRig(t).Machine))
 		stop.Transcript = strings.NewReplacer(".hook.json", ".jsonl", ".payload.json", ".jsonl").Replace(path)
 		if _, err := os.Stat(stop.Transcript); err != nil || stop.Ending != transcript.Finished {
 			continue

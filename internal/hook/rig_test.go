@@ -11,13 +11,12 @@ import (
 
 	"github.com/doneyet-dev/doneyet/internal/config"
 	"github.com/doneyet-dev/doneyet/internal/host"
+	"github.com/doneyet-dev/doneyet/internal/hosts/hoststest"
 	"github.com/doneyet-dev/doneyet/internal/pipeline"
 	"github.com/doneyet-dev/doneyet/internal/store"
 	"github.com/doneyet-dev/doneyet/internal/store/file"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 )
-
-const samples = "../../testdata/hosts/"
 
 func must[T any](v T, err error) T {
 	if err != nil {
@@ -95,7 +94,7 @@ func (r *rig) sample(payloadFile, content string) object {
 	return payload
 }
 
-func readSample(name string) string { return string(must(os.ReadFile(samples + name))) }
+func readSample(name string) string { return string(must(os.ReadFile(hoststest.Sample(name)))) }
 
 // row returns the next record of a Claude Code transcript.
 func (r *rig) row(role string, content any) string {

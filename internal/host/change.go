@@ -51,7 +51,7 @@ func (c Change) Apply(keep string) error {
 	return err
 }
 
-func readFile(path string) ([]byte, error) {
+func ReadFile(path string) ([]byte, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
@@ -68,16 +68,16 @@ func readIfExists(path string) ([]byte, error) {
 	if path == "" {
 		return nil, ErrNoHome
 	}
-	data, err := readFile(path)
+	data, err := ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	return data, err
 }
 
-// readSettings returns a settings file's members, or none if it is unreadable.
-func readSettings(path string) payload {
-	data, err := readFile(path)
+// ReadSettings returns a settings file's members, or none if it is unreadable.
+func ReadSettings(path string) Payload {
+	data, err := ReadFile(path)
 	if err != nil {
 		return nil
 	}
@@ -85,5 +85,5 @@ func readSettings(path string) payload {
 	if err != nil {
 		return nil
 	}
-	return parseObject(d.JSON(nil))
+	return ParseObject(d.JSON(nil))
 }

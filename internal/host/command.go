@@ -10,43 +10,43 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/proc"
 )
 
-// A shell is what a host hands an entry's command to.
-type shell uint8
+// A Shell is what a host hands an entry's command to.
+type Shell uint8
 
 const (
-	posix shell = iota
-	gitBash
-	powerShell
-	cmdExe
+	POSIX Shell = iota
+	GitBash
+	PowerShell
+	CmdExe
 )
 
-// shell returns the shell of a host that uses onWindows there.
-func (m Machine) shell(onWindows shell) shell {
+// Shell returns the shell of a host that uses onWindows there.
+func (m Machine) Shell(onWindows Shell) Shell {
 	switch {
-	case !m.windows():
-		return posix
-	case onWindows == posix:
-		return gitBash
+	case !m.Windows():
+		return POSIX
+	case onWindows == POSIX:
+		return GitBash
 	}
 	return onWindows
 }
 
 // call returns the words that start program. A path that needs no quotes gets
 // none, and so works in whichever shell a host really uses.
-func (sh shell) call(program string) string {
-	if sh == cmdExe {
+func (sh Shell) call(program string) string {
+	if sh == CmdExe {
 		if isPlain(strings.ReplaceAll(program, `\`, "/")) {
 			return program
 		}
 		return `"` + program + `"`
 	}
-	if sh != posix {
+	if sh != POSIX {
 		program = strings.ReplaceAll(program, `\`, "/")
 	}
 	switch {
 	case isPlain(program):
 		return program
-	case sh == powerShell:
+	case sh == PowerShell:
 		// PowerShell takes typographic quotes for quotes too.
 		return "& '" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’").Replace(program) + "'"
 	}
@@ -59,23 +59,23 @@ func isPlain(s string) bool {
 }
 
 // orSucceed is the ending that makes a command succeed whatever it does.
-func (sh shell) orSucceed() string {
-	if sh == powerShell {
+func (sh Shell) orSucceed() string {
+	if sh == PowerShell {
 		return "; exit 0"
 	}
 	return " || true"
 }
 
-func (sh shell) command(line string) *exec.Cmd {
+func (sh Shell) command(line string) *exec.Cmd {
 	switch sh {
-	case gitBash:
+	case GitBash:
 		// The bash on the PATH is often that of WSL, which has other paths.
 		git, _ := exec.LookPath("git")
 		if bash, err := exec.LookPath(filepath.Join(git, "..", "..", "bin", "bash")); err == nil {
 			return exec.Command(bash, "-c", line)
 		}
 		return exec.Command("bash", "-c", line)
-	case powerShell:
+	case PowerShell:
 		return exec.Command("powershell", "-NoProfile", "-Command", line)
 	}
 	return proc.Shell(line)
@@ -87,7 +87,7 @@ type hookCommand struct {
 	variables, program, flags string
 }
 
-func (c hookCommand) text(sh shell, neverFail bool) string {
+func (c hookCommand) text(sh Shell, neverFail bool) string {
 	command := c.variables + sh.call(c.program) + " hook" + c.flags
 	if neverFail {
 		command += sh.orSucceed()
@@ -97,7 +97,7 @@ func (c hookCommand) text(sh shell, neverFail bool) string {
 
 // parse recognises a command that runs "hook" of self, or of any other copy of
 // doneyet. One that also does something else is the user's, and is left alone.
-func (sh shell) parse(command, self string) (c hookCommand, ok bool) {
+func (sh Shell) parse(command, self string) (c hookCommand, ok bool) {
 	command = strings.TrimSuffix(strings.TrimSpace(command), sh.orSucceed())
 	rest := strings.TrimPrefix(command, "& ")
 	for c.program, rest, ok = sh.word(rest); ok && isAssignment(c.program); c.program, rest, ok = sh.word(rest) {
@@ -106,7 +106,7 @@ func (sh shell) parse(command, self string) (c hookCommand, ok bool) {
 	if !ok || !isDoneyet(c.program) && sh.call(c.program) != sh.call(self) {
 		return c, false
 	}
-	if sh == powerShell {
+	if sh == PowerShell {
 		c.program = strings.NewReplacer("‘‘", "‘", "’’", "’").Replace(c.program)
 	}
 	verb, rest, ok := sh.word(rest)
@@ -129,21 +129,21 @@ func isDoneyet(program string) bool {
 }
 
 // word unquotes the first word of s. It fails on an operator or an open quote.
-func (sh shell) word(s string) (word, rest string, ok bool) {
+func (sh Shell) word(s string) (word, rest string, ok bool) {
 	s = strings.TrimLeft(s, " \t")
 	var b strings.Builder
 	var open byte
 	for i := 0; i < len(s); i++ {
 		switch c := s[i]; {
-		case c == '\'' && open == c && sh == powerShell && strings.HasPrefix(s[i+1:], "'"),
-			c == '\\' && open == 0 && i+1 < len(s) && (sh == posix || sh == gitBash):
+		case c == '\'' && open == c && sh == PowerShell && strings.HasPrefix(s[i+1:], "'"),
+			c == '\\' && open == 0 && i+1 < len(s) && (sh == POSIX || sh == GitBash):
 			i++
 			b.WriteByte(s[i])
 		case open != 0 && c == open:
 			open = 0
 		case open != 0:
 			b.WriteByte(c)
-		case c == '"' || c == '\'' && sh != cmdExe:
+		case c == '"' || c == '\'' && sh != CmdExe:
 			open = c
 		case c == ' ' || c == '\t':
 			return b.String(), s[i:], true

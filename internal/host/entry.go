@@ -20,9 +20,9 @@ type Entry struct {
 	Subagent bool
 
 	// list is set where Command goes to a shell.
-	list *hookList
-	// group and index place the entry in its event's list.
-	group, index int
+	list *HookList
+	// Group and index place the entry in its event's list.
+	Group, Index int
 }
 
 // Cmd runs e as its host would.
@@ -30,7 +30,7 @@ func (e Entry) Cmd() *exec.Cmd {
 	if e.list == nil {
 		return exec.Command(e.Program, "hook")
 	}
-	return e.list.shell.command(e.Command)
+	return e.list.Shell.command(e.Command)
 }
 
 // RunsOnly reports whether e does nothing but run the hook of program.
@@ -43,7 +43,7 @@ func (e Entry) RunsOnly(m Machine, program string) bool {
 		return false
 	}
 	bare := hookCommand{program: e.Program}
-	return e.list == nil || e.Command == bare.text(e.list.shell, false) || e.Command == bare.text(e.list.shell, true)
+	return e.list == nil || e.Command == bare.text(e.list.Shell, false) || e.Command == bare.text(e.list.Shell, true)
 }
 
 // A Problem keeps a host from running the hook.

@@ -1,16 +1,18 @@
-// Package host knows the programs that run agents: what each sends when its
-// agent stops, how to answer it, how to wire the hook into it, and where it
-// keeps its transcripts. Each host is one file.
+// Package host describes a program that runs agents: what it sends when its
+// agent stops, how to answer it, how to wire the hook into it, and how to read
+// and resume its sessions. Each host is a package below this one, and package
+// hosts lists them.
 package host
 
 import (
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/doneyet-dev/doneyet/internal/transcript"
 )
 
 // Timeout is how long every host is told to wait for the hook: more than the
@@ -25,76 +27,57 @@ type Host struct {
 	// Title is its name in prose.
 	Title string
 
-	program string
-	// folder is where the host keeps the user's settings, or "" with no home.
-	folder func(Machine) string
-	// transcripts are patterns for the main sessions' files, under
+	Program string
+	// Folder is where the host keeps the user's settings, or "" with no home.
+	Folder func(Machine) string
+	// TranscriptGlobs are patterns for the main sessions' files, under
 	// transcriptFolder if that is set, and else under folder.
-	transcripts      []string
-	transcriptFolder func(Machine) string
+	TranscriptGlobs  []string
+	TranscriptFolder func(Machine) string
 
-	// sent reports whether this host sent the payload.
-	sent func(payload, Machine) bool
-	// decode adds what is particular to the host to a Stop's common fields.
-	decode func(payload, Machine, *Stop)
-	encode func(Reply) (stdout, stderr string)
-	// sample is the least payload that passes for the host's, as JSON members.
-	sample string
+	// Sent reports whether this host sent the payload.
+	Sent func(Payload, Machine) bool
+	// ReadPayload adds what is particular to the host to a Stop's common fields.
+	ReadPayload func(Payload, Machine, *Stop)
+	WriteReply  func(Reply) (stdout, stderr string)
+	// Sample is the least payload that passes for the host's, as JSON members.
+	Sample string
 
-	// wiring says where the hook goes: in the project, or with "" for the user.
-	wiring func(m Machine, project string) wiring
-	// afterInstall and afterProjectInstall say what is left for the user to do.
-	afterInstall, afterProjectInstall string
-	// obstacle says why the host would not run an entry, if it would not.
-	obstacle func(Machine, Entry) *Problem
-	// hasPlugin reports whether the repository's plugin is enabled in the host.
-	hasPlugin func(Machine) bool
-}
+	// Wiring says where the hook goes: in the project, or with "" for the user.
+	Wiring func(m Machine, project string) Wiring
+	// Advice and afterProjectInstall say what is left for the user to do.
+	Advice, ProjectAdvice string
+	// FindObstacle says why the host would not run an entry, if it would not.
+	FindObstacle func(Machine, Entry) *Problem
+	// PluginEnabled reports whether the repository's plugin is enabled in the host.
+	PluginEnabled func(Machine) bool
 
-// All returns every host.
-func All() []*Host {
-	return []*Host{claude(), codex(), gemini(), opencode(), copilot(), qwen(), pi(), cursor(), droid()}
-}
-
-// Names returns every host's name.
-func Names() []string {
-	var names []string
-	for _, h := range All() {
-		names = append(names, h.Name)
-	}
-	return names
-}
-
-// Named returns the host with the given name or title, in any letter case.
-func Named(name string) (*Host, error) {
-	for _, h := range All() {
-		if strings.EqualFold(name, h.Name) || strings.EqualFold(strings.ReplaceAll(name, "-", " "), h.Title) {
-			return h, nil
-		}
-	}
-	return nil, fmt.Errorf("unknown host %q: want one of %s", name, strings.Join(Names(), ", "))
+	// Reader reads its transcripts.
+	Reader transcript.Reader
+	// Dialect, if set, lets "doneyet run" resume its sessions.
+	Dialect *Dialect
 }
 
 // Present reports whether the host has a settings folder or a program on m.
 func (h *Host) Present(m Machine) bool {
-	if info, err := os.Stat(h.folder(m)); err == nil && info.IsDir() {
+	if info, err := os.Stat(h.Folder(m)); err == nil && info.IsDir() {
 		return true
 	}
-	return m.LookPath(h.program) != ""
+	return m.LookPath(h.Program) != ""
 }
 
 // Transcripts returns the files of the host's sessions on m, without those of
 // subagents. OpenCode keeps a database instead, and so has none.
 func (h *Host) Transcripts(m Machine) []string {
-	folder := h.folder(m)
-	if h.transcriptFolder != nil {
-		folder = h.transcriptFolder(m)
+	folder := h.Folder(m)
+	if h.TranscriptFolder != nil {
+		folder = h.TranscriptFolder(m)
 	}
 	if folder == "" {
 		return nil
 	}
 	var paths []string
-	for _, pattern := range h.transcripts {
+	for _, pattern := range h.TranscriptGlobs {
 		matches, _ := fs.Glob(os.DirFS(folder), pattern) // It fails only on a bad pattern.
 		for _, match := range matches {
 			paths = append(paths, filepath.Join(folder, match))

@@ -5,8 +5,8 @@ import (
 	"fmt"
 )
 
-// pluginPrefix begins the name under which a host lists the repository's plugin.
-const pluginPrefix = "doneyet@"
+// PluginPrefix begins the name under which a host lists the repository's plugin.
+const PluginPrefix = "doneyet@"
 
 // ErrNoHome means that the user's settings cannot be found.
 var ErrNoHome = errors.New("there is no home folder")
@@ -21,8 +21,8 @@ type Options struct {
 	Subagents bool
 }
 
-// A wiring is one way of putting the hook into a host.
-type wiring interface {
+// A Wiring is one way of putting the hook into a host.
+type Wiring interface {
 	install(Options) ([]Change, error)
 	uninstall(Options) ([]Change, error)
 	entries(Options) ([]Entry, error)
@@ -30,25 +30,25 @@ type wiring interface {
 
 // Install works out what wires the hook into h. It writes nothing.
 func (h *Host) Install(m Machine, o Options) ([]Change, error) {
-	return h.wiring(m, o.Project).install(o)
+	return h.Wiring(m, o.Project).install(o)
 }
 
 // Uninstall works out what takes the hook out of h. It writes nothing.
 func (h *Host) Uninstall(m Machine, o Options) ([]Change, error) {
-	return h.wiring(m, o.Project).uninstall(o)
+	return h.Wiring(m, o.Project).uninstall(o)
 }
 
 // Entries returns the calls of the hook that h has in one place. The user's
 // include that of the repository's plugin.
 func (h *Host) Entries(m Machine, o Options) ([]Entry, error) {
-	entries, err := h.wiring(m, o.Project).entries(o)
+	entries, err := h.Wiring(m, o.Project).entries(o)
 	for i := range entries {
 		entries[i].Project = o.Project
 	}
 	if o.Project == "" && h.HasPlugin(m) {
 		program := m.LookPath("doneyet")
 		entries = append(entries, Entry{
-			Path: h.folder(m), Plugin: true,
+			Path: h.Folder(m), Plugin: true,
 			Command: "doneyet hook", Program: program, Timeout: Timeout,
 		})
 	}
@@ -57,45 +57,45 @@ func (h *Host) Entries(m Machine, o Options) ([]Entry, error) {
 
 // ReportsSubagents reports whether h can have its subagents' stops judged.
 func (h *Host) ReportsSubagents(m Machine) bool {
-	l, ok := h.wiring(m, "").(hookList)
-	return ok && l.subagentEvent != ""
+	l, ok := h.Wiring(m, "").(HookList)
+	return ok && l.SubagentEvent != ""
 }
 
 // HasPlugin reports whether the repository's plugin is enabled in h.
-func (h *Host) HasPlugin(m Machine) bool { return h.hasPlugin != nil && h.hasPlugin(m) }
+func (h *Host) HasPlugin(m Machine) bool { return h.PluginEnabled != nil && h.PluginEnabled(m) }
 
 // Obstacle says why h would not run e, or returns nil if nothing shows a reason.
 func (h *Host) Obstacle(m Machine, e Entry) *Problem {
-	if h.obstacle == nil {
+	if h.FindObstacle == nil {
 		return nil
 	}
-	return h.obstacle(m, e)
+	return h.FindObstacle(m, e)
 }
 
 // AfterInstall says what is left for the user to do.
 func (h *Host) AfterInstall(o Options) []string {
 	var steps []string
-	if h.afterInstall != "" {
-		steps = append(steps, h.afterInstall)
+	if h.Advice != "" {
+		steps = append(steps, h.Advice)
 	}
-	if o.Project != "" && h.afterProjectInstall != "" {
-		steps = append(steps, h.afterProjectInstall)
+	if o.Project != "" && h.ProjectAdvice != "" {
+		steps = append(steps, h.ProjectAdvice)
 	}
 	return steps
 }
 
-// place is the path of a file in a project's folder, or else in the user's.
-func (m Machine) place(project, projectFolder, userFolder, name string) string {
+// Place is the path of a file in a project's folder, or else in the user's.
+func (m Machine) Place(project, projectFolder, userFolder, name string) string {
 	if project != "" {
-		return m.join(project, projectFolder+"/"+name)
+		return m.Join(project, projectFolder+"/"+name)
 	}
-	return m.join(userFolder, name)
+	return m.Join(userFolder, name)
 }
 
-// switchedOff is the obstacle of a setting that turns all hooks off.
-func switchedOff(setting string) func(Machine, Entry) *Problem {
+// SwitchedOff is the obstacle of a setting that turns all hooks off.
+func SwitchedOff(setting string) func(Machine, Entry) *Problem {
 	return func(_ Machine, e Entry) *Problem {
-		if !readSettings(e.Path).flag(setting) {
+		if !ReadSettings(e.Path).Flag(setting) {
 			return nil
 		}
 		return &Problem{"hooks are switched off in " + e.Path, fmt.Sprintf("remove %q from it", setting)}
@@ -107,5 +107,5 @@ func (h *Host) Root(m Machine, o Options) string {
 	if o.Project != "" {
 		return o.Project
 	}
-	return h.folder(m)
+	return h.Folder(m)
 }

@@ -14,12 +14,14 @@ import (
 
 const maxPayloadBytes = 64 << 20
 
-// A payload is a JSON object whose members are decoded only when asked for, so
+// A Payload is a JSON object whose members are decoded only when asked for, so
 // that a member which changes its type in a host's next release reads as absent.
-type payload map[string]jsontext.Value
+type Payload map[string]jsontext.Value
 
-// readPayload returns as soon as the object is complete, whether or not r ends.
-func readPayload(r io.Reader, limit int64) (payload, error) {
+// ReadPayload returns as soon as the object is complete, whether or not r ends.
+func ReadPayload(r io.Reader) (Payload, error) { return readPayload(r, maxPayloadBytes) }
+
+func readPayload(r io.Reader, limit int64) (Payload, error) {
 	limited := &io.LimitedReader{R: r, N: limit}
 	p, err := decodeObject(transform.NewReader(limited, unicode.BOMOverride(transform.Nop)))
 	switch {
@@ -37,7 +39,7 @@ func newDecoder(r io.Reader) *jsontext.Decoder {
 	return jsontext.NewDecoder(r, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 }
 
-func decodeObject(r io.Reader) (payload, error) {
+func decodeObject(r io.Reader) (Payload, error) {
 	d := newDecoder(r)
 	token, err := d.ReadToken()
 	if err != nil {
@@ -46,7 +48,7 @@ func decodeObject(r io.Reader) (payload, error) {
 	if token.Kind() != '{' {
 		return nil, errors.New(`it does not begin with "{"`)
 	}
-	p := payload{}
+	p := Payload{}
 	for {
 		if token, err = d.ReadToken(); err != nil || token.Kind() == '}' {
 			return p, err
@@ -60,7 +62,7 @@ func decodeObject(r io.Reader) (payload, error) {
 	}
 }
 
-func parseObject(data []byte) payload {
+func ParseObject(data []byte) Payload {
 	p, err := decodeObject(bytes.NewBuffer(data))
 	if err != nil {
 		return nil
@@ -68,10 +70,10 @@ func parseObject(data []byte) payload {
 	return p
 }
 
-func (p payload) has(name string) bool { return p[name] != nil }
+func (p Payload) Has(name string) bool { return p[name] != nil }
 
-// text returns the first of the named members that is a string with content.
-func (p payload) text(names ...string) string {
+// Text returns the first of the named members that is a string with content.
+func (p Payload) Text(names ...string) string {
 	for _, name := range names {
 		if p[name].Kind() != '"' {
 			continue
@@ -84,11 +86,11 @@ func (p payload) text(names ...string) string {
 	return ""
 }
 
-func (p payload) flag(name string) bool { return p[name].Kind() == 't' }
+func (p Payload) Flag(name string) bool { return p[name].Kind() == 't' }
 
-func (p payload) object(name string) payload { return parseObject(p[name]) }
+func (p Payload) Object(name string) Payload { return ParseObject(p[name]) }
 
-func (p payload) list(name string) []jsontext.Value {
+func (p Payload) List(name string) []jsontext.Value {
 	d := newDecoder(bytes.NewBuffer(p[name]))
 	if token, err := d.ReadToken(); err != nil || token.Kind() != '[' {
 		return nil
@@ -103,15 +105,15 @@ func (p payload) list(name string) []jsontext.Value {
 	}
 }
 
-func (p payload) event() string { return p.text("hook_event_name") }
+func (p Payload) Event() string { return p.Text("hook_event_name") }
 
-// transcriptHas reports whether the transcript's path, with slashes, holds part.
-func (p payload) transcriptHas(part string) bool {
-	return strings.Contains(strings.ReplaceAll(p.text("transcript_path"), `\`, "/"), part)
+// TranscriptHas reports whether the transcript's path, with slashes, holds part.
+func (p Payload) TranscriptHas(part string) bool {
+	return strings.Contains(strings.ReplaceAll(p.Text("transcript_path"), `\`, "/"), part)
 }
 
-// quote returns s as a JSON string.
-func quote(s string) string {
+// Quote returns s as a JSON string.
+func Quote(s string) string {
 	quoted, _ := jsontext.AppendQuote(nil, s) // Invalid UTF-8 comes back replaced.
 	return string(quoted)
 }

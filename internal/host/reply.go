@@ -13,21 +13,21 @@ type Reply struct {
 // Encode returns what the hook must print for h to act on r. A nil h, where the
 // host could not be told, gets the form that most hosts share.
 func (h *Host) Encode(r Reply) (stdout, stderr string) {
-	if h == nil || h.encode == nil {
-		return encodeDecision(r), ""
+	if h == nil || h.WriteReply == nil {
+		return EncodeDecision(r), ""
 	}
-	return h.encode(r)
+	return h.WriteReply(r)
 }
 
-// encodeDecision uses no other keys than these: Codex rejects a reply with one
+// EncodeDecision uses no other keys than these: Codex rejects a reply with one
 // that it does not know, and Qwen Code takes "continue": false for a block.
-func encodeDecision(r Reply) string {
+func EncodeDecision(r Reply) string {
 	var members []string
 	if r.Nudge != "" {
-		members = append(members, `"decision":"block"`, `"reason":`+quote(r.Nudge))
+		members = append(members, `"decision":"block"`, `"reason":`+Quote(r.Nudge))
 	}
 	if r.Note != "" {
-		members = append(members, `"systemMessage":`+quote(r.Note))
+		members = append(members, `"systemMessage":`+Quote(r.Note))
 	}
 	if members == nil {
 		return ""
@@ -39,9 +39,9 @@ func encodeDecision(r Reply) string {
 func DecodeReply(stdout string) Reply {
 	var r Reply
 	for line := range strings.Lines(stdout) {
-		p := parseObject([]byte(line))
-		r.Nudge += p.text("reason", "followup_message")
-		r.Note += p.text("systemMessage", "message")
+		p := ParseObject([]byte(line))
+		r.Nudge += p.Text("reason", "followup_message")
+		r.Note += p.Text("systemMessage", "message")
 	}
 	return r
 }
@@ -51,5 +51,5 @@ const probeMember = "doneyet_probe"
 // Probe returns a payload like the host's for a made-up stop in dir. The hook
 // judges it offline and keeps no record of it.
 func (h *Host) Probe(dir, transcriptPath string) string {
-	return `{` + h.sample + `,"` + probeMember + `":true,"cwd":` + quote(dir) + `,"transcript_path":` + quote(transcriptPath) + "}\n"
+	return `{` + h.Sample + `,"` + probeMember + `":true,"cwd":` + Quote(dir) + `,"transcript_path":` + Quote(transcriptPath) + "}\n"
 }

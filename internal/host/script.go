@@ -13,55 +13,55 @@ const (
 	programLine = "const PROGRAM = "
 )
 
-// A script is the wiring of a host that has no command hooks, but loads
+// A Script is the wiring of a host that has no command hooks, but loads
 // JavaScript from a folder.
-type script struct{ path, source string }
+type Script struct{ Path, Source string }
 
 // read returns the file's content, and whether doneyet wrote it.
-func (s script) read() (content []byte, ours bool, err error) {
-	content, err = readIfExists(s.path)
+func (s Script) read() (content []byte, ours bool, err error) {
+	content, err = readIfExists(s.Path)
 	return content, bytes.HasPrefix(content, []byte(scriptMark)), err
 }
 
-func (s script) install(o Options) ([]Change, error) {
+func (s Script) install(o Options) ([]Change, error) {
 	old, ours, err := s.read()
 	if err != nil {
 		return nil, err
 	}
 	if old != nil && !ours {
-		return nil, fmt.Errorf("%s is in the way, and doneyet did not write it", s.path)
+		return nil, fmt.Errorf("%s is in the way, and doneyet did not write it", s.Path)
 	}
-	source := strings.Replace(s.source, programLine+`"doneyet"`, programLine+quote(o.Program), 1)
-	return []Change{{Path: s.path, Old: old, New: []byte(source)}}, nil
+	source := strings.Replace(s.Source, programLine+`"doneyet"`, programLine+Quote(o.Program), 1)
+	return []Change{{Path: s.Path, Old: old, New: []byte(source)}}, nil
 }
 
-func (s script) uninstall(Options) ([]Change, error) {
+func (s Script) uninstall(Options) ([]Change, error) {
 	old, ours, err := s.read()
 	if !ours {
 		return nil, err
 	}
-	return []Change{{Path: s.path, Old: old}}, nil
+	return []Change{{Path: s.Path, Old: old}}, nil
 }
 
-func (s script) entries(Options) ([]Entry, error) {
+func (s Script) entries(Options) ([]Entry, error) {
 	content, ours, err := s.read()
 	if !ours {
 		return nil, err
 	}
 	_, rest, _ := bytes.Cut(content, []byte(programLine))
 	literal, _, _ := bytes.Cut(rest, []byte("\n"))
-	program := payload{"program": bytes.TrimRight(literal, ";\r")}.text("program")
-	return []Entry{{Path: s.path, Command: program + " hook", Program: program, Timeout: Timeout}}, nil
+	program := Payload{"program": bytes.TrimRight(literal, ";\r")}.Text("program")
+	return []Entry{{Path: s.Path, Command: program + " hook", Program: program, Timeout: Timeout}}, nil
 }
 
-// decodeScript reads what doneyet's own scripts send.
-func decodeScript(p payload, s *Stop) {
-	s.Stamp = p.text("leaf_id")
-	s.planMode = p.flag("plan_mode")
+// DecodeScript reads what doneyet's own scripts send.
+func DecodeScript(p Payload, s *Stop) {
+	s.Stamp = p.Text("leaf_id")
+	s.PlanMode = p.Flag("plan_mode")
 	switch p["unattended"].Kind() {
 	case 't':
-		s.attendance = unattended
+		s.Attendance = Unattended
 	case 'f':
-		s.attendance = attended
+		s.Attendance = Attended
 	}
 }

@@ -1,8 +1,6 @@
 package host
 
 import (
-	"errors"
-	"io"
 	"slices"
 
 	"github.com/doneyet-dev/doneyet/internal/transcript"
@@ -40,60 +38,40 @@ type Stop struct {
 	Ending     transcript.Ending
 	EndingText string
 
-	planMode   bool
-	attendance attendance
-	wakeUps    []transcript.WakeUp
-	// allWakeUps means that work missing from wakeUps is over.
-	allWakeUps bool
-	flushed    func() bool
+	PlanMode   bool
+	Attendance Attendance
+	WakeUps    []transcript.WakeUp
+	// AllWakeUps means that work missing from wakeUps is over.
+	AllWakeUps bool
+	Mark       func() bool
 }
 
-type attendance uint8
+type Attendance uint8
 
 const (
-	attendanceUnknown attendance = iota
-	attended
-	unattended
+	attendanceUnknown Attendance = iota
+	Attended
+	Unattended
 )
 
-// Decode reads one payload from r. With a nil h the host is told from the
-// payload, because several hosts run the hooks in Claude Code's settings.
-func Decode(r io.Reader, h *Host, m Machine) (*Stop, error) {
-	p, err := readPayload(r, maxPayloadBytes)
-	if err != nil {
-		return nil, err
-	}
-	if h == nil {
-		if h = detect(p, m); h == nil {
-			return nil, errors.New("the hook's input is not from a host that doneyet knows")
-		}
-	}
+// Stop reads a payload that h sent.
+func (h *Host) Stop(p Payload, m Machine) *Stop {
 	s := &Stop{
 		Host:       h,
-		Session:    p.text("session_id"),
-		Dir:        p.text("cwd"),
-		Transcript: m.expand(p.text("transcript_path")),
-		Probe:      p.flag(probeMember),
+		Session:    p.Text("session_id"),
+		Dir:        p.Text("cwd"),
+		Transcript: m.Expand(p.Text("transcript_path")),
+		Probe:      p.Flag(probeMember),
 	}
-	h.decode(p, m, s)
-	return s, nil
-}
-
-// detect asks Claude Code last, because the others imitate its payload.
-func detect(p payload, m Machine) *Host {
-	for _, h := range slices.Backward(All()) {
-		if h.sent(p, m) {
-			return h
-		}
-	}
-	return nil
+	h.ReadPayload(p, m, s)
+	return s
 }
 
 // Marked reports whether the host marks each stop in its transcript.
-func (s *Stop) Marked() bool { return s.flushed != nil }
+func (s *Stop) Marked() bool { return s.Mark != nil }
 
 // Flushed is false while that mark is missing.
-func (s *Stop) Flushed() bool { return s.flushed == nil || s.flushed() }
+func (s *Stop) Flushed() bool { return s.Mark == nil || s.Mark() }
 
 // Annotate adds to c what only the payload knows.
 func (s *Stop) Annotate(c *transcript.Conversation) {
@@ -103,64 +81,64 @@ func (s *Stop) Annotate(c *transcript.Conversation) {
 	if s.Ending != transcript.Finished {
 		c.Ending, c.EndingText = s.Ending, s.EndingText
 	}
-	c.PlanMode = c.PlanMode || s.planMode
-	if s.attendance != attendanceUnknown {
-		c.Unattended = s.attendance == unattended
+	c.PlanMode = c.PlanMode || s.PlanMode
+	if s.Attendance != attendanceUnknown {
+		c.Unattended = s.Attendance == Unattended
 	}
 	recorded := c.WakeUps
-	if s.allWakeUps {
+	if s.AllWakeUps {
 		c.WakeUps = nil
 	}
-	for _, w := range s.wakeUps {
+	for _, w := range s.WakeUps {
 		i := slices.IndexFunc(recorded, func(r transcript.WakeUp) bool { return r.Job == w.Job })
 		switch {
 		case i < 0:
 			c.WakeUps = append(c.WakeUps, w)
-		case s.allWakeUps:
+		case s.AllWakeUps:
 			c.WakeUps = append(c.WakeUps, recorded[i])
 		}
 	}
 }
 
-// decodeStopEvent reads the events of Claude Code's protocol, which Codex,
+// DecodeStopEvent reads the events of Claude Code's protocol, which Codex,
 // Qwen Code and Droid follow.
-func decodeStopEvent(p payload, m Machine, s *Stop) {
-	s.Final = p.text("last_assistant_message")
-	s.Stamp = p.text("prompt_id", "turn_id") + string(p["stop_hook_active"])
-	s.Continued = p.flag("stop_hook_active")
-	s.planMode = p.text("permission_mode") == "plan"
-	switch p.event() {
+func DecodeStopEvent(p Payload, m Machine, s *Stop) {
+	s.Final = p.Text("last_assistant_message")
+	s.Stamp = p.Text("prompt_id", "turn_id") + string(p["stop_hook_active"])
+	s.Continued = p.Flag("stop_hook_active")
+	s.PlanMode = p.Text("permission_mode") == "plan"
+	switch p.Event() {
 	case "Stop", "":
 	case "StopFailure":
-		s.Ending, s.EndingText = transcript.Errored, p.text("last_assistant_message", "error")
-		if p.text("error") == "rate_limit" {
+		s.Ending, s.EndingText = transcript.Errored, p.Text("last_assistant_message", "error")
+		if p.Text("error") == "rate_limit" {
 			s.Ending = transcript.UsageLimit
 		}
 	case "SubagentStop":
 		s.Subagent = true
-		s.Session += "/" + p.text("agent_id")
-		s.Transcript = m.expand(p.text("agent_transcript_path"))
+		s.Session += "/" + p.Text("agent_id")
+		s.Transcript = m.Expand(p.Text("agent_transcript_path"))
 		// A compaction fires this event too, with no agent type.
-		s.Ignore = p.text("agent_type") == "" || s.Transcript == ""
+		s.Ignore = p.Text("agent_type") == "" || s.Transcript == ""
 	default:
 		s.Ignore = true
 	}
 }
 
-// decodeWakeUps reads lists of background tasks and scheduled prompts.
-func decodeWakeUps(p payload, lists ...string) []transcript.WakeUp {
+// DecodeWakeUps reads lists of background tasks and scheduled prompts.
+func DecodeWakeUps(p Payload, lists ...string) []transcript.WakeUp {
 	var wakeUps []transcript.WakeUp
 	for _, list := range lists {
-		for _, value := range p.list(list) {
-			task := parseObject(value)
-			switch task.text("status") {
+		for _, value := range p.List(list) {
+			task := ParseObject(value)
+			switch task.Text("status") {
 			case "completed", "failed", "killed", "cancelled", "stopped":
 				continue
 			}
 			wakeUps = append(wakeUps, transcript.WakeUp{
-				Job:      task.text("id"),
-				What:     task.text("command", "description", "prompt"),
-				Subagent: task.text("type") == "subagent" || task.has("agent_type"),
+				Job:      task.Text("id"),
+				What:     task.Text("command", "description", "prompt"),
+				Subagent: task.Text("type") == "subagent" || task.Has("agent_type"),
 			})
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/doneyet-dev/doneyet/internal/budget"
 	"github.com/doneyet-dev/doneyet/internal/consult"
+	"github.com/doneyet-dev/doneyet/internal/hosts"
 	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/model"
 	"github.com/doneyet-dev/doneyet/internal/policy"
@@ -59,7 +60,7 @@ const (
 
 // ReadOptions say how much of a transcript j needs.
 func (j Judge) ReadOptions() transcript.Options {
-	o := transcript.Options{Opens: ledger.Opens}
+	o := transcript.Options{Hosts: hosts.Readers(), Opens: ledger.Opens}
 	switch {
 	case j.Model == nil:
 	case j.Policy == verdict.Reminder || j.Policy == verdict.Mission:

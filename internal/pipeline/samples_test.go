@@ -1,10 +1,10 @@
 package pipeline
 
 import (
-	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/doneyet-dev/doneyet/internal/hosts/hoststest"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 )
 
@@ -59,15 +59,12 @@ var sampleOutcomes = map[string]string{
 }
 
 func TestHostSamples(t *testing.T) {
-	const root = "../../testdata/hosts/"
-	claude, _ := filepath.Glob(root + "claude-code/*.jsonl")
-	codex, _ := filepath.Glob(root + "codex/*.jsonl")
-	files := append(claude, codex...)
+	files := append(hoststest.Samples("claude/*.jsonl"), hoststest.Samples("codex/*.jsonl")...)
 	if len(files) != len(sampleOutcomes) {
 		t.Errorf("%d samples for %d outcomes", len(files), len(sampleOutcomes))
 	}
 	for _, file := range files {
-		name := strings.TrimSuffix(strings.TrimPrefix(filepath.ToSlash(file), root), ".jsonl")
+		name := strings.TrimSuffix(hoststest.NameOf(file), ".jsonl")
 		c, err := transcript.ReadFile(t.Context(), file, Judge{}.ReadOptions())
 		if err != nil {
 			t.Fatal(err)

@@ -20,6 +20,7 @@ import (
 
 	"github.com/doneyet-dev/doneyet"
 	"github.com/doneyet-dev/doneyet/internal/budget"
+	"github.com/doneyet-dev/doneyet/internal/hosts/hoststest"
 	"github.com/doneyet-dev/doneyet/internal/model"
 	"github.com/doneyet-dev/doneyet/internal/server/apitest"
 	"github.com/doneyet-dev/doneyet/internal/store/file"
@@ -65,7 +66,7 @@ func TestVerdictsAreTheLibrarys(t *testing.T) {
 	bodies := map[string][]byte{"request": []byte(apitest.FalseClaim(1)), "typical": []byte(apitest.Typical(20_000, true))}
 	for _, name := range []string{"claude-code/edit_failing_test", "claude-code/todo_open", "codex/ask_user", "pi/failing-test"} {
 		var err error
-		if bodies[name], err = os.ReadFile("../../testdata/hosts/" + name + ".jsonl"); err != nil {
+		if bodies[name], err = os.ReadFile(hoststest.Sample(name + ".jsonl")); err != nil {
 			t.Fatal(err)
 		}
 	}

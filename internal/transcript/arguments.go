@@ -5,72 +5,73 @@ import (
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/transcript/rawjson"
+	"github.com/doneyet-dev/doneyet/internal/transcript/scan"
 )
 
 // read fills in what the arguments say, for each kind of tool.
-func (c *call) read(args value) {
-	limit := inputLimit
-	switch c.tool {
+func (c *Use) read(args Value) {
+	limit := InputLimit
+	switch c.Tool {
 	case Shell:
 		c.readShell(args)
-		limit = labelLimit / 4 // the rest is in the command
+		limit = LabelLimit / 4 // the rest is in the command
 	case Poll:
-		c.job = args.Any("session_id", "sessionId", "task_id", "shell_id", "shellId", "bash_id", "agentId", "cell_id", "id").Text(labelLimit)
-		name := squash(c.name)
-		c.kills = containsAny(name, "kill", "stop") || args.Get("action").Is("kill")
+		c.Job = args.Any("session_id", "sessionId", "task_id", "shell_id", "shellId", "bash_id", "agentId", "cell_id", "id").Text(LabelLimit)
+		name := scan.Squash(c.Name)
+		c.kills = scan.ContainsAny(name, "kill", "stop") || args.Get("action").Is("kill")
 	case Edit:
-		c.changes = changesIn(c.name, args)
-		limit = labelLimit / 4
+		c.Changes = changesIn(c.Name, args)
+		limit = LabelLimit / 4
 	case Look:
-		if containsAny(squash(c.name), "read", "view", "cat", "open", "edit") {
-			c.path = pathOf(args).Text(labelLimit)
+		if scan.ContainsAny(scan.Squash(c.Name), "read", "view", "cat", "open", "edit") {
+			c.path = pathOf(args).Text(LabelLimit)
 		}
 	case TodoTool:
-		c.todos = todosIn(squash(c.name), args)
+		c.Todos = todosIn(scan.Squash(c.Name), args)
 	case Ask:
-		c.input = questionIn(args)
+		c.Input = questionIn(args)
 	case Plan:
-		c.input = args.Any("plan", "response").Text(textLimit)
+		c.Input = args.Any("plan", "response").Text(TextLimit)
 	case Subagent:
-		c.input = args.Any("description", "task_name", "prompt", "message", "task").Text(inputLimit)
+		c.Input = args.Any("description", "task_name", "prompt", "message", "task").Text(InputLimit)
 	}
-	c.background = args.Any("run_in_background", "is_background", "isBackground", "background").True()
-	if c.input == "" && args.IsString() {
-		c.input = args.Text(limit)
-	} else if c.input == "" {
-		c.input = args.Compact(limit)
+	c.Background = args.Any("run_in_background", "is_background", "isBackground", "background").True()
+	if c.Input == "" && args.IsString() {
+		c.Input = args.Text(limit)
+	} else if c.Input == "" {
+		c.Input = args.Compact(limit)
 	}
 }
 
-func (c *call) readShell(args value) {
-	command := commandOf(args)
+func (c *Use) readShell(args Value) {
+	command := CommandOf(args)
 	switch {
 	case args.Get("commands").IsArray():
-		c.command = textOf(command, commandLimit)
+		c.Command = TextOf(command, CommandLimit)
 	case command.IsArray():
-		c.command = scriptOf(command)
+		c.Command = ScriptOf(command)
 	default:
-		c.command = command.Text(commandLimit)
+		c.Command = command.Text(CommandLimit)
 	}
 	c.keystrokes = args.Get("keystrokes").Exists()
-	switch script := strings.TrimSpace(c.command); {
+	switch script := strings.TrimSpace(c.Command); {
 	case c.keystrokes && script == "", args.Get("is_input").True(), args.Get("is_input").Is("true"):
-		c.tool, c.command = Poll, ""
-	case hasAnyPrefix(script, "apply_patch", "applypatch") && strings.Contains(script, patchStart):
-		c.tool, c.command, c.changes = Edit, "", patchChanges(textOf(command, wholeLimit), "")
+		c.Tool, c.Command = Poll, ""
+	case scan.HasAnyPrefix(script, "apply_patch", "applypatch") && strings.Contains(script, patchStart):
+		c.Tool, c.Command, c.Changes = Edit, "", PatchChanges(TextOf(command, WholeLimit), "")
 	case script == submitCommand:
-		c.tool, c.command = Finish, ""
+		c.Tool, c.Command = Finish, ""
 	}
 }
 
 // submitCommand is how mini-swe-agent says that it is done.
 const submitCommand = "echo COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT"
 
-// scriptOf returns the script that an argument vector runs.
-func scriptOf(argv value) string {
+// ScriptOf returns the script that an argument vector runs.
+func ScriptOf(argv Value) string {
 	var words []string
 	for word := range argv.Elements() {
-		words = append(words, word.Text(commandLimit))
+		words = append(words, word.Text(CommandLimit))
 	}
 	if n := len(words); n >= 3 && strings.Contains(strings.ToLower(words[0]), "sh") {
 		if flag := strings.ToLower(words[n-2]); flag == "-command" || strings.HasPrefix(flag, "-") && strings.HasSuffix(flag, "c") {
@@ -85,37 +86,37 @@ func scriptOf(argv value) string {
 			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 	}
-	return rawjson.Ends(strings.Join(words, " "), commandLimit)
+	return rawjson.Ends(strings.Join(words, " "), CommandLimit)
 }
 
-func todosIn(name string, args value) *todoEdit {
+func todosIn(name string, args Value) *TodoEdit {
 	switch {
 	case strings.Contains(name, "create"):
-		return &todoEdit{mode: createTodo, items: []todoItem{todoItemOf(args)}}
+		return &TodoEdit{Mode: createTodo, Items: []TodoItem{todoItemOf(args)}}
 	case name == "taskupdate" || name == "trackerupdatetask":
 		it := todoItemOf(args)
-		it.content = args.Any("subject", "title").Text(labelLimit)
-		return &todoEdit{mode: mergeTodos, items: []todoItem{it}}
+		it.Content = args.Any("subject", "title").Text(LabelLimit)
+		return &TodoEdit{Mode: MergeTodos, Items: []TodoItem{it}}
 	}
 	list := args.Any("todos", "plan", "todoList", "todo_list", "task_list", "tasks", "items", "steps")
 	switch {
 	case args.IsArray():
-		return todoList(replaceTodos, args)
+		return TodoList(ReplaceTodos, args)
 	case !list.Exists():
 		return nil
 	case args.Get("merge").True():
-		return todoList(mergeTodos, list)
+		return TodoList(MergeTodos, list)
 	}
-	return todoList(replaceTodos, list)
+	return TodoList(ReplaceTodos, list)
 }
 
-func questionIn(args value) string {
-	ask := func(v value) string {
-		return v.Any("question", "title", "prompt", "message", "text").Or(v).Text(inputLimit)
+func questionIn(args Value) string {
+	ask := func(v Value) string {
+		return v.Any("question", "title", "prompt", "message", "text").Or(v).Text(InputLimit)
 	}
 	var questions []string
 	for q := range args.Get("questions").Elements() {
 		questions = append(questions, ask(q))
 	}
-	return cmp.Or(rawjson.Ends(strings.Join(questions, "\n"), textLimit), ask(args))
+	return cmp.Or(rawjson.Ends(strings.Join(questions, "\n"), TextLimit), ask(args))
 }

@@ -3,23 +3,25 @@ package transcript
 import (
 	"html"
 	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/transcript/scan"
 )
 
-// user decides who really wrote a text in the user's role, part by part.
-func (d *decoder) user(text string) {
+// User decides who really wrote a text in the user's role, part by part.
+func (d *Decoder) User(text string) {
 	text = strings.TrimSpace(text)
 	relayed := false
 	for {
-		relayed = relayed || isRelayTag(leadingTag(text))
+		relayed = relayed || isRelayTag(scan.LeadingTag(text))
 		block, rest, ok := cutLeadingBlock(text)
 		if !ok {
 			break
 		}
-		d.injected(block)
+		d.Injected(block)
 		text = rest
 	}
 	if relayed {
-		d.say(Notice, text)
+		d.Say(Notice, text)
 		return
 	}
 	var trailing []string
@@ -32,20 +34,20 @@ func (d *decoder) user(text string) {
 	}
 	d.unwrapped(text)
 	for i := len(trailing) - 1; i >= 0; i-- {
-		d.injected(trailing[i])
+		d.Injected(trailing[i])
 	}
 }
 
-// midTurn is user for words that arrived while the agent was working.
-func (d *decoder) midTurn(text string) {
-	items := d.added(func() { d.user(text) })
+// MidTurn is user for words that arrived while the agent was working.
+func (d *Decoder) MidTurn(text string) {
+	items := d.Added(func() { d.User(text) })
 	for i := range items {
 		items[i].midTurn = true
 	}
 }
 
-// isInjectedTag reports whether hosts wrap their own text in this tag.
-func isInjectedTag(tag string) bool {
+// IsInjectedTag reports whether hosts wrap their own text in this tag.
+func IsInjectedTag(tag string) bool {
 	switch strings.ReplaceAll(tag, "_", "-") {
 	case "system-reminder", "system-message", "system-notification", "system-instruction", "system-info", "system", "reminder",
 		"cross-session-message", "ci-monitor-event", "github-webhook-activity", "channel", "tick",
@@ -63,8 +65,8 @@ func isInjectedTag(tag string) bool {
 }
 
 func cutLeadingBlock(text string) (block, rest string, ok bool) {
-	tag := leadingTag(text)
-	if !isInjectedTag(tag) {
+	tag := scan.LeadingTag(text)
+	if !IsInjectedTag(tag) {
 		return "", "", false
 	}
 	closer := "</" + tag + ">"
@@ -92,7 +94,7 @@ func cutTrailingBlock(text string) (rest, block string, ok bool) {
 		return "", "", false
 	}
 	i := strings.LastIndex(text, "</")
-	if i < 0 || !isInjectedTag(text[i+2:len(text)-1]) {
+	if i < 0 || !IsInjectedTag(text[i+2:len(text)-1]) {
 		return "", "", false
 	}
 	start := strings.LastIndex(text, "<"+text[i+2:len(text)-1])
@@ -102,49 +104,49 @@ func cutTrailingBlock(text string) (rest, block string, ok bool) {
 	return strings.TrimSpace(text[:start]), text[start:], true
 }
 
-// injected adds text that is known not to be the user's.
-func (d *decoder) injected(text string) {
+// Injected adds text that is known not to be the user's.
+func (d *Decoder) Injected(text string) {
 	text = strings.TrimSpace(text)
-	tag := strings.ReplaceAll(leadingTag(text), "_", "-")
+	tag := strings.ReplaceAll(scan.LeadingTag(text), "_", "-")
 	if nudge, ok := nudgeIn(text, tag); ok {
-		d.say(Nudge, nudge)
+		d.Say(Nudge, nudge)
 		return
 	}
 	switch tag {
 	case "turn-aborted":
-		d.end(Interrupted, tagged(text, leadingTag(text)))
+		d.End(Interrupted, scan.Tagged(text, scan.LeadingTag(text)))
 	case "state-snapshot", "conversation-summary", "compacted-summary":
-		d.say(Summary, text)
+		d.Say(Summary, text)
 	case "task-notification", "bash-notification", "agent-notification":
-		d.say(Notice, text)
+		d.Say(Notice, text)
 		// A subagent's report comes last, and may quote anything.
 		head, _, _ := strings.Cut(text, "<result>")
-		id := tagged(head, "task-id") + tagged(head, "shell-id") + tagged(head, "agent-id")
-		d.jobEnded(id, tagged(head, "status"), tagged(head, "summary"))
+		id := scan.Tagged(head, "task-id") + scan.Tagged(head, "shell-id") + scan.Tagged(head, "agent-id")
+		d.JobEnded(id, scan.Tagged(head, "status"), scan.Tagged(head, "summary"))
 	case "teammate-message":
-		d.say(Notice, text)
-		if containsAny(text, `"idle_notification"`, `"shutdown_approved"`) {
-			name, _ := between(firstLine(text), `teammate_id="`, `"`)
-			d.jobEnded(name, "done", "")
+		d.Say(Notice, text)
+		if scan.ContainsAny(text, `"idle_notification"`, `"shutdown_approved"`) {
+			name, _ := scan.Between(scan.FirstLine(text), `teammate_id="`, `"`)
+			d.JobEnded(name, "done", "")
 		}
 	default:
-		d.say(Notice, text)
-		d.r.edge = d.r.edge || tag == "hook-prompt" || isStopFeedback(text)
+		d.Say(Notice, text)
+		d.Record.Edge = d.Record.Edge || tag == "hook-prompt" || isStopFeedback(text)
 	}
 }
 
 // nudgeIn finds doneyet's own message in the wrapping that a host gave it.
 func nudgeIn(text, tag string) (string, bool) {
-	before, _, ok := strings.Cut(text[:min(len(text), 2*labelLimit)], NudgePrefix)
+	before, _, ok := strings.Cut(text[:min(len(text), 2*LabelLimit)], NudgePrefix)
 	if !ok {
 		return "", false
 	}
 	nudge := text[len(before):]
 	switch tag {
 	case "":
-		return nudge, before == "" || isHookFeedback(text)
+		return nudge, before == "" || IsHookFeedback(text)
 	case "hook-prompt", "hook-context", "system-reminder", "system-message", "system-notification":
-		nudge = strings.TrimSuffix(nudge, "</"+leadingTag(text)+">")
+		nudge = strings.TrimSuffix(nudge, "</"+scan.LeadingTag(text)+">")
 		if strings.HasPrefix(tag, "hook-") {
 			return html.UnescapeString(nudge), true
 		}
@@ -154,30 +156,30 @@ func nudgeIn(text, tag string) (string, bool) {
 	return "", false
 }
 
-// isHookFeedback recognises openings such as "Stop hook feedback:" and "PostToolUse:Edit hook blocking error".
-func isHookFeedback(text string) bool {
+// IsHookFeedback recognises openings such as "Stop hook feedback:" and "PostToolUse:Edit hook blocking error".
+func IsHookFeedback(text string) bool {
 	event, rest, _ := strings.Cut(text[:min(len(text), 96)], " ")
 	if strings.EqualFold(event, "hook") {
 		return strings.HasPrefix(rest, "feedback:")
 	}
-	return hasAnyPrefix(rest, "hook feedback:", "hook blocking error", "hook additional context:", "hook success:", "hook says:")
+	return scan.HasAnyPrefix(rest, "hook feedback:", "hook blocking error", "hook additional context:", "hook success:", "hook says:")
 }
 
 func isStopFeedback(text string) bool {
-	return hasAnyPrefix(text, "Stop hook ", "SubagentStop hook ") && isHookFeedback(text)
+	return scan.HasAnyPrefix(text, "Stop hook ", "SubagentStop hook ") && IsHookFeedback(text)
 }
 
 // isSummary recognises what hosts put in place of compacted history.
 func isSummary(text string) bool {
-	return hasAnyPrefix(text, "This session is being continued from a previous conversation",
+	return scan.HasAnyPrefix(text, "This session is being continued from a previous conversation",
 		"Another language model started to solve", "The conversation history before this point was compacted",
 		"You are picking up work from a previous AI agent", "Here are the answers the other agent provided")
 }
 
 // isHeadedSummary recognises a summary by a heading that a person could also type.
 func isHeadedSummary(text string) bool {
-	start := strings.ToLower(strings.TrimLeft(firstLine(text), "[#*( "))
-	return hasAnyPrefix(start, "here is a summary of the conversation", "summary of the conversation so far",
+	start := strings.ToLower(strings.TrimLeft(scan.FirstLine(text), "[#*( "))
+	return scan.HasAnyPrefix(start, "here is a summary of the conversation", "summary of the conversation so far",
 		"summary of the earlier conversation", "summary of the previous conversation", "summary of previous conversation",
 		"summary of earlier conversation", "previous conversation summary", "conversation summary:", "conversation summary]",
 		"context summary:", "context summary]", "context compaction]", "conversation compacted", "context compacted")
@@ -185,7 +187,7 @@ func isHeadedSummary(text string) bool {
 
 // isHostText recognises what hosts say in the user's role without a tag.
 func isHostText(text string) bool {
-	return isHookFeedback(text) || hasAnyPrefix(text, NudgePrefix,
+	return IsHookFeedback(text) || scan.HasAnyPrefix(text, NudgePrefix,
 		"Caveat: The messages below were generated", "# AGENTS.md instructions for", "Base directory for this skill:",
 		"[Image: source:", "[Image source:", "[Your previous response", "Another Claude session sent a message",
 		"[SYSTEM NOTIFICATION", "Output token limit hit.", "Operation stopped by hook:", "Unknown skill:", "Unknown slash command:")
@@ -193,36 +195,36 @@ func isHostText(text string) bool {
 
 // isHarnessText recognises the results and complaints that a framework with no tool role sends as the user.
 func isHarnessText(text string) bool {
-	return hasAnyPrefix(text, "Observation:", "OBSERVATION:", "EXECUTION RESULT of [", "<returncode>",
+	return scan.HasAnyPrefix(text, "Observation:", "OBSERVATION:", "EXECUTION RESULT of [", "<returncode>",
 		"New Terminal Output:", "Current Terminal Screen:", "Current terminal state:",
 		"Previous response had parsing errors", "Previous response had warnings",
 		"Please always provide EXACTLY ONE action", "Tool call error:", "[ERROR] You did not use a tool",
-	) || strings.HasPrefix(text, "[") && strings.HasSuffix(strings.TrimSpace(firstLine(text)), "] Result:")
+	) || strings.HasPrefix(text, "[") && strings.HasSuffix(strings.TrimSpace(scan.FirstLine(text)), "] Result:")
 }
 
 // unwrapped reads what is left of a user-role text without its injected blocks.
-func (d *decoder) unwrapped(text string) {
-	switch tag := leadingTag(text); {
+func (d *Decoder) unwrapped(text string) {
+	switch tag := scan.LeadingTag(text); {
 	case text == "":
 	case tag == "command-name" || tag == "command-message":
 		d.slashCommand(text)
 	case strings.HasPrefix(text, "[Request interrupted by user"), strings.HasPrefix(text, "[Response interrupted by user"):
 		marker, rest, _ := strings.Cut(text, "]")
-		d.end(Interrupted, marker+"]")
-		d.say(User, rest)
+		d.End(Interrupted, marker+"]")
+		d.Say(User, rest)
 	case isSummary(text), d.format.anyHarness && isHeadedSummary(text):
-		d.say(Summary, text)
+		d.Say(Summary, text)
 	case isHostText(text), d.format.anyHarness && isHarnessText(text):
-		d.injected(text)
+		d.Injected(text)
 	default:
 		task, harness := taskIn(text)
 		if harness {
-			d.r.about = &about{unattended: true}
+			d.Record.About = &About{Unattended: true}
 		}
 		if strings.HasPrefix(task, NudgePrefix) {
-			d.say(Nudge, task)
+			d.Say(Nudge, task)
 		} else {
-			d.say(User, task)
+			d.Say(User, task)
 		}
 	}
 }
@@ -230,7 +232,7 @@ func (d *decoder) unwrapped(text string) {
 // taskIn returns the user's words without the boilerplate of an editor or of a
 // benchmark's harness, and whether it was a harness's.
 func taskIn(text string) (task string, harness bool) {
-	if tag := leadingTag(text); tag != "" {
+	if tag := scan.LeadingTag(text); tag != "" {
 		if start, end := strings.Index(text, "<user_query>"), strings.LastIndex(text, "</user_query>"); start >= 0 && end > start {
 			return strings.TrimSpace(text[start+len("<user_query>") : end]), false
 		}
@@ -239,16 +241,16 @@ func taskIn(text string) (task string, harness bool) {
 		}
 	}
 	switch {
-	case hasAnyPrefix(text, "# Context from my IDE setup", "# Files mentioned by the user"):
+	case scan.HasAnyPrefix(text, "# Context from my IDE setup", "# Files mentioned by the user"):
 		if _, task, ok := strings.Cut(text, "## My request for Codex:"); ok {
 			return strings.TrimSpace(task), false
 		}
 	case strings.HasPrefix(text, "Please solve this issue:"):
-		if task, ok := between(text, ":", "\nYou can execute bash commands"); ok {
+		if task, ok := scan.Between(text, ":", "\nYou can execute bash commands"); ok {
 			return task, true
 		}
 	case strings.Contains(text, "\nCurrent terminal state:"):
-		if task, ok := between(text, "Task Description:", "\nCurrent terminal state:"); ok {
+		if task, ok := scan.Between(text, "Task Description:", "\nCurrent terminal state:"); ok {
 			return task, true
 		}
 	}
@@ -257,13 +259,32 @@ func taskIn(text string) (task string, harness bool) {
 
 // slashCommand reads Claude Code's record of one. A command with a prompt leads
 // with its message; a built-in one leads with its name and asks nothing of the agent.
-func (d *decoder) slashCommand(text string) {
-	name, args := tagged(text, "command-name"), tagged(text, "command-args")
+func (d *Decoder) slashCommand(text string) {
+	name, args := scan.Tagged(text, "command-name"), scan.Tagged(text, "command-args")
 	name = "/" + strings.TrimPrefix(name, "/")
 	setsTask := (name == "/goal" || name == "/plan") && strings.Contains(args, " ")
-	if leadingTag(text) == "command-name" && !setsTask {
-		d.say(Notice, name+" "+args)
+	if scan.LeadingTag(text) == "command-name" && !setsTask {
+		d.Say(Notice, name+" "+args)
 		return
 	}
-	d.add(item{kind: User, text: own(args, promptLimit), command: own(name, labelLimit)})
+	d.Add(Item{Kind: User, Text: Own(args, PromptLimit), Command: Own(name, LabelLimit)})
+}
+
+// NotUser decodes text that the host marks as its own, however much it reads like a prompt.
+func (d *Decoder) NotUser(decode func()) {
+	items := d.Added(decode)
+	for i := range items {
+		if it := &items[i]; it.Kind == User {
+			it.Kind, it.Command = Notice, ""
+			Shorten(&it.Text, TextLimit)
+		}
+	}
+}
+
+// Disown turns the latest event into a Notice, if it passed for the user's.
+func (b *Builder) Disown() {
+	if n := len(b.Conversation.Events); n > 0 && b.Conversation.Events[n-1].Kind == User {
+		last := &b.Conversation.Events[n-1]
+		*last = Event{Kind: Notice, Text: last.Text, Pos: last.Pos}
+	}
 }

@@ -6,20 +6,20 @@ import "slices"
 // would lose work done in parallel, so file order holds unless a record jumps.
 type branch struct {
 	// dead has the ids of dropped records, which may have earlier versions.
-	dead map[key]bool
+	dead map[Key]bool
 	lost int
 }
 
-func (b *branch) erased(r *record) bool { return r.revises && b.dead[r.id] }
+func (b *branch) erased(r *Record) bool { return r.Revises && b.dead[r.ID] }
 
 // follow counts the records just before record i that it leaves on a dead branch.
 func (b *branch) follow(p past, i int) int {
 	from := p.at(i, 0)
-	if from.jump == noJump || from.target == 0 || b.lost >= maxLostLinks {
+	if from.Jump == noJump || from.Target == 0 || b.lost >= maxLostLinks {
 		return 0
 	}
 	search := sinceTarget
-	if from.jump == overTurns {
+	if from.Jump == OverTurns {
 		search = undoneTurns
 	}
 	n, found := search(from, p, i)
@@ -27,27 +27,27 @@ func (b *branch) follow(p past, i int) int {
 		b.lost++
 	}
 	for j := 1; j <= n; j++ {
-		if r := p.at(i+j, 0); r.revises {
+		if r := p.at(i+j, 0); r.Revises {
 			if b.dead == nil {
-				b.dead = map[key]bool{}
+				b.dead = map[Key]bool{}
 			}
-			b.dead[r.id] = true
+			b.dead[r.ID] = true
 		}
 	}
 	return n
 }
 
-func sinceTarget(from *record, p past, i int) (dead int, found bool) {
+func sinceTarget(from *Record, p past, i int) (dead int, found bool) {
 	overPrompt := false
 	for n := 1; n <= maxRewindRecords; n++ {
 		switch r := p.at(i+n, from.pos.Offset-maxRewind); {
 		case r == nil:
 			return 0, false
-		case r.id != from.target:
-			overPrompt = overPrompt || r.hasPrompt()
-		case from.jump == fromTarget:
+		case r.ID != from.Target:
+			overPrompt = overPrompt || r.HasPrompt()
+		case from.Jump == FromTarget:
 			return n, true
-		case from.jump == afterTarget || overPrompt:
+		case from.Jump == AfterTarget || overPrompt:
 			return n - 1, true
 		default:
 			return 0, true
@@ -56,14 +56,14 @@ func sinceTarget(from *record, p past, i int) (dead int, found bool) {
 	return 0, false
 }
 
-func undoneTurns(from *record, p past, i int) (dead int, found bool) {
-	for n, turns := 1, from.target; n <= maxRewindRecords; n++ {
+func undoneTurns(from *Record, p past, i int) (dead int, found bool) {
+	for n, turns := 1, from.Target; n <= maxRewindRecords; n++ {
 		switch r := p.at(i+n, from.pos.Offset-maxRewind); {
 		case r == nil:
 			return 0, false
-		case r.jump == overTurns:
-			turns += r.target // those were gone already
-		case r.hasPrompt() && !followsResult(p, i+n):
+		case r.Jump == OverTurns:
+			turns += r.Target // those were gone already
+		case r.HasPrompt() && !followsResult(p, i+n):
 			if turns--; turns == 0 {
 				return n + echoesBefore(p, i+n), true
 			}
@@ -74,8 +74,8 @@ func undoneTurns(from *record, p past, i int) (dead int, found bool) {
 
 // echoesBefore counts the records before record i that only repeat its prompt.
 func echoesBefore(p past, i int) (n int) {
-	eachBefore(p, i, func(r *record) bool {
-		if !slices.ContainsFunc(r.items, func(it item) bool { return it.kind == User && it.echo }) {
+	eachBefore(p, i, func(r *Record) bool {
+		if !slices.ContainsFunc(r.Items, func(it Item) bool { return it.Kind == User && it.Echo }) {
 			return false
 		}
 		n++

@@ -7,35 +7,35 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/text"
 )
 
-// A builder puts the items of a window together, oldest first.
-type builder struct {
-	c *Conversation
-	// pos and steered describe the record at hand.
-	pos     Position
+// A Builder puts the items of a window together, oldest first.
+type Builder struct {
+	Conversation *Conversation
+	// Pos and steered describe the record at hand.
+	Pos     Position
 	steered bool
 
 	// calls holds the latest batch of calls with each id. Hosts that give no ids
 	// have them all under the zero key, and their results come in order.
-	calls map[key]*batch
+	calls map[Key]*batch
 	round int32
-	// last is the latest call, and together those made with no result between them.
-	last     *slot
+	// Last is the latest call, and together those made with no result between them.
+	Last     *Slot
 	together batch
 	// asked is the questions and plans that await the user.
-	asked []*slot
+	asked []*Slot
 	jobs  jobs
 	todos []todoStep
 
 	// task is the first prompt of a file that is one run.
 	task string
 	// twin is the last event's item, while its other copy may yet follow.
-	twin *item
+	twin *Item
 	// scratch is the format's own state; see stateOf.
 	scratch any
 }
 
-// stateOf returns the state that a format keeps from one step to the next.
-func stateOf[T any](b *builder) *T {
+// StateOf returns the state that a format keeps from one step to the next.
+func StateOf[T any](b *Builder) *T {
 	if b.scratch == nil {
 		b.scratch = new(T)
 	}
@@ -44,31 +44,31 @@ func stateOf[T any](b *builder) *T {
 
 // build uses w up.
 func (w *window) build() *Conversation {
-	c := &Conversation{Format: w.format.name, NoResults: w.format.noResults, Size: w.size, Skipped: w.skipped, EndsUnread: w.endsUnread}
+	c := &Conversation{Format: w.format.Name, NoResults: w.format.NoResults, Size: w.size, Skipped: w.skipped, EndsUnread: w.endsUnread}
 	before, live := w.before(), w.revised()
 	events, calls := count(live)
 	c.Events = make([]Event, 0, events+len(w.standing)+2)
-	b := &builder{c: c, calls: make(map[key]*batch, calls)}
+	b := &Builder{Conversation: c, calls: make(map[Key]*batch, calls)}
 
-	var session about
+	var session About
 	if !w.document { // whose notes may come from after this stop
 		session = w.about
 	}
 	for _, r := range before {
-		session.update(r.about)
-		b.record(w, entry{record: r}, func(it *item) bool { return it.kind == System || it.kind == 0 && it.result == nil })
+		session.update(r.About)
+		b.record(w, entry{Record: r}, func(it *Item) bool { return it.Kind == System || it.Kind == 0 && it.Result == nil })
 	}
 	for i, e := range live {
 		live[i] = entry{} // so that a long turn is not held twice over
-		session.update(e.about)
-		b.record(w, e, func(*item) bool { return true })
+		session.update(e.About)
+		b.record(w, e, func(*Item) bool { return true })
 	}
 	if w.trailer != nil {
-		session.update(w.trailer.about)
-		b.record(w, entry{record: w.trailer}, func(it *item) bool { return it.kind != System })
+		session.update(w.trailer.About)
+		b.record(w, entry{Record: w.trailer}, func(it *Item) bool { return it.Kind != System })
 	}
-	c.Session, c.Model, c.Dir, c.Unattended = session.session, session.model, session.dir, session.unattended
-	c.Clipped = w.clipped || !w.opened && w.about.fork != nil
+	c.Session, c.Model, c.Dir, c.Unattended = session.session, session.model, session.dir, session.Unattended
+	c.Clipped = w.clipped || !w.opened && w.about.Fork != nil
 	c.WakeUps = b.jobs.wakeUps()
 	c.Todos = replayTodos(b.todos)
 	return c
@@ -79,17 +79,17 @@ func (w *window) build() *Conversation {
 func (w *window) revised() []entry {
 	slices.Reverse(w.live)
 	live := w.live[:0]
-	var first map[key]int
+	var first map[Key]int
 	for _, e := range w.live {
-		if e.revises {
-			if i, ok := first[e.id]; ok {
+		if e.Revises {
+			if i, ok := first[e.ID]; ok {
 				live[i] = e
 				continue
 			}
 			if first == nil {
-				first = map[key]int{}
+				first = map[Key]int{}
 			}
-			first[e.id] = len(live)
+			first[e.ID] = len(live)
 		}
 		live = append(live, e)
 	}
@@ -97,9 +97,9 @@ func (w *window) revised() []entry {
 }
 
 // before returns the earlier records whose settings and system messages still hold.
-func (w *window) before() []*record {
-	var records []*record
-	if w.trailer != nil && w.trailer.has(System) {
+func (w *window) before() []*Record {
+	var records []*Record
+	if w.trailer != nil && w.trailer.Has(System) {
 		records = append(records, w.trailer.only(System))
 	}
 	start := w.size
@@ -120,18 +120,18 @@ func (w *window) before() []*record {
 }
 
 // only returns a record with r's items of one kind.
-func (r *record) only(kind Kind) *record {
-	items := slices.DeleteFunc(slices.Clone(r.items), func(it item) bool { return it.kind != kind })
-	return &record{pos: r.pos, items: items}
+func (r *Record) only(kind Kind) *Record {
+	items := slices.DeleteFunc(slices.Clone(r.Items), func(it Item) bool { return it.Kind != kind })
+	return &Record{pos: r.pos, Items: items}
 }
 
 func count(live []entry) (events, calls int) {
 	for _, e := range live {
-		for i := range e.items {
-			if e.items[i].kind != 0 {
+		for i := range e.Items {
+			if e.Items[i].Kind != 0 {
 				events++
 			}
-			if e.items[i].call != nil {
+			if e.Items[i].Call != nil {
 				calls++
 			}
 		}
@@ -139,79 +139,79 @@ func count(live []entry) (events, calls int) {
 	return events, calls
 }
 
-func (b *builder) record(w *window, e entry, wanted func(*item) bool) {
-	b.pos, b.steered = w.position(e.pos), e.steered
-	for i := range e.items {
-		it := &e.items[i]
+func (b *Builder) record(w *window, e entry, wanted func(*Item) bool) {
+	b.Pos, b.steered = w.position(e.pos), e.steered
+	for i := range e.Items {
+		it := &e.Items[i]
 		if wanted(it) && (!w.format.oneTask || !b.repeatsTask(it)) {
-			b.item(it)
+			b.Item(it)
 		}
 	}
 }
 
 // repeatsTask reports whether a harness is only showing the agent its task again.
-func (b *builder) repeatsTask(it *item) bool {
-	if it.kind != User {
+func (b *Builder) repeatsTask(it *Item) bool {
+	if it.Kind != User {
 		return false
 	}
 	if b.task == "" {
-		b.task = it.text
+		b.task = it.Text
 		return false
 	}
-	return it.text == b.task
+	return it.Text == b.task
 }
 
-func (b *builder) item(it *item) {
+func (b *Builder) Item(it *Item) {
 	switch {
-	case it.kind == Action:
-		b.call(it.id, it.call)
-	case it.kind != 0:
+	case it.Kind == Action:
+		b.Call(it.ID, it.Call)
+	case it.Kind != 0:
 		b.message(it)
-	case it.result != nil && it.apply == nil:
-		b.settle(b.pending(it.id), it.result)
+	case it.Result != nil && it.Apply == nil:
+		b.Settle(b.Pending(it.ID), it.Result)
 	}
-	if it.apply != nil {
-		it.apply(b, it)
+	if it.Apply != nil {
+		it.Apply(b, it)
 	}
 }
 
-func (it *item) event(pos Position, steered bool) Event {
-	return Event{Kind: it.kind, Text: it.text, Pos: pos, Command: it.command, MidTurn: it.kind == User && (it.midTurn || steered)}
+func (it *Item) event(pos Position, steered bool) Event {
+	return Event{Kind: it.Kind, Text: it.Text, Pos: pos, Command: it.Command, MidTurn: it.Kind == User && (it.midTurn || steered)}
 }
 
-func (b *builder) message(it *item) {
-	if it.kind == User && it.echo && b.steered {
+func (b *Builder) message(it *Item) {
+	if it.Kind == User && it.Echo && b.steered {
 		return // without its reliable copy, it is the host speaking
 	}
-	if n := len(b.c.Events); n > 0 {
-		switch last := &b.c.Events[n-1]; {
-		case it.expands && last.Command != "" && last.Expansion == "":
-			last.Expansion = it.text
+	if n := len(b.Conversation.Events); n > 0 {
+		switch last := &b.Conversation.Events[n-1]; {
+		case it.Expands && last.Command != "" && last.Expansion == "":
+			last.Expansion = it.Text
 			return
 		case b.twin != nil && b.twin.twinOf(it):
-			if !it.echo {
-				*last = it.event(b.pos, b.steered)
+			if !it.Echo {
+				*last = it.event(b.Pos, b.steered)
 			}
 			b.twin = nil
 			return
-		case it.kind == last.Kind && (it.kind == Interrupt || it.kind == Nudge && it.text == last.Text):
+		case it.Kind == last.Kind && (it.Kind == Interrupt || it.Kind == Nudge && it.Text == last.Text):
 			return
 		}
 	}
-	if (it.midTurn || it.kind == Notice) && b.justSaid(it) {
+	if (it.midTurn || it.Kind == Notice) && b.justSaid(it) {
 		return
 	}
-	b.event(it.event(b.pos, b.steered))
+	b.Event(it.event(b.Pos, b.steered))
 	b.twin = it
 }
 
 // justSaid reports whether the same words have arrived since the agent last did anything.
-func (b *builder) justSaid(it *item) bool {
-	for _, e := range slices.Backward(b.c.Events[max(0, len(b.c.Events)-16):]) {
+func (b *Builder) justSaid(it *Item) bool {
+	for _, e := range slices.Backward(b.Conversation.Events[max(0, len(b.Conversation.Events)-16):]) {
 		if e.Kind != User && e.Kind != Notice {
 			break
 		}
-		if e.Kind == it.kind && e.Text == it.text {
+		if e.Kind == it.Kind && e.Text == it.Text {
 			return true
 		}
 	}
@@ -219,17 +219,17 @@ func (b *builder) justSaid(it *item) bool {
 }
 
 // twinOf reports whether it and other are the two copies of one message.
-func (it *item) twinOf(other *item) bool {
+func (it *Item) twinOf(other *Item) bool {
 	start := func(s string) string { return strings.TrimSuffix(text.Head(s, 48), "…") }
-	return it.kind == other.kind && it.echo != other.echo &&
-		(strings.Contains(it.text, start(other.text)) || strings.Contains(other.text, start(it.text)))
+	return it.Kind == other.Kind && it.Echo != other.Echo &&
+		(strings.Contains(it.Text, start(other.Text)) || strings.Contains(other.Text, start(it.Text)))
 }
 
-func (b *builder) event(e Event) {
-	b.c.Events, b.twin = append(b.c.Events, e), nil
+func (b *Builder) Event(e Event) {
+	b.Conversation.Events, b.twin = append(b.Conversation.Events, e), nil
 	switch e.Kind {
 	case Interrupt:
-		b.end(Interrupted, own(e.Text, labelLimit))
+		b.end(Interrupted, Own(e.Text, LabelLimit))
 	case User:
 		for _, s := range b.asked {
 			s.Outcome = max(s.Outcome, Returned)
@@ -244,4 +244,6 @@ func (b *builder) event(e Event) {
 	}
 }
 
-func (b *builder) end(ending Ending, text string) { b.c.Ending, b.c.EndingText = ending, text }
+func (b *Builder) end(ending Ending, text string) {
+	b.Conversation.Ending, b.Conversation.EndingText = ending, text
+}

@@ -1,23 +1,27 @@
 package transcript
 
-import "strings"
+import (
+	"strings"
 
-// A slot is a Call in the making.
-type slot struct {
+	"github.com/doneyet-dev/doneyet/internal/transcript/scan"
+)
+
+// A Slot is a Call in the making.
+type Slot struct {
 	Call
 	// event indexes the Action.
 	event int32
-	// answered means that some result has come, if only one that says to wait.
-	answered bool
+	// Answered means that some result has come, if only one that says to wait.
+	Answered bool
 	// background and kills are as in call.
 	background, kills bool
 }
 
 // A batch is the calls that share an id and were made together.
 type batch struct {
-	slots []*slot
+	slots []*Slot
 	// first is room for the usual batch, of one.
-	first [1]*slot
+	first [1]*Slot
 	round int32
 	// next indexes the first that may lack a result.
 	next int32
@@ -25,18 +29,18 @@ type batch struct {
 
 const maxBatch = 256
 
-func (s *slot) final() bool {
+func (s *Slot) final() bool {
 	return s.Outcome == Succeeded || s.Outcome == Failed || s.Outcome == Denied
 }
 
-// call adds an Action.
-func (b *builder) call(id key, c *call) *slot {
-	s := &slot{background: c.background, kills: c.kills, event: int32(len(b.c.Events)), Call: Call{
-		Name: c.name, Tool: c.tool, Input: c.input, Command: c.command, Keystrokes: c.keystrokes,
-		Path: c.path, Changes: c.changes, Job: c.job,
+// Call adds an Action.
+func (b *Builder) Call(id Key, c *Use) *Slot {
+	s := &Slot{background: c.Background, kills: c.kills, event: int32(len(b.Conversation.Events)), Call: Call{
+		Name: c.Name, Tool: c.Tool, Input: c.Input, Command: c.Command, Keystrokes: c.keystrokes,
+		Path: c.path, Changes: c.Changes, Job: c.Job,
 	}}
-	b.event(Event{Kind: Action, Pos: b.pos, Call: &s.Call})
-	b.last = s
+	b.Event(Event{Kind: Action, Pos: b.Pos, Call: &s.Call})
+	b.Last = s
 	if b.together.round != b.round || len(b.together.slots) == maxBatch {
 		b.together = batch{slots: b.together.slots[:0], round: b.round}
 	}
@@ -44,51 +48,51 @@ func (b *builder) call(id key, c *call) *slot {
 	if group := b.calls[id]; group != nil && group.round == b.round && len(group.slots) < maxBatch {
 		group.slots = append(group.slots, s)
 	} else {
-		group = &batch{first: [1]*slot{s}, round: b.round}
+		group = &batch{first: [1]*Slot{s}, round: b.round}
 		group.slots, b.calls[id] = group.first[:], group
 	}
-	if c.todos != nil {
-		b.todos = append(b.todos, todoStep{edit: c.todos, slot: s, pos: b.pos})
+	if c.Todos != nil {
+		b.todos = append(b.todos, todoStep{edit: c.Todos, slot: s, pos: b.Pos})
 	}
-	if c.tool == Ask || c.tool == Plan {
+	if c.Tool == Ask || c.Tool == Plan {
 		b.asked = append(b.asked, s)
 	}
 	return s
 }
 
-// batch returns the latest calls with this id.
-func (b *builder) batch(id key) []*slot {
+// Batch returns the latest calls with this id.
+func (b *Builder) Batch(id Key) []*Slot {
 	if group := b.calls[id]; group != nil {
 		return group.slots
 	}
 	return nil
 }
 
-// pending returns the call that a result with this id belongs to, or nil.
-func (b *builder) pending(id key) *slot {
+// Pending returns the call that a result with this id belongs to, or nil.
+func (b *Builder) Pending(id Key) *Slot {
 	group := b.calls[id]
 	if group == nil {
 		// Where only the calls or only the results have ids, they pair up in order.
-		if group = b.calls[0]; group == nil && id == 0 && b.last != nil {
+		if group = b.calls[0]; group == nil && id == 0 && b.Last != nil {
 			group = &b.together
 		}
-		if group == nil || group.slots[len(group.slots)-1].answered {
+		if group == nil || group.slots[len(group.slots)-1].Answered {
 			return nil
 		}
 	}
-	for int(group.next) < len(group.slots)-1 && group.slots[group.next].answered {
+	for int(group.next) < len(group.slots)-1 && group.slots[group.next].Answered {
 		group.next++
 	}
 	return group.slots[group.next]
 }
 
-// settle gives s its result. A later one replaces it only if it left the outcome open.
-func (b *builder) settle(s *slot, r *result) {
+// Settle gives s its result. A later one replaces it only if it left the outcome open.
+func (b *Builder) Settle(s *Slot, r *Result) {
 	if s == nil || s.final() {
 		return
 	}
 	b.round++
-	s.answered, s.Output, s.ResultPos = true, r.text, b.pos
+	s.Answered, s.Output, s.ResultPos = true, r.Text, b.Pos
 	if r.wrapped {
 		s.Keystrokes = false // it ran as a command of its own after all
 	}
@@ -107,34 +111,34 @@ func (b *builder) settle(s *slot, r *result) {
 	case s.Tool == Poll:
 		b.jobs.polled(s, r)
 	case s.Outcome == Running:
-		b.jobs.start(s, r, b.c.Events[s.event].Pos)
+		b.jobs.start(s, r, b.Conversation.Events[s.event].Pos)
 	default:
 		b.jobs.forget(s)
 	}
 }
 
 // runs reports whether an exit code or a job in the result can be the call's own.
-func (s *slot) runs() bool {
+func (s *Slot) runs() bool {
 	return s.Tool == Shell || s.Tool == Poll || s.Tool == Subagent || s.Tool == OtherTool
 }
 
-func (r *result) outcomeFor(s *slot) Outcome {
+func (r *Result) outcomeFor(s *Slot) Outcome {
 	switch {
-	case r.host == Denied, r.refused && r.host != Succeeded && !r.coded:
+	case r.Host == Denied, r.Refused && r.Host != Succeeded && !r.Coded:
 		return Denied
 	case s.Keystrokes:
 		return Returned
-	case r.coded && (s.runs() || s.Tool == Edit):
+	case r.Coded && (s.runs() || s.Tool == Edit):
 		if r.exit != 0 {
 			return Failed
 		}
 		return Succeeded
-	case r.host == Failed:
+	case r.Host == Failed:
 		return Failed
-	case s.runs() && (r.host == Running || r.running || s.background && !r.complains):
+	case s.runs() && (r.Host == Running || r.Running || s.background && !r.complains):
 		return Running
-	case r.host != NoResult && r.host != Running:
-		return r.host
+	case r.Host != NoResult && r.Host != Running:
+		return r.Host
 	case s.Tool == Shell || s.Tool == Poll:
 	case r.complains:
 		return Failed
@@ -144,37 +148,37 @@ func (r *result) outcomeFor(s *slot) Outcome {
 	return Returned
 }
 
-func (b *builder) denied(r *result) {
+func (b *Builder) denied(r *Result) {
 	switch {
-	case r.words != "":
-		b.event(Event{Kind: User, Text: r.words, Pos: b.pos, MidTurn: true})
-	case r.byUser:
+	case r.Words != "":
+		b.Event(Event{Kind: User, Text: r.Words, Pos: b.Pos, MidTurn: true})
+	case r.ByUser:
 		b.end(Interrupted, "the user rejected a tool call")
 	}
 }
 
 // answered turns the result of a question tool into the user's words.
-func (b *builder) answered(s *slot, r *result) {
-	words := r.words
+func (b *Builder) answered(s *Slot, r *Result) {
+	words := r.Words
 	if words == "" {
-		words = answerIn(r.text)
+		words = answerIn(r.Text)
 	}
 	if words == "" {
 		s.Outcome = NoResult
 		return
 	}
 	s.Outcome = Succeeded
-	b.event(Event{Kind: User, Text: words, Pos: b.pos, MidTurn: true})
+	b.Event(Event{Kind: User, Text: words, Pos: b.Pos, MidTurn: true})
 }
 
-func (b *builder) reviewed(s *slot, r *result) {
-	start, _, _ := strings.Cut(strings.ToLower(firstLine(r.text)), ". ")
+func (b *Builder) reviewed(s *Slot, r *Result) {
+	start, _, _ := strings.Cut(strings.ToLower(scan.FirstLine(r.Text)), ". ")
 	switch {
-	case containsAny(start, "reject", "declined", "denied", "not approve"):
+	case scan.ContainsAny(start, "reject", "declined", "denied", "not approve"):
 		s.Outcome = Denied
-	case strings.Contains(start, "approved") && !containsAny(start, "wait", "until", "once ", "if "):
-		s.Outcome, b.c.PlanMode = Succeeded, false
-		b.event(Event{Kind: User, Text: planApproval, Pos: b.pos, MidTurn: true})
+	case strings.Contains(start, "approved") && !scan.ContainsAny(start, "wait", "until", "once ", "if "):
+		s.Outcome, b.Conversation.PlanMode = Succeeded, false
+		b.Event(Event{Kind: User, Text: planApproval, Pos: b.Pos, MidTurn: true})
 	default:
 		s.Outcome = NoResult
 	}

@@ -5,124 +5,125 @@ import (
 	"time"
 
 	"github.com/doneyet-dev/doneyet/internal/transcript/rawjson"
+	"github.com/doneyet-dev/doneyet/internal/transcript/scan"
 )
 
-// A decoder turns one record at a time into items. Its methods are the vocabulary of a format.
-type decoder struct {
-	format *format
+// A Decoder turns one record at a time into items. Its methods are the vocabulary of a format.
+type Decoder struct {
+	format *Reader
 	parser rawjson.Parser
 	// root is the members of a document that come before its list.
-	root value
-	// r is the record being decoded.
-	r *record
+	root Value
+	// Record is the record being decoded.
+	Record *Record
 }
 
 // record decodes v. It returns nil for mere bookkeeping.
-func (d *decoder) record(v value, start, end Position) *record {
-	if d.r == nil {
-		d.r = new(record)
+func (d *Decoder) record(v Value, start, end Position) *Record {
+	if d.Record == nil {
+		d.Record = new(Record)
 	}
-	r := d.r
-	*r = record{pos: start, end: end}
+	r := d.Record
+	*r = Record{pos: start, end: end}
 	if v.IsObject() {
-		d.format.decode(d, v)
+		d.format.Decode(d, v)
 	} else {
-		d.unknown()
+		d.Unknown()
 	}
-	if len(r.items) == 0 && r.about == nil && r.id == 0 && r.jump == noJump && !r.edge && r.skipped == 0 {
+	if len(r.Items) == 0 && r.About == nil && r.ID == 0 && r.Jump == noJump && !r.Edge && r.skipped == 0 {
 		return nil
 	}
-	if r.millis == 0 && (r.ends || r.has(Agent)) {
-		d.stamp(v.Get("timestamp"))
+	if r.millis == 0 && (r.Ends || r.Has(Agent)) {
+		d.Stamp(v.Get("timestamp"))
 	}
-	d.r = nil
+	d.Record = nil
 	return r
 }
 
-// stamp sets the record's time from RFC 3339 text or Unix milliseconds.
-func (d *decoder) stamp(v value) {
+// Stamp sets the record's time from RFC 3339 text or Unix milliseconds.
+func (d *Decoder) Stamp(v Value) {
 	if !v.IsString() {
 		millis, _ := v.Int()
-		d.r.millis = int64(millis)
+		d.Record.millis = int64(millis)
 		return
 	}
-	text := v.Text(labelLimit)
+	text := v.Text(LabelLimit)
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05"} {
 		if t, err := time.Parse(layout, text); err == nil {
-			d.r.millis = t.UnixMilli()
+			d.Record.millis = t.UnixMilli()
 			return
 		}
 	}
 }
 
-// unknown counts the record as skipped.
-func (d *decoder) unknown() { d.r.skipped = 1 }
+// Unknown counts the record as skipped.
+func (d *Decoder) Unknown() { d.Record.skipped = 1 }
 
-func (d *decoder) add(it item) { d.r.items = append(d.r.items, it) }
+func (d *Decoder) Add(it Item) { d.Record.Items = append(d.Record.Items, it) }
 
-// added returns the items that decode adds.
-func (d *decoder) added(decode func()) []item {
-	from := len(d.r.items)
+// Added returns the items that decode adds.
+func (d *Decoder) Added(decode func()) []Item {
+	from := len(d.Record.Items)
 	decode()
-	return d.r.items[from:]
+	return d.Record.Items[from:]
 }
 
-// say adds an event that is only text, unless it is blank. Text in the user's
+// Say adds an event that is only text, unless it is blank. Text in the user's
 // role goes through decoder.user instead.
-func (d *decoder) say(kind Kind, text string) {
+func (d *Decoder) Say(kind Kind, text string) {
 	if text = strings.TrimSpace(text); text == "" && kind != Summary && kind != Interrupt {
 		return
 	}
 	switch kind {
 	case User:
-		text = own(text, promptLimit)
+		text = Own(text, PromptLimit)
 	case Agent:
-		shorten(&text, replyLimit)
+		Shorten(&text, ReplyLimit)
 	default:
-		text = own(text, textLimit)
+		text = Own(text, TextLimit)
 	}
-	d.add(item{kind: kind, text: text})
+	d.Add(Item{Kind: kind, Text: text})
 }
 
-// then adds a step that runs when the records are put together, in order.
+// Then adds a step that runs when the records are put together, in order.
 // It must not refer to any value, whose memory will have been reused.
-func (d *decoder) then(step func(*builder)) {
-	d.add(item{apply: func(b *builder, _ *item) { step(b) }})
+func (d *Decoder) Then(step func(*Builder)) {
+	d.Add(Item{Apply: func(b *Builder, _ *Item) { step(b) }})
 }
 
-// end notes how the turn ended. Whatever the user or the agent does next clears it.
-func (d *decoder) end(ending Ending, text string) {
+// End notes how the turn ended. Whatever the user or the agent does next clears it.
+func (d *Decoder) End(ending Ending, text string) {
 	switch ending {
 	case Finished:
 	case Interrupted:
-		d.say(Interrupt, text)
+		d.Say(Interrupt, text)
 	default:
-		text = own(strings.TrimSpace(text), labelLimit)
-		d.r.ends = ending != CutOff
-		d.then(func(b *builder) { b.end(ending, text) })
+		text = Own(strings.TrimSpace(text), LabelLimit)
+		d.Record.Ends = ending != CutOff
+		d.Then(func(b *Builder) { b.end(ending, text) })
 	}
 }
 
-// planMode notes whether the agent may only plan from here on.
-func (d *decoder) planMode(on bool) { d.then(func(b *builder) { b.c.PlanMode = on }) }
+// PlanMode notes whether the agent may only plan from here on.
+func (d *Decoder) PlanMode(on bool) { d.Then(func(b *Builder) { b.Conversation.PlanMode = on }) }
 
-// hostGoal notes whether the host's own goal loop is active from here on.
-func (d *decoder) hostGoal(on bool) { d.then(func(b *builder) { b.c.HostGoal = on }) }
+// HostGoal notes whether the host's own goal loop is active from here on.
+func (d *Decoder) HostGoal(on bool) { d.Then(func(b *Builder) { b.Conversation.HostGoal = on }) }
 
-// about notes the session's id, model and directory; any may be missing.
-func (d *decoder) about(session, model, dir value) *about {
-	d.r.about = &about{session: session.Text(labelLimit), model: model.Text(labelLimit), dir: dir.Text(labelLimit)}
-	return d.r.about
+// About notes the session's id, model and directory; any may be missing.
+func (d *Decoder) About(session, model, dir Value) *About {
+	d.Record.About = &About{session: session.Text(LabelLimit), model: model.Text(LabelLimit), dir: dir.Text(LabelLimit)}
+	return d.Record.About
 }
 
-// textOf returns the text of a string, or of a list of content parts.
-func textOf(content value, limit int) string {
+// TextOf returns the text of a string, or of a list of content parts.
+func TextOf(content Value, limit int) string {
 	if content = onlyPart(content); !content.IsArray() {
-		return partText(content).Text(limit)
+		return PartText(content).Text(limit)
 	}
 	var b strings.Builder
 	for part := range content.Elements() {
-		text := partText(part).Text(limit)
+		text := PartText(part).Text(limit)
 		if text != "" && b.Len() > 0 {
 			b.WriteByte('\n')
 		}
@@ -132,14 +133,14 @@ func textOf(content value, limit int) string {
 }
 
 // onlyPart returns the text of a list of one part, and otherwise content itself.
-func onlyPart(content value) value {
+func onlyPart(content Value) Value {
 	if content.Len() == 1 {
-		return partText(content.First()).Or(content)
+		return PartText(content.First()).Or(content)
 	}
 	return content
 }
 
-func partText(part value) value {
+func PartText(part Value) Value {
 	if !part.IsObject() {
 		return part
 	}
@@ -147,9 +148,9 @@ func partText(part value) value {
 	return text.Get("value").Or(text)
 }
 
-// endingOf reads any provider's reason for stopping.
-func endingOf(reason value) Ending {
-	word := squash(reason.Word())
+// EndingOf reads any provider's reason for stopping.
+func EndingOf(reason Value) Ending {
+	word := scan.Squash(reason.Word())
 	switch word {
 	case "maxtokens", "length", "maxoutputtokens", "modellength", "pauseturn":
 		return CutOff
@@ -163,16 +164,24 @@ func endingOf(reason value) Ending {
 		"prohibitedcontent", "blocklist", "spii":
 		return Refused
 	}
-	if containsAny(word, "error", "malformed") {
-		return failureOf(word)
+	if scan.ContainsAny(word, "error", "malformed") {
+		return FailureOf(word)
 	}
 	return Finished
 }
 
-// failureOf tells a usage limit from other errors by the host's message or code.
-func failureOf(message string) Ending {
-	if containsAny(squash(message), "ratelimit", "usagelimit", "toomanyrequests", "quota", "billing", "creditbalance", "hityourlimit") {
+// FailureOf tells a usage limit from other errors by the host's message or code.
+func FailureOf(message string) Ending {
+	if scan.ContainsAny(scan.Squash(message), "ratelimit", "usagelimit", "toomanyrequests", "quota", "billing", "creditbalance", "hityourlimit") {
 		return UsageLimit
 	}
 	return Errored
+}
+
+// FailureWith is failureOf for a host that also records the HTTP status.
+func FailureWith(status Value, message string) Ending {
+	if code, _ := status.Int(); code == 429 || code == 402 {
+		return UsageLimit
+	}
+	return FailureOf(message)
 }

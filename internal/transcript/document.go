@@ -17,7 +17,7 @@ type document struct {
 	ctx      context.Context
 	in       *source.Stream
 	onList   func() error
-	onRecord func(v value, start, end Position) error
+	onRecord func(v Value, start, end Position) error
 
 	parser rawjson.Parser
 	// members is the text of the root's members so far, but for the list.
@@ -27,9 +27,9 @@ type document struct {
 }
 
 // root returns the members of the root that have been read so far.
-func (d *document) root() value {
+func (d *document) root() Value {
 	if len(d.members) == 0 {
-		return value{}
+		return Value{}
 	}
 	text := append(append([]byte{'{'}, d.members[1:]...), '}')
 	v, _, _ := new(rawjson.Parser).Parse(text) // missing only if past the limits
@@ -166,9 +166,9 @@ func (d *document) peek() (byte, error) {
 }
 
 // value reads the next value, which is valid until anything else is read.
-func (d *document) value() (value, error) {
+func (d *document) value() (Value, error) {
 	if err := d.ctx.Err(); err != nil {
-		return value{}, err
+		return Value{}, err
 	}
 	for {
 		v, n, err := d.parser.Parse(d.in.Data)
@@ -177,7 +177,7 @@ func (d *document) value() (value, error) {
 			return v, d.fail(err)
 		}
 		if err := d.more(); err != nil {
-			return value{}, err
+			return Value{}, err
 		}
 	}
 }

@@ -3,28 +3,30 @@ package transcript
 import (
 	"cmp"
 	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/transcript/scan"
 )
 
 const patchStart = "*** Begin Patch"
 
 // changesIn reads the arguments of any edit tool.
-func changesIn(name string, args value) []FileChange {
+func changesIn(name string, args Value) []FileChange {
 	args = args.Get("operation").Or(args)
-	path := pathOf(args).Text(labelLimit)
+	path := pathOf(args).Text(LabelLimit)
 	patch := args.Any("patch", "patchText", "diff", "input")
 	if args.IsString() {
 		patch = args
 	}
 	if patch.IsString() {
-		return patchChanges(patch.Text(wholeLimit), path)
+		return PatchChanges(patch.Text(WholeLimit), path)
 	}
 	if path == "" {
 		return nil
 	}
 	change := FileChange{Path: path}
 	whole := args.Any("content", "contents", "file_text", "text", "CodeContent")
-	switch action := squash(name + args.Any("command", "type", "mode").Word()); {
-	case containsAny(action, "delete", "remove") && !containsAny(action, "line", "text"):
+	switch action := scan.Squash(name + args.Any("command", "type", "mode").Word()); {
+	case scan.ContainsAny(action, "delete", "remove") && !scan.ContainsAny(action, "line", "text"):
 		change.Deleted = true
 	case args.Get("edits").Exists():
 		var lines hunks
@@ -35,24 +37,24 @@ func changesIn(name string, args value) []FileChange {
 		}
 		change.Old, change.New = lines.text()
 	case whole.Exists():
-		change.New, change.Whole = whole.Text(textLimit), !containsAny(action, "append", "insert")
+		change.New, change.Whole = whole.Text(TextLimit), !scan.ContainsAny(action, "append", "insert")
 	default:
 		change.Old, change.New = replacementIn(args)
 	}
 	return []FileChange{change}
 }
 
-func replacementIn(args value) (old, new string) {
-	return args.Any("old_string", "old_str", "oldString", "oldText", "old_text", "old", "search", "find").Text(textLimit),
+func replacementIn(args Value) (old, new string) {
+	return args.Any("old_string", "old_str", "oldString", "oldText", "old_text", "old", "search", "find").Text(TextLimit),
 		args.Any("new_string", "new_str", "newString", "newText", "new_text", "new", "replace", "replacement",
-			"insert_text", "new_source", "code_edit").Text(textLimit)
+			"insert_text", "new_source", "code_edit").Text(TextLimit)
 }
 
 // hunks collects the lines that a patch takes out of one file and puts in.
 type hunks struct{ old, new strings.Builder }
 
 func (h *hunks) text() (old, new string) {
-	return own(strings.TrimSuffix(h.old.String(), "\n"), textLimit), own(strings.TrimSuffix(h.new.String(), "\n"), textLimit)
+	return Own(strings.TrimSuffix(h.old.String(), "\n"), TextLimit), Own(strings.TrimSuffix(h.new.String(), "\n"), TextLimit)
 }
 
 // A patchReader reads Codex's patch format, unified diffs and search-and-replace blocks.
@@ -65,10 +67,10 @@ type patchReader struct {
 }
 
 // ParsePatch returns the changes in a patch of Codex's format, or in a unified diff.
-func ParsePatch(patch string) []FileChange { return patchChanges(patch, "") }
+func ParsePatch(patch string) []FileChange { return PatchChanges(patch, "") }
 
-// patchChanges reads a patch. The path is for one that does not name its file.
-func patchChanges(patch, path string) []FileChange {
+// PatchChanges reads a patch. The path is for one that does not name its file.
+func PatchChanges(patch, path string) []FileChange {
 	p := &patchReader{file: FileChange{Path: path}}
 	unified := !strings.Contains(patch, patchStart)
 	for rest := patch; rest != ""; {
@@ -89,7 +91,7 @@ func patchChanges(patch, path string) []FileChange {
 
 func (p *patchReader) next(file FileChange) {
 	if p.file.Path != "" {
-		p.file.Path = own(p.file.Path, labelLimit)
+		p.file.Path = Own(p.file.Path, LabelLimit)
 		p.file.Old, p.file.New = p.lines.text()
 		p.changes = append(p.changes, p.file)
 	}
@@ -108,7 +110,7 @@ func diffPath(header string) string {
 	switch {
 	case path == "/dev/null":
 		return ""
-	case hasAnyPrefix(path, "a/", "b/"):
+	case scan.HasAnyPrefix(path, "a/", "b/"):
 		return path[2:]
 	}
 	return path

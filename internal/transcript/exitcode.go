@@ -3,27 +3,29 @@ package transcript
 import (
 	"strconv"
 	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/transcript/scan"
 )
 
-// reportLines is how many lines a host's header or footer may have.
-const reportLines = 8
+// ReportLines is how many lines a host's header or footer may have.
+const ReportLines = 8
 
-// readReport reads the lines that a host puts before or after a command's
+// ReadReport reads the lines that a host puts before or after a command's
 // output. What the command itself printed is never searched.
-func (r *result) readReport() {
+func (r *Result) ReadReport() {
 	body := r.readHeader()
-	if !r.coded && !r.running {
-		r.readFooter()
+	if !r.Coded && !r.Running {
+		r.ReadFooter()
 	}
-	if r.coded || r.running || r.over {
-		r.text = body
+	if r.Coded || r.Running || r.over {
+		r.Text = body
 	}
 }
 
 // readHeader returns the text without a header that ends in an "Output:" label.
-func (r *result) readHeader() string {
-	rest := r.text
-	for n := 0; n < 2*reportLines && rest != ""; n++ {
+func (r *Result) readHeader() string {
+	rest := r.Text
+	for n := 0; n < 2*ReportLines && rest != ""; n++ {
 		if body, ok := strings.CutPrefix(rest, "Output:"); ok {
 			return strings.TrimPrefix(strings.TrimPrefix(body, " "), "\n")
 		}
@@ -34,31 +36,31 @@ func (r *result) readHeader() string {
 		line, rest, _ = strings.Cut(rest, "\n")
 		line = strings.TrimSpace(line)
 		if code, ok := exitLine(line); ok {
-			if !r.coded {
-				r.exit, r.coded = code, true
+			if !r.Coded {
+				r.exit, r.Coded = code, true
 			}
 		} else if job, ok := strings.CutPrefix(line, "Process running with session ID"); ok {
-			r.running, r.job = true, leadingID(job)
+			r.Running, r.Job = true, scan.LeadingID(job)
 		} else if status, ok := strings.CutPrefix(line, "<status>"); ok {
 			r.jobStatus(strings.TrimSuffix(status, "</status>"))
 		} else if !isReportLine(line) {
 			break
 		}
 	}
-	return r.text
+	return r.Text
 }
 
-func (r *result) jobStatus(status string) {
+func (r *Result) jobStatus(status string) {
 	outcome, _, ended := jobOutcome(status, "")
-	r.over, r.running = ended, status == "running"
+	r.over, r.Running = ended, status == "running"
 	if ended {
-		r.host = outcome
+		r.Host = outcome
 	}
 }
 
-func (r *result) readFooter() {
-	rest := r.text
-	for n := 0; n < reportLines && rest != ""; n++ {
+func (r *Result) ReadFooter() {
+	rest := r.Text
+	for n := 0; n < ReportLines && rest != ""; n++ {
 		i := strings.LastIndexByte(rest, '\n')
 		line := strings.TrimSpace(rest[i+1:])
 		rest = rest[:max(i, 0)]
@@ -66,7 +68,7 @@ func (r *result) readFooter() {
 			line = "[exit_code] " + line
 		}
 		if code, ok := exitLine(line); ok {
-			r.exit, r.coded = code, true
+			r.exit, r.Coded = code, true
 			return
 		}
 		if !isReportLine(line) {
@@ -84,7 +86,7 @@ func isReportLine(line string) bool {
 	if !ok {
 		return false
 	}
-	switch squash(label) {
+	switch scan.Squash(label) {
 	case "command", "directory", "cwd", "workingdirectory", "chunkid", "walltime", "duration", "originaltokencount",
 		"totaloutputlines", "status", "signal", "backgroundpids", "processgrouppgid", "pid", "stderr", "stdout":
 		return true
@@ -97,7 +99,7 @@ func isReportLine(line string) bool {
 // exitLine reads a line that says nothing but how a command exited, such as
 // "Exit code 1", "[Process exited with code 1]" or "<returncode>1</returncode>".
 func exitLine(line string) (int32, bool) {
-	if len(line) > 100 || !containsAny(line, "xit", "XIT", "eturn") || !strings.ContainsAny(line, "0123456789") {
+	if len(line) > 100 || !scan.ContainsAny(line, "xit", "XIT", "eturn") || !strings.ContainsAny(line, "0123456789") {
 		return 0, false
 	}
 	lead, code, rest, ok := cutExitCode(strings.ToLower(line))

@@ -1,56 +1,55 @@
 package transcript
 
-import "github.com/doneyet-dev/doneyet/internal/transcript/rawjson"
+import (
+	"slices"
 
-// A value is a piece of a record's JSON. It is valid only while that record is decoded.
-type value = rawjson.Value
+	"github.com/doneyet-dev/doneyet/internal/transcript/rawjson"
+)
 
-// A format reads one host's records. Whether they come as JSON lines, pretty-printed
+// A Value is a piece of a record's JSON. It is valid only while that record is decoded.
+type Value = rawjson.Value
+
+// A Reader reads one host's records. Whether they come as JSON lines, pretty-printed
 // or as a list in a document is the engine's business.
-type format struct {
-	name Format
-	// detect reports whether a record can only be of this format.
-	detect func(record value) bool
-	// decode tells d what one record says. Records are decoded in any order and on
+type Reader struct {
+	Name Format
+	// Detect reports whether a record can only be of this format.
+	Detect func(record Value) bool
+	// Decode tells d what one record says. Records are decoded in any order and on
 	// several goroutines, so whatever depends on earlier ones goes into decoder.then.
-	decode func(d *decoder, record value)
-	// header, if set, decodes the members of a document other than its list.
-	header func(d *decoder, root value) error
+	Decode func(d *Decoder, record Value)
+	// Header, if set, decodes the members of a document other than its list.
+	Header func(d *Decoder, root Value) error
+	// Parent, if set, finds the file of the session that the one at path was forked from, or returns "".
+	Parent func(path, session string) string
 
 	// vet, if set, refuses a record in a document. It is for formats that callers
 	// write themselves, where a record that can't be read is their mistake.
-	vet func(record value) error
-	// steers means that a prompt straight after a tool's result was typed in mid-turn.
-	steers bool
+	vet func(record Value) error
+	// Steers means that a prompt straight after a tool's result was typed in mid-turn.
+	Steers bool
 	// oneTask means that the file is a single run, to be read whole.
 	oneTask bool
 	// anyHarness means that any framework may have written it, with its own text in the user's role.
 	anyHarness bool
-	// noResults becomes Conversation.NoResults.
-	noResults bool
+	// NoResults becomes Conversation.NoResults.
+	NoResults bool
 }
 
-// formats lists the readers. The first to detect a record reads the whole file.
-func formats() []format {
-	return []format{
-		{name: "claude-code", detect: isClaude, decode: decodeClaude},
-		{name: "codex", detect: isCodex, decode: decodeCodex, steers: true},
-		{name: "gemini-cli", detect: isGemini, decode: decodeGemini, header: decodeGeminiHeader},
-		{name: "qwen-code", detect: isQwen, decode: decodeQwen},
-		{name: "copilot-cli", detect: isCopilot, decode: decodeCopilot},
-		{name: "opencode", detect: isOpenCode, decode: decodeOpenCode},
-		{name: "droid", detect: isDroid, decode: decodeDroid},
-		{name: "pi", detect: isPi, decode: decodePi, steers: true},
-		{name: "cursor", detect: isCursor, decode: decodeCursor, noResults: true},
-		{name: "atif", detect: isATIF, decode: decodeATIF, header: decodeATIFHeader, oneTask: true, anyHarness: true},
-		{name: "messages", detect: isMessage, decode: decodeMessage, header: decodeRequest, vet: vetMessage, anyHarness: true},
-	}
+// readers are tried in order. The first to detect a record reads the whole file.
+type readers []Reader
+
+// readers lists the hosts' readers, and then those of the formats that belong to no host.
+func (o Options) readers() readers {
+	return slices.Concat(o.Hosts, []Reader{
+		{Name: "atif", Detect: isATIF, Decode: decodeATIF, Header: decodeATIFHeader, oneTask: true, anyHarness: true},
+		{Name: "messages", Detect: isMessage, Decode: decodeMessage, Header: decodeRequest, vet: vetMessage, anyHarness: true},
+	})
 }
 
-func formatOf(record value) *format {
-	all := formats()
+func (all readers) of(record Value) *Reader {
 	for i := range all {
-		if all[i].detect(record) {
+		if all[i].Detect(record) {
 			return &all[i]
 		}
 	}
@@ -58,7 +57,7 @@ func formatOf(record value) *format {
 }
 
 // isListKey reports whether a document keeps its records in the member named key.
-func isListKey(key value) bool { return key.Is("messages") || key.Is("steps") || key.Is("input") }
+func isListKey(key Value) bool { return key.Is("messages") || key.Is("steps") || key.Is("input") }
 
 // isWrapperKey reports whether the member named key may hold the real document.
-func isWrapperKey(key value) bool { return key.Is("trajectory") }
+func isWrapperKey(key Value) bool { return key.Is("trajectory") }

@@ -3,82 +3,84 @@ package transcript
 import (
 	"slices"
 	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/transcript/scan"
 )
 
-func isATIF(step value) bool {
+func isATIF(step Value) bool {
 	source := step.Get("source")
 	return (source.Is("system") || source.Is("user") || source.Is("agent")) && step.Any("step_id", "message", "tool_calls").Exists()
 }
 
-func decodeATIFHeader(d *decoder, root value) error {
-	d.about(root.Get("session_id"), root.Get("agent").Get("model_name"), root.Get("agent").Get("extra").Get("cwd"))
+func decodeATIFHeader(d *Decoder, root Value) error {
+	d.About(root.Get("session_id"), root.Get("agent").Get("model_name"), root.Get("agent").Get("extra").Get("cwd"))
 	return nil
 }
 
-func decodeATIF(d *decoder, step value) {
+func decodeATIF(d *Decoder, step Value) {
 	extra, message := step.Get("extra"), step.Get("message")
-	d.r.side = extra.Get("is_sidechain").True()
+	d.Record.Side = extra.Get("is_sidechain").True()
 	switch source := step.Get("source").Word(); {
 	case source == "system":
-		d.system(textOf(message, wholeLimit))
+		d.System(TextOf(message, WholeLimit))
 	case source == "user":
-		d.user(textOf(message, wholeLimit))
+		d.User(TextOf(message, WholeLimit))
 	case source != "agent":
-		d.unknown()
+		d.Unknown()
 	case extra.Get("openclaw_role").Is("toolResult"):
 		content := step.Get("observation").Get("results").First().Get("content").Or(message)
-		r := d.result(keyOf(extra.Get("tool_call_id")), content)
-		r.flag(extra.Any("is_error", "isError"))
-		r.exited(extra.Get("exec_exit_code"))
+		r := d.result(KeyOf(extra.Get("tool_call_id")), content)
+		r.Flag(extra.Any("is_error", "isError"))
+		r.Exited(extra.Get("exec_exit_code"))
 	default:
-		d.atifAgent(step, strings.TrimSpace(textOf(message, replyLimit)))
+		d.atifAgent(step, strings.TrimSpace(TextOf(message, ReplyLimit)))
 	}
 }
 
-func (d *decoder) atifAgent(step value, text string) {
+func (d *Decoder) atifAgent(step Value, text string) {
 	calls := step.Get("tool_calls")
-	d.say(Thinking, step.Get("reasoning_content").Text(textLimit))
+	d.Say(Thinking, step.Get("reasoning_content").Text(TextLimit))
 	switch {
 	case calls.Len() > 0 && isFiller(text):
 	case d.root.Get("agent").Get("name").Is("forge"):
 		d.forgeMessage(text)
 	default:
-		d.agentText(text)
+		d.AgentText(text)
 	}
-	if d.r.has(Agent) && calls.Len() == 0 {
-		d.about(d.root.Get("session_id"), step.Get("model_name").Or(d.root.Get("agent").Get("model_name")), value{})
+	if d.Record.Has(Agent) && calls.Len() == 0 {
+		d.About(d.root.Get("session_id"), step.Get("model_name").Or(d.root.Get("agent").Get("model_name")), Value{})
 	}
 	d.atifCalls(step)
 
 	extra := step.Get("extra")
 	tokens, counted := step.Get("metrics").Get("prompt_tokens").Int()
 	if reason := extra.Get("stop_reason"); reason.Is("stop") && counted && tokens == 0 {
-		d.end(CutOff, "the reply broke off") // which OpenClaw logs as a normal stop
+		d.End(CutOff, "the reply broke off") // which OpenClaw logs as a normal stop
 	} else {
-		d.stopReason(reason)
+		d.StopReason(reason)
 	}
 }
 
 // isFiller recognises the message that a converter makes up for a step with only a call.
 func isFiller(text string) bool {
-	return strings.HasPrefix(text, "Executed") && len(strings.Fields(text)) <= 4 || hasAnyPrefix(text, "Using tool:", "Execute [")
+	return strings.HasPrefix(text, "Executed") && len(strings.Fields(text)) <= 4 || scan.HasAnyPrefix(text, "Using tool:", "Execute [")
 }
 
 // atifCalls pairs a step's calls with its results: by id, else in order, else one result for all.
-func (d *decoder) atifCalls(step value) {
+func (d *Decoder) atifCalls(step Value) {
 	calls := slices.Collect(step.Get("tool_calls").Elements())
 	results := slices.Collect(step.Get("observation").Get("results").Elements())
-	byID := map[key]value{}
+	byID := map[Key]Value{}
 	for _, r := range results {
-		if id := keyOf(r.Get("source_call_id")); id != 0 {
+		if id := KeyOf(r.Get("source_call_id")); id != 0 {
 			byID[id] = r
 		}
 	}
-	var shared *result
+	var shared *Result
 	for i, c := range calls {
-		id := keyOf(c.Get("tool_call_id"))
-		made := d.functionCall(id, c)
-		var r *result
+		id := KeyOf(c.Get("tool_call_id"))
+		made := d.FunctionCall(id, c)
+		var r *Result
 		switch own, ok := byID[id]; {
 		case ok:
 			r = resultOf(own.Get("content"))
@@ -93,52 +95,52 @@ func (d *decoder) atifCalls(step value) {
 			continue
 		}
 		if len(calls) == 1 {
-			r.exited(step.Get("extra").Get("tool_metadata").Get("exit_code"))
-			r.flag(step.Get("extra").Get("tool_result_is_error"))
+			r.Exited(step.Get("extra").Get("tool_metadata").Get("exit_code"))
+			r.Flag(step.Get("extra").Get("tool_result_is_error"))
 		}
 		d.atifResult(made, *r)
 	}
 }
 
-func (d *decoder) atifResult(c *call, r result) {
-	if c.tool == Finish || strings.Contains(c.command, submitCommand) && r.exit == -1 {
-		r = result{text: r.text, wrapped: r.wrapped} // the harness stops the command that submits
+func (d *Decoder) atifResult(c *Use, r Result) {
+	if c.Tool == Finish || strings.Contains(c.Command, submitCommand) && r.exit == -1 {
+		r = Result{Text: r.Text, wrapped: r.wrapped} // the harness stops the command that submits
 	}
-	if !r.coded && !c.keystrokes && strings.Contains(r.text, "\n[error]") {
-		r.host = Failed
+	if !r.Coded && !c.keystrokes && strings.Contains(r.Text, "\n[error]") {
+		r.Host = Failed
 	}
-	d.add(item{result: &r, apply: func(b *builder, it *item) { b.settle(b.last, it.result) }})
+	d.Add(Item{Result: &r, Apply: func(b *Builder, it *Item) { b.Settle(b.Last, it.Result) }})
 }
 
 // forgeMessage reads a step that was rebuilt from Forge's terminal, where all
 // but shell commands are plain text and the agent's words may follow unmarked.
-func (d *decoder) forgeMessage(text string) {
+func (d *Decoder) forgeMessage(text string) {
 	line, rest, _ := strings.Cut(text, "\n")
 	verb, object, _ := strings.Cut(line, " ")
-	c := &call{name: verb, input: own(object, labelLimit)}
+	c := &Use{Name: verb, Input: Own(object, LabelLimit)}
 	oneWord := object != "" && !strings.Contains(object, " ")
 	switch {
 	case (verb == "Initialize" || verb == "Finished") && oneWord:
 	case line == "Update Todos":
 		var list string
 		list, rest = cutChecklist(rest)
-		c.tool, c.todos = TodoTool, &todoEdit{mode: replaceTodos, items: checklist(list)}
+		c.Tool, c.Todos = TodoTool, &TodoEdit{Mode: ReplaceTodos, Items: checklist(list)}
 	case verb == "Read" && oneWord:
-		path, _, _ := strings.Cut(c.input, ":")
-		c.tool, c.path = Look, path
+		path, _, _ := strings.Cut(c.Input, ":")
+		c.Tool, c.path = Look, path
 	case strings.HasPrefix(line, "Search for '"):
-		c.tool = Look
+		c.Tool = Look
 	case (verb == "Create" || verb == "Overwrite" || verb == "Replace" || verb == "Remove") && oneWord:
-		c.tool, c.changes = Edit, []FileChange{{Path: c.input, Deleted: verb == "Remove"}}
+		c.Tool, c.Changes = Edit, []FileChange{{Path: c.Input, Deleted: verb == "Remove"}}
 		rest = afterNumberedLines(rest)
 	default:
 		rest = text
 	}
-	if c.tool != OtherTool {
-		d.add(item{kind: Action, call: c})
-		d.atifResult(c, result{})
+	if c.Tool != OtherTool {
+		d.Add(Item{Kind: Action, Call: c})
+		d.atifResult(c, Result{})
 	}
-	d.say(Agent, rest)
+	d.Say(Agent, rest)
 }
 
 // cutChecklist splits Forge's list from the words that follow its last item with no break.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/doneyet-dev/doneyet/internal/hosts/hoststest"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 )
 
@@ -19,7 +20,7 @@ type hostSample struct {
 // checkHostSamples reads every transcript in a host's folder, forwards and backwards.
 func checkHostSamples(t *testing.T, host string, want map[string]hostSample) {
 	t.Helper()
-	paths, _ := filepath.Glob(filepath.Join(samples, host, "*"))
+	paths := hoststest.Samples(host + "/*")
 	paths = slices.DeleteFunc(paths, func(p string) bool {
 		return !strings.HasSuffix(p, ".jsonl") && !strings.HasSuffix(p, ".messages.json") && !strings.HasSuffix(p, ".export.json")
 	})

@@ -4,12 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/transcript/scan"
 )
 
 // This file reads message lists: OpenAI's chat messages and Responses items,
 // Anthropic's content blocks, and the variations that frameworks make on them.
 
-func isMessage(v value) bool {
+func isMessage(v Value) bool {
 	if v.Get("role").IsString() {
 		return hasBody(v) || v.Get("content").Raw() != nil
 	}
@@ -22,12 +24,12 @@ func isMessage(v value) bool {
 	return false
 }
 
-func hasBody(message value) bool {
+func hasBody(message Value) bool {
 	return message.Any("content", "tool_calls", "function_call", "parts", "refusal").Exists()
 }
 
 // vetMessage refuses a message whose words or calls would be lost in silence.
-func vetMessage(v value) error {
+func vetMessage(v Value) error {
 	switch calls := v.Get("tool_calls"); {
 	case !v.Get("role").IsString():
 	case calls.Exists() && !calls.IsArray():
@@ -39,7 +41,7 @@ func vetMessage(v value) error {
 }
 
 // notAMessage says why a record in a list was skipped.
-func notAMessage(v value) error {
+func notAMessage(v Value) error {
 	if role := v.Get("role"); role.IsString() && isMessage(v) {
 		return fmt.Errorf("a message has the unknown role %q: want system, developer, user, assistant or tool", role.Text(40))
 	} else if source := v.Get("source"); source.IsString() {
@@ -48,10 +50,10 @@ func notAMessage(v value) error {
 	return errors.New(`a message must be an object with "role" and "content"`)
 }
 
-func decodeMessage(d *decoder, v value) {
+func decodeMessage(d *Decoder, v Value) {
 	role := v.Get("role")
 	if !role.IsString() {
-		if d.responseItem(v) {
+		if d.ResponseItem(v) {
 			return
 		}
 		if role = v.Get("type"); v.Get("data").IsObject() {
@@ -61,71 +63,71 @@ func decodeMessage(d *decoder, v value) {
 	content := v.Any("content", "parts")
 	switch role.Word() {
 	case "user", "human":
-		d.userContent(content)
+		d.UserContent(content)
 	case "assistant", "ai", "model", "agent", "bot", "chatbot":
 		d.assistantMessage(v, content)
 	case "system", "developer":
-		d.system(textOf(content, wholeLimit))
+		d.System(TextOf(content, WholeLimit))
 	case "tool", "function", "toolresult", "ipython":
 		d.toolMessage(v, content)
 	default:
-		d.unknown()
+		d.Unknown()
 	}
 }
 
-func (d *decoder) assistantMessage(v, content value) {
-	d.say(Thinking, textOf(v.Any("reasoning_content", "reasoning", "thinking"), textLimit))
-	d.agentContent(content)
+func (d *Decoder) assistantMessage(v, content Value) {
+	d.Say(Thinking, TextOf(v.Any("reasoning_content", "reasoning", "thinking"), TextLimit))
+	d.AgentContent(content)
 	for c := range v.Get("tool_calls").Elements() {
-		d.functionCall(keyOf(c.Get("id")), c.Any("function", "custom").Or(c))
+		d.FunctionCall(KeyOf(c.Get("id")), c.Any("function", "custom").Or(c))
 	}
 	if c := v.Get("function_call"); c.IsObject() {
-		d.functionCall(0, c)
+		d.FunctionCall(0, c)
 	}
-	if refusal := v.Get("refusal").Text(labelLimit); refusal != "" {
-		d.say(Agent, refusal)
-		d.end(Refused, refusal)
+	if refusal := v.Get("refusal").Text(LabelLimit); refusal != "" {
+		d.Say(Agent, refusal)
+		d.End(Refused, refusal)
 	}
 	if v.Get("status").Is("incomplete") {
-		d.end(CutOff, "incomplete")
+		d.End(CutOff, "incomplete")
 	}
-	d.stopReason(stopReasonOf(v))
+	d.StopReason(stopReasonOf(v))
 }
 
-func stopReasonOf(v value) value { return v.Any("stop_reason", "finish_reason", "stopReason") }
+func stopReasonOf(v Value) Value { return v.Any("stop_reason", "finish_reason", "stopReason") }
 
-func (d *decoder) stopReason(reason value) {
+func (d *Decoder) StopReason(reason Value) {
 	if reason.Exists() {
-		d.end(endingOf(reason), reason.Word())
+		d.End(EndingOf(reason), reason.Word())
 	}
 }
 
-func (d *decoder) functionCall(id key, c value) *call {
-	return d.call(id, c.Any("name", "toolName", "function_name", "tool_name").Text(labelLimit), c.Any("arguments", "input", "args"))
+func (d *Decoder) FunctionCall(id Key, c Value) *Use {
+	return d.Call(id, c.Any("name", "toolName", "function_name", "tool_name").Text(LabelLimit), c.Any("arguments", "input", "args"))
 }
 
-func (d *decoder) toolMessage(v, content value) {
+func (d *Decoder) toolMessage(v, content Value) {
 	if isToolResult(content.First().Get("type").Word()) {
-		d.userContent(content)
+		d.UserContent(content)
 		return
 	}
-	r := d.result(keyOf(v.Any("tool_call_id", "toolCallId", "tool_use_id", "call_id")), content)
-	r.flag(v.Any("is_error", "isError"))
+	r := d.result(KeyOf(v.Any("tool_call_id", "toolCallId", "tool_use_id", "call_id")), content)
+	r.Flag(v.Any("is_error", "isError"))
 	if v.Get("status").Is("error") {
-		r.host = Failed
+		r.Host = Failed
 	}
-	r.exited(v.Get("exit_code"))
+	r.Exited(v.Get("exit_code"))
 }
 
 func isToolResult(kind string) bool {
 	return strings.HasSuffix(kind, "tool_result") || kind == "tool-result"
 }
 
-// userContent reads the content of a user-role message. Words beside a tool's
+// UserContent reads the content of a user-role message. Words beside a tool's
 // result reached the agent in mid-turn.
-func (d *decoder) userContent(content value) {
+func (d *Decoder) UserContent(content Value) {
 	if !content.IsArray() {
-		d.user(textOf(content, wholeLimit))
+		d.User(TextOf(content, WholeLimit))
 		return
 	}
 	afterResult := false
@@ -140,110 +142,110 @@ func (d *decoder) userContent(content value) {
 			if body.Get("output").IsString() && !body.Any("exit_code", "exitCode").Exists() {
 				body = body.Get("output")
 			}
-			d.result(keyOf(response.Get("id")), body)
+			d.result(KeyOf(response.Get("id")), body)
 		case afterResult:
-			d.midTurn(textOf(block, wholeLimit))
+			d.MidTurn(TextOf(block, WholeLimit))
 		default:
-			d.user(textOf(block, wholeLimit))
+			d.User(TextOf(block, WholeLimit))
 		}
 	}
-	d.joinPrompts()
+	d.JoinPrompts()
 }
 
-func (d *decoder) resultBlock(block value) {
+func (d *Decoder) resultBlock(block Value) {
 	output := block.Get("output")
-	r := d.result(keyOf(block.Any("tool_use_id", "toolCallId")), block.Any("content", "result").Or(output.Get("value")).Or(output))
-	r.flag(block.Any("is_error", "isError"))
+	r := d.result(KeyOf(block.Any("tool_use_id", "toolCallId")), block.Any("content", "result").Or(output.Get("value")).Or(output))
+	r.Flag(block.Any("is_error", "isError"))
 }
 
-// joinPrompts makes one event of the parts of one message that the user wrote.
-func (d *decoder) joinPrompts() {
-	first, kept := -1, d.r.items[:0]
+// JoinPrompts makes one event of the parts of one message that the user wrote.
+func (d *Decoder) JoinPrompts() {
+	first, kept := -1, d.Record.Items[:0]
 	var rest []string
-	for _, it := range d.r.items {
+	for _, it := range d.Record.Items {
 		switch {
-		case it.kind != User || it.command != "":
+		case it.Kind != User || it.Command != "":
 		case first < 0:
 			first = len(kept)
 		default:
-			rest = append(rest, it.text)
+			rest = append(rest, it.Text)
 			continue
 		}
 		kept = append(kept, it)
 	}
-	if d.r.items = kept; len(rest) > 0 {
-		kept[first].text = own(kept[first].text+"\n"+strings.Join(rest, "\n"), promptLimit)
+	if d.Record.Items = kept; len(rest) > 0 {
+		kept[first].Text = Own(kept[first].Text+"\n"+strings.Join(rest, "\n"), PromptLimit)
 	}
 }
 
-// agentContent reads the content of an assistant's message.
-func (d *decoder) agentContent(content value) {
+// AgentContent reads the content of an assistant's message.
+func (d *Decoder) AgentContent(content Value) {
 	if !content.IsArray() {
-		d.agentText(textOf(content, replyLimit))
+		d.AgentText(TextOf(content, ReplyLimit))
 		return
 	}
 	// Providers split one text at each citation.
 	var said []string
 	flush := func() {
-		d.agentText(strings.Join(said, "\n"))
+		d.AgentText(strings.Join(said, "\n"))
 		said = said[:0]
 	}
 	for block := range content.Elements() {
 		kind := block.Get("type").Word()
-		if text := partText(block); text.IsString() && kind != "reasoning" && kind != "thinking" && !block.Get("thought").True() {
-			said = append(said, text.Text(replyLimit))
+		if text := PartText(block); text.IsString() && kind != "reasoning" && kind != "thinking" && !block.Get("thought").True() {
+			said = append(said, text.Text(ReplyLimit))
 			continue
 		}
 		flush()
-		d.agentBlock(kind, block)
+		d.AgentBlock(kind, block)
 	}
 	flush()
 }
 
-func (d *decoder) agentBlock(kind string, block value) {
+func (d *Decoder) AgentBlock(kind string, block Value) {
 	switch {
 	case kind == "thinking", kind == "reasoning", block.Get("thought").True():
-		d.say(Thinking, block.Any("thinking", "text").Text(textLimit))
+		d.Say(Thinking, block.Any("thinking", "text").Text(TextLimit))
 	case strings.HasSuffix(kind, "tool_use"), kind == "toolcall", kind == "tool-call", kind == "tool_call":
-		d.functionCall(keyOf(block.Any("id", "toolCallId")), block)
+		d.FunctionCall(KeyOf(block.Any("id", "toolCallId")), block)
 	case isToolResult(kind):
 		d.resultBlock(block)
 	case kind == "refusal":
-		d.say(Agent, block.Get("refusal").Text(replyLimit))
-		d.end(Refused, block.Get("refusal").Text(labelLimit))
+		d.Say(Agent, block.Get("refusal").Text(ReplyLimit))
+		d.End(Refused, block.Get("refusal").Text(LabelLimit))
 	case block.Get("functionCall").Exists():
-		d.functionCall(keyOf(block.Get("functionCall").Get("id")), block.Get("functionCall"))
+		d.FunctionCall(KeyOf(block.Get("functionCall").Get("id")), block.Get("functionCall"))
 	}
 }
 
-// agentText separates the reasoning that some models write into their reply.
-func (d *decoder) agentText(text string) {
+// AgentText separates the reasoning that some models write into their reply.
+func (d *Decoder) AgentText(text string) {
 	text = strings.TrimSpace(text)
-	if tag := leadingTag(text); tag == "think" || tag == "thinking" {
+	if tag := scan.LeadingTag(text); tag == "think" || tag == "thinking" {
 		if thought, reply, ok := strings.Cut(text, "</"+tag+">"); ok {
-			d.say(Thinking, strings.TrimPrefix(thought, "<"+tag+">"))
+			d.Say(Thinking, strings.TrimPrefix(thought, "<"+tag+">"))
 			text = reply
 		}
 	}
-	d.say(Agent, text)
+	d.Say(Agent, text)
 }
 
-// responseItem reads an item of OpenAI's Responses API other than a message,
+// ResponseItem reads an item of OpenAI's Responses API other than a message,
 // and reports whether it was one.
-func (d *decoder) responseItem(v value) bool {
-	id := keyOf(v.Any("call_id", "id"))
+func (d *Decoder) ResponseItem(v Value) bool {
+	id := KeyOf(v.Any("call_id", "id"))
 	switch kind := v.Get("type").Word(); kind {
 	case "reasoning":
-		d.say(Thinking, textOf(v.Get("summary"), textLimit)+"\n"+textOf(v.Get("content"), textLimit))
+		d.Say(Thinking, TextOf(v.Get("summary"), TextLimit)+"\n"+TextOf(v.Get("content"), TextLimit))
 	case "function_call", "custom_tool_call":
-		d.functionCall(id, v)
+		d.FunctionCall(id, v)
 	case "local_shell_call", "shell_call":
-		d.call(id, "shell", v.Get("action"))
+		d.Call(id, "shell", v.Get("action"))
 	case "apply_patch_call":
-		d.call(id, "apply_patch", v)
+		d.Call(id, "apply_patch", v)
 	case "function_call_output", "custom_tool_call_output", "local_shell_call_output", "apply_patch_call_output":
 		if r := d.result(id, v.Get("output")); v.Get("status").Is("failed") {
-			r.host = Failed
+			r.Host = Failed
 		}
 	case "shell_call_output":
 		output := v.Get("output")
@@ -252,15 +254,15 @@ func (d *decoder) responseItem(v value) bool {
 		}
 		d.result(id, output)
 	case "web_search_call", "file_search_call", "tool_search_call":
-		d.call(id, strings.TrimSuffix(kind, "_call"), v.Any("action", "queries", "arguments"))
-		d.result(id, value{})
+		d.Call(id, strings.TrimSuffix(kind, "_call"), v.Any("action", "queries", "arguments"))
+		d.result(id, Value{})
 	case "mcp_call":
-		d.functionCall(id, v)
+		d.FunctionCall(id, v)
 		if r := d.result(id, v.Any("error", "output")); v.Get("error").Exists() {
-			r.host = Failed
+			r.Host = Failed
 		}
 	case "compaction":
-		d.say(Summary, "")
+		d.Say(Summary, "")
 	default:
 		return false
 	}

@@ -5,19 +5,18 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/doneyet-dev/doneyet/internal/hosts"
+	"github.com/doneyet-dev/doneyet/internal/hosts/hoststest"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 )
 
-const samples = "../../testdata/hosts"
-
 // lastTurn takes any prompt but a bare assent for a new objective.
-var lastTurn = transcript.Options{Opens: func(e transcript.Event) bool {
+var lastTurn = transcript.Options{Hosts: hosts.Readers(), Opens: func(e transcript.Event) bool {
 	return !e.MidTurn && e.Text != "yes" && e.Text != "Carry on."
 }}
 
@@ -28,6 +27,7 @@ func parse(t testing.TB, text string) *transcript.Conversation {
 
 func parseWith(t testing.TB, data []byte, o transcript.Options) *transcript.Conversation {
 	t.Helper()
+	o.Hosts = hosts.Readers()
 	c, err := transcript.Parse(t.Context(), data, o)
 	if err != nil {
 		t.Fatal(err)
@@ -37,7 +37,7 @@ func parseWith(t testing.TB, data []byte, o transcript.Options) *transcript.Conv
 
 func sample(t testing.TB, name string) []byte {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join(samples, name))
+	data, err := os.ReadFile(hoststest.Sample(name))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,12 +48,12 @@ func sample(t testing.TB, name string) []byte {
 func sampleNames(t testing.TB, hosts ...string) (names []string) {
 	t.Helper()
 	for _, host := range hosts {
-		paths, _ := filepath.Glob(filepath.Join(samples, host, "*.jsonl"))
+		paths := hoststest.Samples(host + "/*.jsonl")
 		if len(paths) == 0 {
 			t.Fatalf("no samples of %s", host)
 		}
 		for _, p := range paths {
-			names = append(names, filepath.Base(filepath.Dir(p))+"/"+filepath.Base(p))
+			names = append(names, hoststest.NameOf(p))
 		}
 	}
 	return names

@@ -9,7 +9,7 @@ import (
 type history struct {
 	file    *file
 	options Options
-	records []*record
+	records []*Record
 	// aged counts the records to which each tier has been applied.
 	aged   [len(tiers)]int
 	weight int
@@ -20,7 +20,7 @@ type history struct {
 }
 
 // add appends r. No window will be asked for that ends before settled.
-func (h *history) add(r *record, settled int64) {
+func (h *history) add(r *Record, settled int64) {
 	h.records = append(h.records, r)
 	h.weight += r.weight()
 	if r.end.Offset-h.tidied < maxRewind/2 || h.file.format == nil {
@@ -65,7 +65,7 @@ func (h *history) age(end int64) {
 
 // upTo returns the past as it stood when the text had the given size.
 func (h *history) upTo(size int64) prefix {
-	n, _ := slices.BinarySearchFunc(h.records, size, func(r *record, size int64) int { return cmp.Compare(r.pos.Offset, size) })
+	n, _ := slices.BinarySearchFunc(h.records, size, func(r *Record, size int64) int { return cmp.Compare(r.pos.Offset, size) })
 	return prefix{h.records[:n], !h.dropped}
 }
 
@@ -83,11 +83,11 @@ func (h *history) final(size int64) *window {
 
 // A prefix is a past in memory, oldest first.
 type prefix struct {
-	records []*record
+	records []*Record
 	whole   bool
 }
 
-func (p prefix) at(i int, floor int64) *record {
+func (p prefix) at(i int, floor int64) *Record {
 	if i >= len(p.records) {
 		return nil
 	}

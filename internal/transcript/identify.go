@@ -13,35 +13,36 @@ import (
 
 // A file is what is known of a transcript as a whole.
 type file struct {
+	readers readers
 	// document means that the records are a list in one JSON value. Its format
 	// is nil until the first of them has been read.
 	document bool
-	format   *format
+	format   *Reader
 
 	// about and standing come from the head: which session this is, and the
 	// system messages that hold throughout it.
-	about    about
-	standing []*record
+	about    About
+	standing []*Record
 	// sidechain means that the file is a subagent's own.
 	sidechain bool
 	// header is a document's other members and lines its length, once all of it has been read.
-	header *record
+	header *Record
 	lines  int
 }
 
 // identify takes a bounded look at the head of src, and if need be at its tail.
-func identify(src *source.Source) (*file, error) {
+func (all readers) identify(src *source.Source) (*file, error) {
 	head := source.Block{Data: src.Head, Line: 1}.SkipBOM()
 	text := bytes.TrimSpace(head.Data)
 	if len(text) == 0 && src.Size <= source.HeadSize {
 		return nil, fmt.Errorf("%w: the input is empty", ErrFormat)
 	}
 	if opensDocument(text) {
-		return &file{document: true}, nil
+		return &file{readers: all, document: true}, nil
 	}
-	f := &file{format: formatIn(head)}
+	f := &file{readers: all, format: all.in(head)}
 	if f.format == nil {
-		f.format = formatAtEnd(src)
+		f.format = all.atEnd(src)
 	}
 	if f.format != nil {
 		f.readHead(head)
@@ -51,19 +52,19 @@ func identify(src *source.Source) (*file, error) {
 	var p rawjson.Parser
 	switch v, _, err := p.Parse(text); {
 	case err != nil && bytes.HasPrefix(text, []byte("{")), v.Get("messages").Raw() != nil:
-		return &file{document: true}, nil
+		return &file{readers: all, document: true}, nil
 	case err != nil && !errors.Is(err, rawjson.ErrShort):
-		return nil, fmt.Errorf("%w; this does not begin as JSON", errUnknownFormat())
+		return nil, fmt.Errorf("%w; this does not begin as JSON", all.errUnknown())
 	case v.Get("transcript_path").Exists():
 		return nil, fmt.Errorf(`%w: it is a hook's payload, whose "transcript_path" names the transcript`, ErrFormat)
 	}
-	return nil, errUnknownFormat()
+	return nil, all.errUnknown()
 }
 
-func errUnknownFormat() error {
+func (all readers) errUnknown() error {
 	var names []string
-	for _, f := range formats() {
-		names = append(names, string(f.name))
+	for _, f := range all {
+		names = append(names, string(f.Name))
 	}
 	return fmt.Errorf(`%w: expected an agent's session file, a list of messages, or an object with "messages" (formats: %s)`,
 		ErrFormat, strings.Join(names, ", "))
@@ -93,23 +94,23 @@ func opensDocument(text []byte) bool {
 	return errors.Is(doc.object(true), found)
 }
 
-func formatIn(b source.Block) (f *format) {
+func (all readers) in(b source.Block) (f *Reader) {
 	var p rawjson.Parser
-	eachValue(&p, b, func(v value, _, _ Position) bool {
-		f = formatOf(v)
+	eachValue(&p, b, func(v Value, _, _ Position) bool {
+		f = all.of(v)
 		return f == nil
 	})
 	return f
 }
 
-func formatAtEnd(src *source.Source) *format {
+func (all readers) atEnd(src *source.Source) *Reader {
 	back, err := src.Backward(false)
 	for err == nil {
 		var b source.Block
 		if b, err = back.Prev(src.Size - maxRewind); len(b.Data) == 0 {
 			break
 		}
-		if f := formatIn(b); f != nil {
+		if f := all.in(b); f != nil {
 			return f
 		}
 	}
@@ -118,22 +119,22 @@ func formatAtEnd(src *source.Source) *format {
 
 // readHead decodes what comes before the conversation's first words.
 func (f *file) readHead(head source.Block) {
-	d := &decoder{format: f.format}
-	eachValue(&d.parser, head, func(v value, start, end Position) bool {
+	d := &Decoder{format: f.format}
+	eachValue(&d.parser, head, func(v Value, start, end Position) bool {
 		r := d.record(v, start, end)
 		if r == nil {
 			return true
 		}
 		f.note(r)
-		f.sidechain = r.side
-		return !r.has(User, Agent, Action)
+		f.sidechain = r.Side
+		return !r.Has(User, Agent, Action)
 	})
 }
 
 // note keeps what r says of the whole session.
-func (f *file) note(r *record) {
-	f.about.update(r.about)
-	if !r.has(System) {
+func (f *file) note(r *Record) {
+	f.about.update(r.About)
+	if !r.Has(System) {
 		return
 	}
 	if len(f.standing) == maxStanding { // the first and the latest matter most

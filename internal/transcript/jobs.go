@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/doneyet-dev/doneyet/internal/transcript/rawjson"
+	"github.com/doneyet-dev/doneyet/internal/transcript/scan"
 )
 
 // jobs is the background work that has not ended.
@@ -19,48 +20,48 @@ type jobs struct {
 }
 
 type job struct {
-	*slot
+	*Slot
 	pos   Position
 	wakes bool
 }
 
-func (j *jobs) start(s *slot, r *result, pos Position) {
+func (j *jobs) start(s *Slot, r *Result, pos Position) {
 	if j.running == nil {
 		j.running = map[string]job{}
 	}
-	s.Job = cmp.Or(r.job, s.Job, "call-"+strconv.FormatInt(pos.Offset, 10))
-	j.running[s.Job] = job{s, pos, r.wakes}
+	s.Job = cmp.Or(r.Job, s.Job, "call-"+strconv.FormatInt(pos.Offset, 10))
+	j.running[s.Job] = job{s, pos, r.Wakes}
 }
 
 // forget drops the job that s started, now that s has its final result.
-func (j *jobs) forget(s *slot) {
-	if j.running[s.Job].slot == s {
+func (j *jobs) forget(s *Slot) {
+	if j.running[s.Job].Slot == s {
 		delete(j.running, s.Job)
 	}
 }
 
 // finish gives the call that started a job its outcome.
 func (j *jobs) finish(id string, outcome Outcome, exit int, pos Position) {
-	if s := j.running[id].slot; s != nil {
+	if s := j.running[id].Slot; s != nil {
 		s.Outcome, s.ExitCode, s.ResultPos = outcome, exit, pos
 		delete(j.running, id)
 	}
 }
 
 // polled passes what a Poll found to the call that started its job.
-func (j *jobs) polled(poll *slot, r *result) {
-	s := j.running[poll.Job].slot
+func (j *jobs) polled(poll *Slot, r *Result) {
+	s := j.running[poll.Job].Slot
 	switch {
 	case s == nil:
 	case poll.kills:
 		if poll.Outcome != Failed {
 			j.finish(poll.Job, Returned, 0, poll.ResultPos)
 		}
-	case poll.Outcome != Failed || r.coded || r.over:
-		if r.text != "" {
-			s.Output = rawjson.Ends(s.Output+"\n"+r.text, max(len(s.Output), len(r.text), labelLimit))
+	case poll.Outcome != Failed || r.Coded || r.over:
+		if r.Text != "" {
+			s.Output = rawjson.Ends(s.Output+"\n"+r.Text, max(len(s.Output), len(r.Text), LabelLimit))
 		}
-		if r.coded || r.over {
+		if r.Coded || r.over {
 			j.finish(poll.Job, poll.Outcome, poll.ExitCode, poll.ResultPos)
 		}
 	}
@@ -77,11 +78,11 @@ func (j *jobs) wakeUps() []WakeUp {
 	return wakeUps
 }
 
-// jobEnded notes that the host reports the end of a job. The report may give an exit code.
-func (d *decoder) jobEnded(id, status, report string) {
+// JobEnded notes that the host reports the end of a job. The report may give an exit code.
+func (d *Decoder) JobEnded(id, status, report string) {
 	if outcome, exit, ok := jobOutcome(status, report); ok {
-		id = own(id, labelLimit)
-		d.then(func(b *builder) { b.jobs.finish(id, outcome, exit, b.pos) })
+		id = Own(id, LabelLimit)
+		d.Then(func(b *Builder) { b.jobs.finish(id, outcome, exit, b.Pos) })
 	}
 }
 
@@ -103,14 +104,14 @@ func jobOutcome(status, report string) (outcome Outcome, exit int, ended bool) {
 
 // endedIn ends the jobs that a short message from the host names as having ended.
 func (j *jobs) endedIn(message string, pos Position) {
-	if len(j.running) == 0 || len(message) > labelLimit || leadingTag(message) == "command_sessions" {
+	if len(j.running) == 0 || len(message) > LabelLimit || scan.LeadingTag(message) == "command_sessions" {
 		return
 	}
-	words := strings.FieldsFunc(firstLine(message), func(r rune) bool {
+	words := strings.FieldsFunc(scan.FirstLine(message), func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-'
 	})
 	for i, id := range words {
-		if j.running[id].slot == nil {
+		if j.running[id].Slot == nil {
 			continue
 		}
 		for _, word := range words[i+1:] {
@@ -124,3 +125,6 @@ func (j *jobs) endedIn(message string, pos Position) {
 		}
 	}
 }
+
+// Starter returns the call that started a job which has not ended, or nil.
+func (b *Builder) Starter(job string) *Slot { return b.jobs.running[job].Slot }

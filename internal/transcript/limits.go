@@ -36,14 +36,14 @@ const (
 
 // How many bytes are kept of each kind of text: half from its start, half from its end.
 const (
-	promptLimit  = 256 << 10
-	replyLimit   = 128 << 10
-	commandLimit = 32 << 10
-	textLimit    = 16 << 10 // tool output, edits, reasoning, injected text
-	inputLimit   = 2 << 10
-	labelLimit   = 1 << 10 // paths, names, todos, error messages
-	// wholeLimit is for text that is searched or taken apart before it is clipped.
-	wholeLimit = 4 << 20
+	PromptLimit  = 256 << 10
+	ReplyLimit   = 128 << 10
+	CommandLimit = 32 << 10
+	TextLimit    = 16 << 10 // tool output, edits, reasoning, injected text
+	InputLimit   = 2 << 10
+	LabelLimit   = 1 << 10 // paths, names, todos, error messages
+	// WholeLimit is for text that is searched or taken apart before it is clipped.
+	WholeLimit = 4 << 20
 )
 
 // A tier shortens the text of records that lie far from the end.

@@ -13,7 +13,7 @@ import (
 
 // eachValue calls visit for each record in b, until it returns false. A broken
 // record is a missing value. The end is as in Stop.End.
-func eachValue(p *rawjson.Parser, b source.Block, visit func(v value, start, end Position) bool) {
+func eachValue(p *rawjson.Parser, b source.Block, visit func(v Value, start, end Position) bool) {
 	for len(b.Data) > 0 {
 		var part source.Block
 		part, b = b.Cut(0)
@@ -27,7 +27,7 @@ func eachValue(p *rawjson.Parser, b source.Block, visit func(v value, start, end
 			start := Position{Offset: part.Offset, Line: part.Line}
 			v, n, err := p.Parse(part.Data)
 			if err != nil || !v.IsObject() {
-				v, n = value{}, brokenLength(part.Data, margin)
+				v, n = Value{}, brokenLength(part.Data, margin)
 			}
 			part = part.Skip(n)
 			end := Position{Line: part.Line}
@@ -69,9 +69,9 @@ func lineEnding(data []byte) int {
 const minShare = 128 << 10
 
 // A crew is the decoders that share the work on a block.
-type crew []decoder
+type crew []Decoder
 
-func newCrew(f *format, parallel bool) crew {
+func newCrew(f *Reader, parallel bool) crew {
 	c := make(crew, 1)
 	if parallel {
 		c = make(crew, min(runtime.GOMAXPROCS(0), 16))
@@ -83,12 +83,12 @@ func newCrew(f *format, parallel bool) crew {
 }
 
 // decode returns the records of b, oldest first.
-func (c crew) decode(b source.Block) []*record {
+func (c crew) decode(b source.Block) []*Record {
 	shares := min(len(c), len(b.Data)/minShare)
 	if shares <= 1 {
 		return c[0].block(b)
 	}
-	records, panics := make([][]*record, shares), make([]any, shares)
+	records, panics := make([][]*Record, shares), make([]any, shares)
 	var wg sync.WaitGroup
 	for i := range shares {
 		var share source.Block
@@ -107,8 +107,8 @@ func (c crew) decode(b source.Block) []*record {
 	return slices.Concat(records...)
 }
 
-func (d *decoder) block(b source.Block) (records []*record) {
-	eachValue(&d.parser, b, func(v value, start, end Position) bool {
+func (d *Decoder) block(b source.Block) (records []*Record) {
+	eachValue(&d.parser, b, func(v Value, start, end Position) bool {
 		r := d.record(v, start, end)
 		switch {
 		case r == nil:
@@ -123,7 +123,7 @@ func (d *decoder) block(b source.Block) (records []*record) {
 }
 
 // readForward passes every record to visit, and returns the size of the text.
-func (f *file) readForward(ctx context.Context, src *source.Source, parallel bool, visit func(*record) error) (int64, error) {
+func (f *file) readForward(ctx context.Context, src *source.Source, parallel bool, visit func(*Record) error) (int64, error) {
 	if f.document {
 		return f.readDocument(ctx, src, visit)
 	}
@@ -162,11 +162,11 @@ type tail struct {
 	in      *source.Backward
 	crew    crew
 	size    int64
-	records []*record // newest first
+	records []*Record // newest first
 	err     error
 }
 
-func (t *tail) at(i int, floor int64) *record {
+func (t *tail) at(i int, floor int64) *Record {
 	for i >= len(t.records) {
 		if t.err == nil {
 			t.err = t.ctx.Err()

@@ -12,7 +12,7 @@ import (
 const maxStrangers = 1000
 
 // readDocument is readForward for a document.
-func (f *file) readDocument(ctx context.Context, src *source.Source, visit func(*record) error) (int64, error) {
+func (f *file) readDocument(ctx context.Context, src *source.Source, visit func(*Record) error) (int64, error) {
 	if src.Size > MaxDocument {
 		return 0, errLongDocument
 	}
@@ -32,8 +32,8 @@ func (f *file) readDocument(ctx context.Context, src *source.Source, visit func(
 // A listReader decodes a document's records.
 type listReader struct {
 	file    *file
-	visit   func(*record) error
-	decoder decoder
+	visit   func(*Record) error
+	decoder Decoder
 	// strangers counts the unknown records, and firstStranger describes the first.
 	strangers     int
 	firstStranger error
@@ -43,10 +43,10 @@ type listReader struct {
 	lostReply error
 }
 
-func (l *listReader) record(v value, start, end Position) error {
+func (l *listReader) record(v Value, start, end Position) error {
 	f := l.file
 	if f.format == nil {
-		f.format = formatOf(v)
+		f.format = f.readers.of(v)
 		l.decoder.format = f.format
 	}
 	vetted := f.format != nil && f.format.vet != nil
@@ -55,16 +55,16 @@ func (l *listReader) record(v value, start, end Position) error {
 			return malformed(start, err)
 		}
 	}
-	var r *record
+	var r *Record
 	switch {
 	case f.format != nil:
 		if r = l.decoder.record(v, start, end); r == nil {
 			return nil
 		}
 	case l.strangers == maxStrangers:
-		return errUnknownFormat()
+		return f.readers.errUnknown()
 	default:
-		r = &record{pos: start, end: end, skipped: 1}
+		r = &Record{pos: start, end: end, skipped: 1}
 	}
 	if r.skipped > 0 {
 		if l.strangers++; l.strangers == 1 {
@@ -74,9 +74,9 @@ func (l *listReader) record(v value, start, end Position) error {
 			l.lostReply = malformed(start, notAMessage(v))
 		}
 	}
-	if r.has(Agent, Action) {
+	if r.Has(Agent, Action) {
 		l.acted, l.answered, l.lostReply = true, true, nil
-	} else if r.has(User) {
+	} else if r.Has(User) {
 		l.answered, l.lostReply = false, nil
 	}
 	f.note(r)
@@ -91,15 +91,15 @@ func (l *listReader) finish(doc *document) error {
 	case f.format == nil && !doc.listed && root.Get("messages").Raw() != nil:
 		return fmt.Errorf(`%w: "messages" must be a list`, ErrFormat)
 	case f.format == nil && (!doc.listed || !doc.rooted):
-		return errUnknownFormat()
+		return f.readers.errUnknown()
 	case l.lostReply != nil, l.strangers > 0 && !l.acted: // skipping them would make the agent look silent
 		return cmp.Or(l.lostReply, l.firstStranger)
-	case f.format.header == nil || !doc.rooted:
+	case f.format.Header == nil || !doc.rooted:
 		return nil
 	}
-	f.header = &record{pos: Position{Line: 1}}
-	l.decoder.r = f.header
-	if err := f.format.header(&l.decoder, root); err != nil {
+	f.header = &Record{pos: Position{Line: 1}}
+	l.decoder.Record = f.header
+	if err := f.format.Header(&l.decoder, root); err != nil {
 		return fmt.Errorf("%w: %w", ErrFormat, err)
 	}
 	return nil

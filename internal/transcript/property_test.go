@@ -11,12 +11,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/doneyet-dev/doneyet/internal/hosts"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/transcript/transcripttest"
 )
 
 func replay(t testing.TB, data []byte, o transcript.Options) (stops []transcript.Stop) {
 	t.Helper()
+	o.Hosts = hosts.Readers()
 	err := transcript.Replay(t.Context(), bytes.NewReader(data), o, func(s transcript.Stop) error {
 		stops = append(stops, s)
 		return nil

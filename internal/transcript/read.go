@@ -18,8 +18,10 @@ var (
 	ErrTooLarge = source.ErrTooLarge
 )
 
-// Options say how far back to read.
+// Options say what to read, and how far back.
 type Options struct {
+	// Hosts read the hosts' own formats; hosts.Readers lists them.
+	Hosts []Reader
 	// Opens reports whether a User event starts a new objective. Reading ends at
 	// the latest one that does. With nil, everything is read.
 	Opens func(Event) bool
@@ -87,7 +89,7 @@ func readWindow(ctx context.Context, r io.Reader, o Options) (*window, error) {
 }
 
 func windowOf(ctx context.Context, src *source.Source, o Options) (*window, error) {
-	f, err := identify(src)
+	f, err := o.readers().identify(src)
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +97,7 @@ func windowOf(ctx context.Context, src *source.Source, o Options) (*window, erro
 		return f.readBackward(ctx, src, o)
 	}
 	h := &history{file: f, options: o}
-	size, err := f.readForward(ctx, src, true, func(r *record) error {
+	size, err := f.readForward(ctx, src, true, func(r *Record) error {
 		h.add(r, r.end.Offset)
 		return nil
 	})

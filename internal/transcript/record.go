@@ -9,28 +9,28 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/transcript/rawjson"
 )
 
-// A record is one decoded line or message, in no host's terms. It says nothing
+// A Record is one decoded line or message, in no host's terms. It says nothing
 // that depends on another record, so it reads the same from either direction.
-type record struct {
+type Record struct {
 	pos, end Position
-	items    []item
-	about    *about
+	Items    []Item
+	About    *About
 	// millis is the Unix time of a record that may end a turn.
 	millis int64
 
-	// id is the host's name for the record, and target the one that its jump refers to.
-	id, target key
-	jump       jump
-	// revises means that this is the new value of any earlier record with its id.
-	revises bool
-	// side marks a subagent's traffic in its parent's file.
-	side bool
-	// edge means that a turn starts or ends here, though no prompt need show it.
-	edge bool
-	// more means that the host says the agent's turn goes on after this text.
-	more bool
-	// ends means that the turn is over, as after an error, whatever came last in it.
-	ends bool
+	// ID is the host's name for the record, and target the one that its jump refers to.
+	ID, Target Key
+	Jump       jump
+	// Revises means that this is the new value of any earlier record with its id.
+	Revises bool
+	// Side marks a subagent's traffic in its parent's file.
+	Side bool
+	// Edge means that a turn starts or ends here, though no prompt need show it.
+	Edge bool
+	// More means that the host says the agent's turn goes on after this text.
+	More bool
+	// Ends means that the turn is over, as after an error, whatever came last in it.
+	Ends bool
 	// tier counts the tiers that have been applied.
 	tier uint8
 	// skipped counts the broken or unknown records that this one stands for.
@@ -42,95 +42,95 @@ type jump uint8
 
 const (
 	noJump jump = iota
-	// afterTarget: all since the target, which is this record's parent.
-	afterTarget
-	// afterTargetIfPrompt: the same, if a prompt is among them. Other gaps in the
+	// AfterTarget: all since the target, which is this record's parent.
+	AfterTarget
+	// AfterTargetIfPrompt: the same, if a prompt is among them. Other gaps in the
 	// chain come from work done in parallel.
-	afterTargetIfPrompt
-	// fromTarget: the target and all since.
-	fromTarget
-	// overTurns: the last turns, as many as target says.
-	overTurns
+	AfterTargetIfPrompt
+	// FromTarget: the target and all since.
+	FromTarget
+	// OverTurns: the last turns, as many as target says.
+	OverTurns
 )
 
-// A key is the hash of a host's id. The zero key is no id.
-type key uint64
+// A Key is the hash of a host's id. The zero key is no id.
+type Key uint64
 
-func keyOf(id value) key {
+func KeyOf(id Value) Key {
 	text := id.Scalar()
 	if len(text) == 0 {
 		return 0
 	}
 	h := fnv.New64a()
 	h.Write(text)
-	return key(h.Sum64())
+	return Key(h.Sum64())
 }
 
-// An about is what a record says of its session.
-type about struct {
+// An About is what a record says of its session.
+type About struct {
 	session, model, dir string
-	// fork is the session whose file holds this one's earlier history.
-	fork *fork
-	// attended and unattended are both false where the record does not say.
-	attended, unattended bool
+	// Fork is the session whose file holds this one's earlier history.
+	Fork *Fork
+	// Attended and unattended are both false where the record does not say.
+	Attended, Unattended bool
 }
 
-func (a *about) update(from *about) {
+func (a *About) update(from *About) {
 	if from == nil {
 		return
 	}
 	a.session, a.model, a.dir = cmp.Or(from.session, a.session), cmp.Or(from.model, a.model), cmp.Or(from.dir, a.dir)
-	a.fork = cmp.Or(a.fork, from.fork)
-	if from.attended || from.unattended {
-		a.attended, a.unattended = from.attended, from.unattended
+	a.Fork = cmp.Or(a.Fork, from.Fork)
+	if from.Attended || from.Unattended {
+		a.Attended, a.Unattended = from.Attended, from.Unattended
 	}
 }
 
-// An item is one thing that a record says: an event, a call's result, or a change of state.
-type item struct {
-	kind    Kind
+// An Item is one thing that a record says: an event, a call's result, or a change of state.
+type Item struct {
+	Kind    Kind
 	midTurn bool
-	// echo marks the less reliable copy of a message that the host writes twice.
-	echo bool
-	// expands marks a Notice that is the prompt of the slash command before it, if there is one.
-	expands bool
+	// Echo marks the less reliable copy of a message that the host writes twice.
+	Echo bool
+	// Expands marks a Notice that is the prompt of the slash command before it, if there is one.
+	Expands bool
 
-	text, command string
-	// id pairs a call with its result.
-	id     key
-	call   *call
-	result *result
-	// apply, if set, runs once the event has been added. It takes the place of
+	Text, Command string
+	// ID pairs a call with its result.
+	ID     Key
+	Call   *Use
+	Result *Result
+	// Apply, if set, runs once the event has been added. It takes the place of
 	// the usual pairing of a result.
-	apply func(*builder, *item)
+	Apply func(*Builder, *Item)
 }
 
-// A call is a Call as it was made, with what only the builder needs.
-type call struct {
-	name, input, command, path, job string
-	changes                         []FileChange
-	todos                           *todoEdit
-	tool                            Tool
+// A Use is a Call as it was made, with what only the builder needs.
+type Use struct {
+	Name, Input, Command, path, Job string
+	Changes                         []FileChange
+	Todos                           *TodoEdit
+	Tool                            Tool
 	keystrokes                      bool
-	// background means that the arguments ask for it; kills, that the call ends its job.
-	background, kills bool
+	// Background means that the arguments ask for it; kills, that the call ends its job.
+	Background, kills bool
 }
 
-func (r *record) has(kinds ...Kind) bool {
-	return slices.ContainsFunc(r.items, func(it item) bool { return slices.Contains(kinds, it.kind) })
+func (r *Record) Has(kinds ...Kind) bool {
+	return slices.ContainsFunc(r.Items, func(it Item) bool { return slices.Contains(kinds, it.Kind) })
 }
 
-func (r *record) hasResult() bool {
-	return slices.ContainsFunc(r.items, func(it item) bool { return it.result != nil })
+func (r *Record) hasResult() bool {
+	return slices.ContainsFunc(r.Items, func(it Item) bool { return it.Result != nil })
 }
 
-// hasPrompt reports whether the user starts a turn here.
-func (r *record) hasPrompt() bool {
-	return slices.ContainsFunc(r.items, func(it item) bool { return it.kind == User && !it.midTurn && !it.echo })
+// HasPrompt reports whether the user starts a turn here.
+func (r *Record) HasPrompt() bool {
+	return slices.ContainsFunc(r.Items, func(it Item) bool { return it.Kind == User && !it.midTurn && !it.Echo })
 }
 
 // above returns r unless it starts before floor.
-func (r *record) above(floor int64) *record {
+func (r *Record) above(floor int64) *Record {
 	if r.pos.Offset < floor {
 		return nil
 	}
@@ -138,17 +138,17 @@ func (r *record) above(floor int64) *record {
 }
 
 // textSize counts the bytes of conversation in r.
-func (r *record) textSize() int {
+func (r *Record) textSize() int {
 	n := 0
-	for i := range r.items {
-		it := &r.items[i]
-		n += len(it.text)
-		if it.result != nil {
-			n += len(it.result.text)
+	for i := range r.Items {
+		it := &r.Items[i]
+		n += len(it.Text)
+		if it.Result != nil {
+			n += len(it.Result.Text)
 		}
-		if c := it.call; c != nil {
-			n += len(c.input) + len(c.command) + c.todos.size()
-			for _, change := range c.changes {
+		if c := it.Call; c != nil {
+			n += len(c.Input) + len(c.Command) + c.Todos.size()
+			for _, change := range c.Changes {
 				n += len(change.Path) + len(change.Old) + len(change.New)
 			}
 		}
@@ -157,48 +157,48 @@ func (r *record) textSize() int {
 }
 
 // weight estimates the memory that r takes, with the events built from it.
-func (r *record) weight() int { return 100 + 250*len(r.items) + r.textSize() }
+func (r *Record) weight() int { return 100 + 250*len(r.Items) + r.textSize() }
 
 // age shortens r's text as befits its distance from end. What the user wrote,
 // and what the host said of the whole session, stay whole.
-func (r *record) age(end int64) {
+func (r *Record) age(end int64) {
 	for ; int(r.tier) < len(tiers) && end-r.end.Offset > tiers[r.tier].distance; r.tier++ {
 		limit := tiers[r.tier].limit
-		for i := range r.items {
-			it := &r.items[i]
-			if it.kind != User && it.kind != System && it.kind != Nudge && !it.expands {
-				shorten(&it.text, limit)
+		for i := range r.Items {
+			it := &r.Items[i]
+			if it.Kind != User && it.Kind != System && it.Kind != Nudge && !it.Expands {
+				Shorten(&it.Text, limit)
 			}
-			if it.result != nil {
-				shorten(&it.result.text, limit)
+			if it.Result != nil {
+				Shorten(&it.Result.Text, limit)
 			}
-			if it.call != nil {
-				it.call.age(limit)
+			if it.Call != nil {
+				it.Call.age(limit)
 			}
 		}
 	}
 }
 
-func (c *call) age(limit int) {
-	if shorten(&c.input, limit/3); c.command != "" || c.path != "" || c.changes != nil {
-		c.input = "" // it says no more than they do
+func (c *Use) age(limit int) {
+	if Shorten(&c.Input, limit/3); c.Command != "" || c.path != "" || c.Changes != nil {
+		c.Input = "" // it says no more than they do
 	}
-	shorten(&c.command, 3*limit)
-	c.changes = slices.Clone(c.changes) // an earlier stop's Conversation may share them
-	for i := range c.changes {
-		shorten(&c.changes[i].Old, limit/2)
-		shorten(&c.changes[i].New, limit/2)
+	Shorten(&c.Command, 3*limit)
+	c.Changes = slices.Clone(c.Changes) // an earlier stop's Conversation may share them
+	for i := range c.Changes {
+		Shorten(&c.Changes[i].Old, limit/2)
+		Shorten(&c.Changes[i].New, limit/2)
 	}
 }
 
-func shorten(s *string, limit int) {
+func Shorten(s *string, limit int) {
 	if len(*s) > limit {
 		*s = rawjson.Ends(*s, limit)
 	}
 }
 
-// own returns a clipped copy of s, which does not keep a larger text alive.
-func own(s string, limit int) string {
+// Own returns a clipped copy of s, which does not keep a larger text alive.
+func Own(s string, limit int) string {
 	if len(s) > limit {
 		return rawjson.Ends(s, limit)
 	}

@@ -32,7 +32,7 @@ func Replay(ctx context.Context, r io.Reader, o Options, visit func(Stop) error)
 	if err != nil {
 		return err
 	}
-	f, err := identify(src)
+	f, err := o.readers().identify(src)
 	if err != nil {
 		return err
 	}
@@ -49,7 +49,7 @@ type replay struct {
 	history
 	visit func(Stop) error
 	// last is the record that ends the turn, unless the agent goes on.
-	last *record
+	last *Record
 	// waiting is the latest stop, until it is known what the user typed next.
 	waiting *Stop
 	// seen tells a stop from the copy that a host makes when it rewrites its history.
@@ -57,12 +57,12 @@ type replay struct {
 }
 
 type sighting struct {
-	id     key
+	id     Key
 	millis int64
 }
 
-func (p *replay) add(r *record) error {
-	if !r.side || p.file.sidechain {
+func (p *replay) add(r *Record) error {
+	if !r.Side || p.file.sidechain {
 		if err := p.observe(r); err != nil {
 			return err
 		}
@@ -75,31 +75,31 @@ func (p *replay) add(r *record) error {
 	return nil
 }
 
-func (p *replay) observe(r *record) error {
-	if r.ends {
+func (p *replay) observe(r *Record) error {
+	if r.Ends {
 		p.last = r
 	}
-	if r.has(Interrupt) {
+	if r.Has(Interrupt) {
 		p.last = nil
 	}
-	if p.last != nil && p.last != r && (r.edge || r.hasPrompt() || r.has(Nudge)) {
+	if p.last != nil && p.last != r && (r.Edge || r.HasPrompt() || r.Has(Nudge)) {
 		if err := p.stop(); err != nil {
 			return err
 		}
 	}
-	for i := range r.items {
-		switch it := &r.items[i]; {
-		case it.kind == User && !it.echo && p.waiting != nil:
+	for i := range r.Items {
+		switch it := &r.Items[i]; {
+		case it.Kind == User && !it.Echo && p.waiting != nil:
 			if !it.midTurn {
-				p.waiting.Next = strings.TrimSpace(it.command + " " + it.text)
+				p.waiting.Next = strings.TrimSpace(it.Command + " " + it.Text)
 			}
 			if err := p.flush(); err != nil {
 				return err
 			}
-		case r.ends:
-		case it.kind == Agent && !r.more, it.kind == Action && it.call.tool == Finish:
+		case r.Ends:
+		case it.Kind == Agent && !r.More, it.Kind == Action && it.Call.Tool == Finish:
 			p.last = r
-		case it.kind == Agent, it.kind == Action:
+		case it.Kind == Agent, it.Kind == Action:
 			p.last = nil
 		}
 	}
@@ -110,7 +110,7 @@ func (p *replay) observe(r *record) error {
 func (p *replay) stop() error {
 	r := p.last
 	p.last = nil
-	if s := (sighting{r.id, r.millis}); r.id != 0 {
+	if s := (sighting{r.ID, r.millis}); r.ID != 0 {
 		if p.seen[s] {
 			return nil
 		}
@@ -158,10 +158,10 @@ func (p *replay) finishDocument(size int64) error {
 	var millis int64
 	acted := false
 	for _, r := range slices.Backward(p.records) {
-		if !acted && r.hasPrompt() && !r.has(Agent, Action) {
+		if !acted && r.HasPrompt() && !r.Has(Agent, Action) {
 			return nil
 		}
-		acted = acted || r.ends || r.has(Agent, Action)
+		acted = acted || r.Ends || r.Has(Agent, Action)
 		if millis = r.millis; millis != 0 {
 			break
 		}

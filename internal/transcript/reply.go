@@ -38,6 +38,6 @@ func (c *Conversation) AddReply(reply string) {
 	if c.EndsWithReply(reply) {
 		return
 	}
-	c.Events = append(c.Events, Event{Kind: Agent, Text: own(strings.TrimSpace(reply), replyLimit), Pos: Position{Offset: c.Size}})
+	c.Events = append(c.Events, Event{Kind: Agent, Text: Own(strings.TrimSpace(reply), ReplyLimit), Pos: Position{Offset: c.Size}})
 	c.Ending, c.EndingText = Finished, ""
 }

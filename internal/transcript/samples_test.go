@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/doneyet-dev/doneyet/internal/hosts"
+	"github.com/doneyet-dev/doneyet/internal/hosts/hoststest"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 )
 
@@ -91,7 +93,7 @@ func TestSamples(t *testing.T) {
 // The hook's payload is the host's own account of the same stop.
 func TestSamplesAgreeWithHookPayloads(t *testing.T) {
 	for _, name := range sampleNames(t, "claude-code", "codex") {
-		raw, err := os.ReadFile(filepath.Join(samples, strings.TrimSuffix(name, ".jsonl")+".hook.json"))
+		raw, err := os.ReadFile(hoststest.Sample(strings.TrimSuffix(name, ".jsonl") + ".hook.json"))
 		if err != nil || strings.Contains(name, "api_error") || strings.Contains(name, "subagent_child") {
 			continue // the file was captured at another time
 		}
@@ -166,7 +168,7 @@ func TestCodexForkReadsItsParent(t *testing.T) {
 	write(t, filepath.Join(sessions, "2026/01/04/rollout-2026-01-04T09-00-00-"+id+".jsonl"), append(parent, later...))
 	path := write(t, filepath.Join(sessions, "2026/01/05/rollout-child.jsonl"), child)
 
-	o := transcript.Options{Opens: func(e transcript.Event) bool { return e.Text == "Second question." }}
+	o := transcript.Options{Hosts: hosts.Readers(), Opens: func(e transcript.Event) bool { return e.Text == "Second question." }}
 	c, err := transcript.ReadFile(t.Context(), path, o)
 	if err != nil {
 		t.Fatal(err)

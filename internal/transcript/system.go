@@ -5,19 +5,20 @@ import (
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/transcript/rawjson"
+	"github.com/doneyet-dev/doneyet/internal/transcript/scan"
 )
 
-// system adds a system or developer message, with what the host states in it.
+// System adds a system or developer message, with what the host states in it.
 // Nothing in any other role can state these things.
-func (d *decoder) system(text string) {
+func (d *Decoder) System(text string) {
 	text = strings.TrimSpace(text)
-	tag := leadingTag(text)
+	tag := scan.LeadingTag(text)
 	if _, isNudge := nudgeIn(text, strings.ReplaceAll(tag, "_", "-")); isNudge || tag == "turn_aborted" || strings.HasSuffix(tag, "-notification") {
-		d.injected(text)
+		d.Injected(text)
 		return
 	}
 	if isSummary(text) || isHeadedSummary(text) || isLabelledCompacted(text) {
-		d.say(Summary, text)
+		d.Say(Summary, text)
 		return
 	}
 	if text == "" {
@@ -26,28 +27,28 @@ func (d *decoder) system(text string) {
 	disabled, hasPolicy := policyIn(text)
 	wakes := promisesWakeUp(text)
 	planning, hasMode := planModeIn(text)
-	d.say(System, text)
-	d.r.items[len(d.r.items)-1].apply = func(b *builder, it *item) {
+	d.Say(System, text)
+	d.Record.Items[len(d.Record.Items)-1].Apply = func(b *Builder, it *Item) {
 		if hasPolicy {
-			b.c.Disabled = slices.Clone(disabled)
+			b.Conversation.Disabled = slices.Clone(disabled)
 		}
 		if hasMode {
-			b.c.PlanMode = planning
+			b.Conversation.PlanMode = planning
 		}
 		b.jobs.promised = b.jobs.promised || wakes
-		b.jobs.endedIn(it.text, b.pos)
+		b.jobs.endedIn(it.Text, b.Pos)
 	}
 }
 
 // isLabelledCompacted recognises a bracketed label, in any of several languages,
 // which says that the earlier conversation was compacted.
 func isLabelledCompacted(text string) bool {
-	if !hasAnyPrefix(text, "[", "【", "(", "（") {
+	if !scan.HasAnyPrefix(text, "[", "【", "(", "（") {
 		return false
 	}
-	line := firstLine(text)
+	line := scan.FirstLine(text)
 	label := strings.ToLower(line[:max(0, strings.IndexAny(line, "]】)）"))])
-	return containsAny(label, "compact", "compress", "summar", "压缩", "壓縮", "摘要", "圧縮", "要約", "압축", "요약",
+	return scan.ContainsAny(label, "compact", "compress", "summar", "压缩", "壓縮", "摘要", "圧縮", "要約", "압축", "요약",
 		"resum", "résum", "zusammen", "komprim", "сжат")
 }
 
@@ -58,14 +59,14 @@ func policyIn(text string) (disabled []string, ok bool) {
 	if i < 0 {
 		return nil, false
 	}
-	v, _, err := new(rawjson.Parser).Parse([]byte(tagged(text[i:], tag)))
+	v, _, err := new(rawjson.Parser).Parse([]byte(scan.Tagged(text[i:], tag)))
 	if err != nil {
 		return nil, false
 	}
 	return disabledIn(v.Get("capability_policy").Or(v)), true
 }
 
-func disabledIn(policy value) (disabled []string) {
+func disabledIn(policy Value) (disabled []string) {
 	for family := range policy.Get("disabled").Elements() {
 		if word := family.Word(); word != "" {
 			disabled = append(disabled, word)
@@ -76,8 +77,8 @@ func disabledIn(policy value) (disabled []string) {
 
 // promisesWakeUp looks for a sentence which says that the end of background work restarts the agent.
 func promisesWakeUp(text string) bool {
-	if containsAny(text, "后台", "後台", "背景") {
-		return containsAny(text, "唤醒你", "喚醒你", "自动唤醒", "自動喚醒", "会通知你", "會通知你", "自动通知", "自動通知") && !containsAny(text, "不会", "不會")
+	if scan.ContainsAny(text, "后台", "後台", "背景") {
+		return scan.ContainsAny(text, "唤醒你", "喚醒你", "自动唤醒", "自動喚醒", "会通知你", "會通知你", "自动通知", "自動通知") && !scan.ContainsAny(text, "不会", "不會")
 	}
 	if !strings.Contains(text, "ackground") {
 		return false
@@ -110,16 +111,16 @@ func wakeVerb(sentence string) int {
 // isNegated reports whether the clause that ends lead is a negative one.
 func isNegated(lead string) bool {
 	clause := " " + lead[strings.LastIndexAny(lead, ",:")+1:]
-	return containsAny(clause, " not ", "n't ", " never ", " no ", " nothing ", " nobody ", " cannot ")
+	return scan.ContainsAny(clause, " not ", "n't ", " never ", " no ", " nothing ", " nobody ", " cannot ")
 }
 
 func planModeIn(text string) (on, stated bool) {
-	start := strings.ToLower(firstLine(text))
+	start := strings.ToLower(scan.FirstLine(text))
 	switch {
 	case !strings.Contains(start, "plan"):
-	case containsAny(start, "exited plan mode", "plan mode is off", "plan mode has ended", "no longer in plan mode"):
+	case scan.ContainsAny(start, "exited plan mode", "plan mode is off", "plan mode has ended", "no longer in plan mode"):
 		return false, true
-	case hasAnyPrefix(start, "plan mode is active", "plan mode is on.", "you are in plan mode", "you are now in plan mode"):
+	case scan.HasAnyPrefix(start, "plan mode is active", "plan mode is on.", "you are in plan mode", "you are now in plan mode"):
 		return true, true
 	}
 	return false, false

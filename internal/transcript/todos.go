@@ -4,33 +4,35 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/transcript/scan"
 )
 
-// A todoEdit is one change to the agent's list.
-type todoEdit struct {
-	mode  todoMode
-	items []todoItem
+// A TodoEdit is one change to the agent's list.
+type TodoEdit struct {
+	Mode  todoMode
+	Items []TodoItem
 }
 
 type todoMode uint8
 
 const (
-	replaceTodos todoMode = iota // the items are the whole list
-	mergeTodos                   // they change the items with their ids, or are new
+	ReplaceTodos todoMode = iota // the items are the whole list
+	MergeTodos                   // they change the items with their ids, or are new
 	createTodo                   // one new item, whose id is in the call's result
-	refreshTodos                 // the host's view of items that others may have changed
+	RefreshTodos                 // the host's view of items that others may have changed
 )
 
-// deleted is the status that takes an item off the list.
-const deleted = "deleted"
+// Deleted is the status that takes an item off the list.
+const Deleted = "deleted"
 
-// A todoItem leaves empty what it does not change.
-type todoItem struct{ id, content, status string }
+// A TodoItem leaves empty what it does not change.
+type TodoItem struct{ ID, Content, Status string }
 
-func (e *todoEdit) size() (n int) {
+func (e *TodoEdit) size() (n int) {
 	if e != nil {
-		for _, it := range e.items {
-			n += 48 + len(it.content)
+		for _, it := range e.Items {
+			n += 48 + len(it.Content)
 		}
 	}
 	return n
@@ -38,65 +40,65 @@ func (e *todoEdit) size() (n int) {
 
 // A todoStep is an edit, with the call that made it if there is one.
 type todoStep struct {
-	edit *todoEdit
-	slot *slot
+	edit *TodoEdit
+	slot *Slot
 	pos  Position
 }
 
-// todos notes an edit that no call made.
-func (d *decoder) todos(edit *todoEdit) {
-	if len(edit.items) > 0 || edit.mode == replaceTodos {
-		d.then(func(b *builder) { b.todos = append(b.todos, todoStep{edit: edit, pos: b.pos}) })
+// Todos notes an edit that no call made.
+func (d *Decoder) Todos(edit *TodoEdit) {
+	if len(edit.Items) > 0 || edit.Mode == ReplaceTodos {
+		d.Then(func(b *Builder) { b.todos = append(b.todos, todoStep{edit: edit, pos: b.Pos}) })
 	}
 }
 
-// todoList reads a list of objects, a list of strings, or lines such as "1. [pending] text".
-func todoList(mode todoMode, list value) *todoEdit {
-	edit := &todoEdit{mode: mode}
+// TodoList reads a list of objects, a list of strings, or lines such as "1. [pending] text".
+func TodoList(mode todoMode, list Value) *TodoEdit {
+	edit := &TodoEdit{Mode: mode}
 	if list = list.Embedded(); list.IsString() {
-		edit.items = checklist(list.Text(textLimit))
+		edit.Items = checklist(list.Text(TextLimit))
 	}
 	for v := range list.Elements() {
-		edit.items = append(edit.items, todoItemOf(v))
+		edit.Items = append(edit.Items, todoItemOf(v))
 	}
 	return edit
 }
 
-func todoItemOf(v value) todoItem {
+func todoItemOf(v Value) TodoItem {
 	if v.IsString() {
-		return todoItem{content: v.Text(labelLimit)}
+		return TodoItem{Content: v.Text(LabelLimit)}
 	}
-	it := todoItem{
-		id:      v.Any("id", "taskId", "task_id").Text(labelLimit),
-		content: todoText(v).Text(labelLimit),
-		status:  todoStatus(v.Any("status", "state").Word()),
+	it := TodoItem{
+		ID:      v.Any("id", "taskId", "task_id").Text(LabelLimit),
+		Content: todoText(v).Text(LabelLimit),
+		Status:  TodoStatus(v.Any("status", "state").Word()),
 	}
-	if it.status == "" && v.Any("done", "completed").True() {
-		it.status = Completed
+	if it.Status == "" && v.Any("done", "completed").True() {
+		it.Status = Completed
 	}
 	return it
 }
 
-func todoText(item value) value {
+func todoText(item Value) Value {
 	return item.Any("content", "subject", "step", "title", "text", "task", "description", "name")
 }
 
-func checklist(text string) (items []todoItem) {
+func checklist(text string) (items []TodoItem) {
 	for line := range strings.Lines(text) {
 		rest, ok := strings.CutPrefix(strings.TrimLeft(line, " \t-*0123456789.)"), "[")
 		mark, content, closed := strings.Cut(rest, "]")
 		if content = strings.TrimSpace(content); ok && closed && content != "" {
-			items = append(items, todoItem{content: own(content, labelLimit), status: todoStatus(mark)})
+			items = append(items, TodoItem{Content: Own(content, LabelLimit), Status: TodoStatus(mark)})
 		}
 	}
 	return items
 }
 
-func todoStatus(word string) string {
+func TodoStatus(word string) string {
 	if word == "-" || word == "~" {
 		return InProgress
 	}
-	switch squash(word) {
+	switch scan.Squash(word) {
 	case "":
 		return ""
 	case "inprogress", "active", "doing", "started", "running", "wip":
@@ -105,8 +107,8 @@ func todoStatus(word string) string {
 		return Completed
 	case "cancelled", "canceled", "skipped", "abandoned", "blocked", "deferred":
 		return Cancelled
-	case deleted, "removed":
-		return deleted
+	case Deleted, "removed":
+		return Deleted
 	}
 	return Pending
 }
@@ -117,7 +119,7 @@ func replayTodos(steps []todoStep) []Todo {
 		return s.slot != nil && (s.slot.Outcome == Failed || s.slot.Outcome == Denied)
 	})
 	for i, s := range slices.Backward(steps) {
-		if s.edit.mode == replaceTodos {
+		if s.edit.Mode == ReplaceTodos {
 			steps = steps[i:]
 			break
 		}
@@ -127,11 +129,11 @@ func replayTodos(steps []todoStep) []Todo {
 	}
 	l := todoState{index: map[string]int{}}
 	for _, s := range steps {
-		for _, it := range s.edit.items {
+		for _, it := range s.edit.Items {
 			l.apply(s, it)
 		}
 	}
-	return slices.DeleteFunc(l.todos, func(t Todo) bool { return t.Status == deleted })
+	return slices.DeleteFunc(l.todos, func(t Todo) bool { return t.Status == Deleted })
 }
 
 type todoState struct {
@@ -139,27 +141,27 @@ type todoState struct {
 	index map[string]int
 }
 
-func (l *todoState) apply(s todoStep, it todoItem) {
+func (l *todoState) apply(s todoStep, it TodoItem) {
 	event := -1
 	if s.slot != nil {
 		event = int(s.slot.event)
-		if s.edit.mode == createTodo {
-			it.id = cmp.Or(it.id, createdID(s.slot.Output))
+		if s.edit.Mode == createTodo {
+			it.ID = cmp.Or(it.ID, createdID(s.slot.Output))
 		}
 	}
-	id := cmp.Or(it.id, it.content)
+	id := cmp.Or(it.ID, it.Content)
 	i, known := l.index[id]
-	switch mode := s.edit.mode; {
-	case mode == refreshTodos:
+	switch mode := s.edit.Mode; {
+	case mode == RefreshTodos:
 		if known {
-			l.todos[i].Status = cmp.Or(it.status, l.todos[i].Status)
+			l.todos[i].Status = cmp.Or(it.Status, l.todos[i].Status)
 		}
-	case mode == mergeTodos && known:
+	case mode == MergeTodos && known:
 		t := l.todos[i]
-		l.todos[i] = Todo{Content: cmp.Or(it.content, t.Content), Status: cmp.Or(it.status, t.Status), Event: event, Pos: s.pos}
-	case it.content != "":
+		l.todos[i] = Todo{Content: cmp.Or(it.Content, t.Content), Status: cmp.Or(it.Status, t.Status), Event: event, Pos: s.pos}
+	case it.Content != "":
 		l.index[id] = len(l.todos)
-		l.todos = append(l.todos, Todo{Content: it.content, Status: cmp.Or(it.status, Pending), Event: event, Pos: s.pos})
+		l.todos = append(l.todos, Todo{Content: it.Content, Status: cmp.Or(it.Status, Pending), Event: event, Pos: s.pos})
 	}
 }
 
@@ -167,8 +169,18 @@ func (l *todoState) apply(s todoStep, it todoItem) {
 func createdID(output string) string {
 	for _, label := range []string{"#", `"id":`, "ID:", "id:"} {
 		if _, rest, ok := strings.Cut(output, label); ok {
-			return leadingID(rest)
+			return scan.LeadingID(rest)
 		}
 	}
 	return ""
+}
+
+// CopyOfTodos credits the host's copy of the list to the call that last wrote it.
+// Without such a call in sight, the list is an earlier objective's.
+func (d *Decoder) CopyOfTodos(edit *TodoEdit) {
+	d.Then(func(b *Builder) {
+		if n := len(b.todos); n > 0 {
+			b.todos = append(b.todos, todoStep{edit: edit, slot: b.todos[n-1].slot, pos: b.Pos})
+		}
+	})
 }

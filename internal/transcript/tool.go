@@ -4,46 +4,48 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/doneyet-dev/doneyet/internal/transcript/scan"
 )
 
-// call adds a tool call of any host or framework. The arguments may be an object,
+// Call adds a tool call of any host or framework. The arguments may be an object,
 // JSON in a string, or plain text. A format may adjust the call that is returned.
-func (d *decoder) call(id key, name string, args value) *call {
+func (d *Decoder) Call(id Key, name string, args Value) *Use {
 	args = args.Embedded()
 	if inner := args.Any("tool_name", "name"); inner.IsString() && isDispatcher(name) {
-		name, args = inner.Text(labelLimit), args.Any("arguments", "params", "args", "input").Embedded()
+		name, args = inner.Text(LabelLimit), args.Any("arguments", "params", "args", "input").Embedded()
 	}
-	c := &call{name: name, tool: toolOf(name, args)}
+	c := &Use{Name: name, Tool: toolOf(name, args)}
 	c.read(args)
-	d.add(item{kind: Action, id: id, call: c})
-	if c.tool == Finish {
-		d.say(Agent, args.Any("result", "summary", "message", "answer", "final_answer", "response", "text").Text(replyLimit))
+	d.Add(Item{Kind: Action, ID: id, Call: c})
+	if c.Tool == Finish {
+		d.Say(Agent, args.Any("result", "summary", "message", "answer", "final_answer", "response", "text").Text(ReplyLimit))
 	}
 	return c
 }
 
 // isDispatcher reports whether a tool only calls the one that its arguments name.
 func isDispatcher(name string) bool {
-	switch squash(name) {
+	switch scan.Squash(name) {
 	case "toolcall", "calltool", "executetool", "usemcptool", "callmcptool":
 		return true
 	}
 	return false
 }
 
-func toolOf(name string, args value) Tool {
+func toolOf(name string, args Value) Tool {
 	if strings.HasSuffix(name, "update_goal") {
 		return Finish
 	}
 	// Frameworks prefix a namespace, as in "functions.shell" or "mcp__files__write_file".
 	if i := strings.LastIndex(name, "__"); i >= 0 {
-		if name = name[i+2:]; !commandOf(args).Exists() && !pathOf(args).Exists() {
+		if name = name[i+2:]; !CommandOf(args).Exists() && !pathOf(args).Exists() {
 			return toolByShape(name, args) // a server's "create_task" is not the agent's list
 		}
 	}
 	name = name[strings.LastIndexAny(name, "./:")+1:]
-	switch tool := toolNamed(squash(name)); {
-	case tool == OtherTool, tool == Shell && !commandOf(args).Exists(): // such as a "run" of something else
+	switch tool := toolNamed(scan.Squash(name)); {
+	case tool == OtherTool, tool == Shell && !CommandOf(args).Exists(): // such as a "run" of something else
 		return toolByShape(name, args)
 	case tool == Edit && args.Get("command").Is("view"):
 		return Look
@@ -88,13 +90,13 @@ func toolNamed(name string) Tool {
 }
 
 // toolByShape classifies an unfamiliar tool by the words in its name and by its arguments.
-func toolByShape(name string, args value) Tool {
+func toolByShape(name string, args Value) Tool {
 	words := wordsOf(name)
 	has := func(wanted ...string) bool {
 		return slices.ContainsFunc(words, func(w string) bool { return slices.Contains(wanted, w) })
 	}
 	switch {
-	case commandOf(args).Exists() && has("bash", "shell", "terminal", "command", "commands", "cmd", "powershell"),
+	case CommandOf(args).Exists() && has("bash", "shell", "terminal", "command", "commands", "cmd", "powershell"),
 		args.Any("command", "cmd").Exists() && has("run", "exec", "execute", "process"):
 		return Shell
 	case args.Get("todos").Exists():
@@ -124,14 +126,14 @@ func wordsOf(name string) []string {
 	return strings.FieldsFunc(b.String(), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
-func commandOf(args value) value {
+func CommandOf(args Value) Value {
 	if args.IsString() || args.IsArray() {
 		return args
 	}
 	return args.Any("command", "cmd", "keystrokes", "commands", "script", "CommandLine", "command_line", "input", "code")
 }
 
-func pathOf(args value) value {
+func pathOf(args Value) Value {
 	return args.Any("file_path", "path", "filePath", "target_file", "TargetFile", "absolute_path", "notebook_path",
 		"file", "filename", "file_name")
 }

@@ -3,7 +3,7 @@ package transcript
 // A past is a transcript's records, counted from the last.
 type past interface {
 	// at returns record i, or nil if there is none that starts at or after floor.
-	at(i int, floor int64) *record
+	at(i int, floor int64) *Record
 	// startsAt reports whether the transcript has no record i at all.
 	startsAt(i int) bool
 }
@@ -16,9 +16,9 @@ type window struct {
 	// live is the live branch, newest first.
 	live []entry
 	// leadIn is the host's preparation for the oldest of those, newest first.
-	leadIn []*record
+	leadIn []*Record
 	// trailer is the header of a document, if this is the stop at its end.
-	trailer *record
+	trailer *Record
 	// depth counts the records of the past that the choice rests on.
 	depth int
 
@@ -28,7 +28,7 @@ type window struct {
 
 // An entry is a record on the live branch.
 type entry struct {
-	*record
+	*Record
 	// steered means that a prompt in it arrived in mid-turn.
 	steered bool
 }
@@ -52,11 +52,11 @@ func (f *file) window(p past, size int64, o Options) *window {
 		}
 		w.skipped += int(r.skipped)
 		w.endsUnread = w.endsUnread || r.skipped > 0 && len(w.live) == 0
-		if r.side && !f.sidechain || branch.erased(r) {
+		if r.Side && !f.sidechain || branch.erased(r) {
 			continue
 		}
-		if len(r.items) > 0 || r.about != nil || r.edge {
-			w.live = append(w.live, entry{r, f.format.steers && r.has(User) && followsResult(p, i)})
+		if len(r.Items) > 0 || r.About != nil || r.Edge {
+			w.live = append(w.live, entry{r, f.format.Steers && r.Has(User) && followsResult(p, i)})
 			if w.opened {
 				history += r.textSize()
 			} else {
@@ -74,14 +74,14 @@ func (f *file) window(p past, size int64, o Options) *window {
 // opens reports whether the record just reached holds the start of an objective.
 func (w *window) opens(opens func(Event) bool) bool {
 	e := w.live[len(w.live)-1]
-	for i := range e.items {
-		it := &e.items[i]
-		if it.kind != User || it.echo && e.steered {
+	for i := range e.Items {
+		it := &e.Items[i]
+		if it.Kind != User || it.Echo && e.steered {
 			continue
 		}
 		event := it.event(w.position(e.pos), e.steered)
-		if it.command != "" {
-			event.Expansion = w.expansion(e.items[i+1:])
+		if it.Command != "" {
+			event.Expansion = w.expansion(e.Items[i+1:])
 		}
 		if opens(event) {
 			return true
@@ -91,20 +91,20 @@ func (w *window) opens(opens func(Event) bool) bool {
 }
 
 // expansion returns the prompt of the slash command just reached, which the given items follow.
-func (w *window) expansion(items []item) string {
+func (w *window) expansion(items []Item) string {
 	for i := len(w.live) - 2; ; i-- {
 		for _, it := range items {
-			if it.expands {
-				return it.text
+			if it.Expands {
+				return it.Text
 			}
-			if it.kind != 0 {
+			if it.Kind != 0 {
 				return ""
 			}
 		}
 		if i < 0 {
 			return ""
 		}
-		items = w.live[i].items
+		items = w.live[i].Items
 	}
 }
 
@@ -116,7 +116,7 @@ func (w *window) position(p Position) Position {
 }
 
 // eachBefore visits the few records before record i, newest first, until visit returns false.
-func eachBefore(p past, i int, visit func(*record) bool) {
+func eachBefore(p past, i int, visit func(*Record) bool) {
 	floor := p.at(i, 0).pos.Offset - maxLeadIn
 	for n := 1; n <= maxLeadInRecords; n++ {
 		if r := p.at(i+n, floor); r == nil || !visit(r) {
@@ -126,8 +126,8 @@ func eachBefore(p past, i int, visit func(*record) bool) {
 }
 
 func followsResult(p past, i int) (follows bool) {
-	eachBefore(p, i, func(r *record) bool {
-		if r.edge || r.ends || r.has(Agent, Interrupt) {
+	eachBefore(p, i, func(r *Record) bool {
+		if r.Edge || r.Ends || r.Has(Agent, Interrupt) {
 			return false
 		}
 		follows = r.hasResult()
@@ -138,8 +138,8 @@ func followsResult(p past, i int) (follows bool) {
 
 func (w *window) readLeadIn(p past, i int) {
 	w.depth = i + 1 + maxLeadInRecords
-	eachBefore(p, i, func(r *record) bool {
-		if r.has(Agent, Action) || r.hasResult() || r.hasPrompt() {
+	eachBefore(p, i, func(r *Record) bool {
+		if r.Has(Agent, Action) || r.hasResult() || r.HasPrompt() {
 			return false
 		}
 		w.leadIn = append(w.leadIn, r)
