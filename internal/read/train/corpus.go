@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/doneyet-dev/doneyet/internal/hosts"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 )
 
@@ -48,7 +49,7 @@ func loadMessages(ctx context.Context, dir string, out io.Writer) ([]message, er
 		}
 		defer file.Close()
 		c.project, _, _ = strings.Cut(name, "/")
-		options := transcript.Options{Opens: func(e transcript.Event) bool { return !e.MidTurn }}
+		options := transcript.Options{Hosts: hosts.Readers(), Opens: func(e transcript.Event) bool { return !e.MidTurn }}
 		if err := transcript.Replay(ctx, file, options, c.addTurn); err != nil {
 			fmt.Fprintf(out, "skipped %s: %v\n", name, err)
 		}
