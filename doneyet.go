@@ -95,6 +95,9 @@ func (j Judge) pipeline() (p pipeline.Judge, err error) {
 			return p, fmt.Errorf("cannot skip the check %q: want one of %s", name, strings.Join(check.Names(), ", "))
 		}
 	}
-	j.Policy, err = verdict.ParsePolicy(string(j.Policy))
-	return pipeline.Judge(j), err
+	policy, err := verdict.ParsePolicy(string(j.Policy))
+	return pipeline.Judge{
+		Policy: policy, Model: j.Model, Verifier: j.Verifier, Unattended: j.Unattended,
+		SkipChecks: j.SkipChecks, Limits: j.Limits, ContextBytes: j.ContextBytes,
+	}, err
 }

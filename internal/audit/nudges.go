@@ -22,6 +22,8 @@ type Decision struct {
 	store.Record `json:",inline"`
 	// LedTo is set on a nudge that was sent.
 	LedTo Effect `json:"led_to,omitempty"`
+	// Mark is "wrong" or "missed" if the user has said so.
+	Mark string `json:"mark,omitempty"`
 }
 
 // Hindsight works out what each nudge led to. Records are newest first.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,12 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/doneyet-dev/doneyet"
 	"github.com/doneyet-dev/doneyet/internal/consult"
 	"github.com/doneyet-dev/doneyet/internal/model"
 	"github.com/doneyet-dev/doneyet/internal/pipeline"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
+	"github.com/doneyet-dev/doneyet/internal/workspace"
 )
 
 const (
@@ -28,6 +29,7 @@ var errInterrupted = errors.New("interrupted")
 type checkOptions struct {
 	judgeFlags
 	unattended, json, showPrompt bool
+	workspace                    string
 }
 
 func (a *app) checkCommand() *cobra.Command {
@@ -36,7 +38,7 @@ func (a *app) checkCommand() *cobra.Command {
 		Use:   "check [FILE|-]",
 		Short: "Judge the stop at the end of a transcript, and show why",
 		Long: `Judge the stop at the end of a transcript, and show the evidence. The format is
-detected. Nothing is changed on disk, except by a verifier that you name.
+detected. Nothing is changed on disk, except by a verifier or rule that you name.
 
 The exit code is 0 if the agent may stop, 1 if it should continue, and 2 on an error.`,
 		Example: `  doneyet check examples/transcripts/false-claim.jsonl
@@ -48,6 +50,7 @@ The exit code is 0 if the agent may stop, 1 if it should continue, and 2 on an e
 	o.add(cmd)
 	o.addVerify(cmd)
 	cmd.Flags().BoolVar(&o.unattended, "unattended", false, "nobody is there to answer the agent's questions")
+	cmd.Flags().StringVar(&o.workspace, "workspace", "", "look at the agent's project in this `folder`, and take its settings")
 	cmd.Flags().BoolVar(&o.json, "json", false, "print the verdict as JSON")
 	cmd.Flags().BoolVar(&o.showPrompt, "show-prompt", false, "print what a model would be sent, and send nothing")
 	return cmd
@@ -57,16 +60,22 @@ func (a *app) check(ctx context.Context, args []string, o checkOptions) error {
 	if len(args) == 0 && isTerminal(a.stdin) {
 		return hintError{errors.New("no transcript was given"), `run "doneyet check FILE", or pipe one in; "doneyet audit" finds your past sessions`}
 	}
-	settings, err := a.settings(".", o.judgeFlags)
+	dir := cmp.Or(o.workspace, ".")
+	settings, err := a.settings(dir, o.judgeFlags)
 	if err != nil {
 		return err
 	}
 	a.note(settings.Notes...)
-	judge, err := a.judgeWithState(settings, ".", "")
+	judge, err := a.judgeWithState(settings, dir, "")
 	if err != nil {
 		return err
 	}
 	judge.Unattended = o.unattended
+	if o.workspace != "" {
+		if judge.Workspace, err = workspace.At(o.workspace); err != nil {
+			return fmt.Errorf("--workspace: %w", err)
+		}
+	}
 	path := stdinPath
 	if len(args) > 0 {
 		path = args[0]
@@ -81,32 +90,39 @@ func (a *app) check(ctx context.Context, args []string, o checkOptions) error {
 		if judge.Verifier != nil {
 			limit += settings.VerifyTimeout
 		}
+		limit += judge.Rules.Timeout
 		ctx, stop = context.WithTimeout(ctx, limit)
 		defer stop()
 	}
-	v, err := a.checkPath(ctx, doneyet.Judge(judge), path)
+	c, err := a.readTranscript(ctx, judge, path)
+	var v verdict.Verdict
+	if err == nil {
+		v = judge.Decide(ctx, c).Verdict
+	}
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return errInterrupted
+	}
 	if err != nil {
 		return err
 	}
 	return a.printVerdict(v, o.json)
 }
 
-func (a *app) checkPath(ctx context.Context, judge doneyet.Judge, path string) (v verdict.Verdict, err error) {
+func (a *app) readTranscript(ctx context.Context, judge pipeline.Judge, path string) (*transcript.Conversation, error) {
 	if path != stdinPath {
-		v, err = judge.CheckFile(ctx, path)
-	} else if v, err = judge.CheckReader(ctx, a.stdin); err != nil {
-		err = fmt.Errorf("standard input: %w", err)
+		return transcript.ReadFile(ctx, path, judge.ReadOptions())
 	}
-	if errors.Is(ctx.Err(), context.Canceled) {
-		return v, errInterrupted
+	c, err := transcript.Read(ctx, a.stdin, judge.ReadOptions())
+	if err != nil {
+		return nil, fmt.Errorf("standard input: %w", err)
 	}
-	return v, err
+	return c, nil
 }
 
 // interruptible ends ctx at Ctrl-C, if judge may start commands: their process
 // groups don't get the terminal's signals.
 func interruptible(ctx context.Context, judge pipeline.Judge) (context.Context, context.CancelFunc) {
-	if judge.Model == nil && judge.Verifier == nil {
+	if judge.IsQuick() {
 		return ctx, func() {}
 	}
 	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
@@ -115,14 +131,9 @@ func interruptible(ctx context.Context, judge pipeline.Judge) (context.Context, 
 // unasked stands in for a model, so that as much is read as one would be given.
 type unasked struct{ model.Model }
 
-func (a *app) showPrompt(ctx context.Context, judge pipeline.Judge, path string) (err error) {
+func (a *app) showPrompt(ctx context.Context, judge pipeline.Judge, path string) error {
 	judge.Model = unasked{}
-	var c *transcript.Conversation
-	if path == stdinPath {
-		c, err = transcript.Read(ctx, a.stdin, judge.ReadOptions())
-	} else {
-		c, err = transcript.ReadFile(ctx, path, judge.ReadOptions())
-	}
+	c, err := a.readTranscript(ctx, judge, path)
 	if err != nil {
 		return err
 	}

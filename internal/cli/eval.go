@@ -13,16 +13,16 @@ import (
 
 type evalOptions struct {
 	judgeFlags
-	filter       eval.Filter
-	run, skip    string
-	jobs         int
-	misses, json bool
+	filter              eval.Filter
+	run, skip           string
+	jobs                int
+	marks, misses, json bool
 }
 
 func (a *app) evalCommand() *cobra.Command {
 	var o evalOptions
 	cmd := &cobra.Command{
-		Use:   "eval FILE...",
+		Use:   "eval [FILE...]",
 		Short: "Score a policy and model on labelled cases",
 		Long: `Judge each labelled case in the files, and show how many unfinished stops were
 caught and how many others were nudged. No model is asked unless --model names one.`,
@@ -40,6 +40,7 @@ caught and how many others were nudged. No model is asked unless --model names o
 	flags.IntVar(&o.filter.Sample, "sample", 0, "score `n` cases drawn at random")
 	flags.Uint64Var(&o.filter.Seed, "seed", 1, "the `number` that decides which cases --sample draws")
 	flags.IntVar(&o.jobs, "jobs", 0, "judge `n` cases at once (default: one per core)")
+	flags.BoolVar(&o.marks, "marks", false, `score the stops that you marked with "doneyet wrong" and "doneyet missed"`)
 	flags.BoolVar(&o.misses, "misses", false, "list each wrong answer")
 	flags.BoolVar(&o.json, "json", false, "print the score as JSON")
 	return cmd
@@ -54,6 +55,13 @@ func (a *app) eval(cmd *cobra.Command, files []string, o evalOptions) error {
 		return err
 	}
 	o.filter.Policy = judge.Policy
+	if o.marks {
+		marked, err := a.markedCaseFiles()
+		if err != nil {
+			return err
+		}
+		files = append(files, marked...)
+	}
 	cases, err := o.cases(files)
 	if err != nil {
 		return err
@@ -78,7 +86,7 @@ func (a *app) eval(cmd *cobra.Command, files []string, o evalOptions) error {
 
 func (o evalOptions) cases(files []string) (cases []eval.Case, err error) {
 	if len(files) == 0 {
-		return nil, hintError{errors.New("no file of cases was given"), `run "doneyet eval FILE"`}
+		return nil, hintError{errors.New("no file of cases was given"), `run "doneyet eval FILE", or "doneyet eval --marks"`}
 	}
 	if o.filter.Run, err = optionalRegexp("--run", o.run); err != nil {
 		return nil, err

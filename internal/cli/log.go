@@ -11,6 +11,7 @@ import (
 
 	"github.com/doneyet-dev/doneyet/internal/audit"
 	"github.com/doneyet-dev/doneyet/internal/config"
+	"github.com/doneyet-dev/doneyet/internal/feedback"
 	"github.com/doneyet-dev/doneyet/internal/hosts"
 	"github.com/doneyet-dev/doneyet/internal/store"
 	"github.com/doneyet-dev/doneyet/internal/store/file"
@@ -63,13 +64,19 @@ func (a *app) log(ctx context.Context, o logOptions) error {
 	if err != nil {
 		return err
 	}
+	book, err := a.markBook()
+	if err != nil {
+		return err
+	}
+	marks := a.allMarks(book)
 	if o.follow {
 		q.Limit = int(o.limit)
 		return decisions.Follow(ctx, q, func(r store.Record) error {
+			d := withMark(audit.Decision{Record: r}, marks)
 			if o.json {
-				return a.printJSON(r)
+				return a.printJSON(d)
 			}
-			return a.print(a.terminal().LogLine(audit.Decision{Record: r}))
+			return a.print(a.terminal().LogLine(d))
 		})
 	}
 	// What a nudge led to shows in the next stop, whatever its status.
@@ -81,7 +88,14 @@ func (a *app) log(ctx context.Context, o logOptions) error {
 	}
 	return a.printLog(slices.DeleteFunc(audit.Hindsight(records), func(d audit.Decision) bool {
 		return status != "" && d.Verdict.Status != status
-	}), o)
+	}), marks, o)
+}
+
+func withMark(d audit.Decision, marks feedback.Marks) audit.Decision {
+	if i := slices.IndexFunc(marks, func(m feedback.Mark) bool { return m.Decision == d.ID }); i >= 0 {
+		d.Mark = string(marks[i].Kind)
+	}
+	return d
 }
 
 func (o logOptions) fullQuery() (q store.Query, err error) {
@@ -101,13 +115,18 @@ func (o logOptions) fullQuery() (q store.Query, err error) {
 	return q, err
 }
 
-func (a *app) printLog(decisions []audit.Decision, o logOptions) error {
+func (a *app) printLog(decisions []audit.Decision, marks feedback.Marks, o logOptions) error {
 	if len(decisions) == 0 {
 		a.note(`no decisions match; the hook logs one at each stop, once "doneyet install" has wired it in`)
 		return nil
 	}
+	projects := map[string]bool{}
+	for i, d := range decisions {
+		decisions[i], projects[d.Project] = withMark(d, marks), true
+	}
 	if !o.json {
-		return a.print(a.terminal().Log(decisions, int(o.limit)))
+		listed := slices.DeleteFunc(marks.Summaries(), func(s feedback.Summary) bool { return !projects[s.Project] })
+		return a.print(a.terminal().Log(decisions, int(o.limit)) + a.terminal().Marks(listed))
 	}
 	for _, d := range slices.Backward(decisions[:min(len(decisions), cmp.Or(int(o.limit), len(decisions)))]) {
 		if err := a.printJSON(d); err != nil {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"time"
@@ -10,10 +11,13 @@ import (
 
 	"github.com/doneyet-dev/doneyet/internal/budget"
 	"github.com/doneyet-dev/doneyet/internal/config"
+	"github.com/doneyet-dev/doneyet/internal/feedback"
+	"github.com/doneyet-dev/doneyet/internal/house"
 	"github.com/doneyet-dev/doneyet/internal/model"
 	"github.com/doneyet-dev/doneyet/internal/pipeline"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/verify"
+	"github.com/doneyet-dev/doneyet/internal/workspace"
 )
 
 // judgeFlags are the flags that outrank the settings. Empty means not given.
@@ -44,11 +48,20 @@ func (a *app) settings(dir string, f judgeFlags) (config.Settings, error) {
 	return s, err
 }
 
-// judge builds the judge that s describes, for work done in dir. Its verifier
-// remembers results in the state folder.
+// judge builds the judge that s describes, for live work in dir. It looks at the
+// project, heeds the user's marks, and remembers its commands' results in the state folder.
 func (a *app) judge(s config.Settings, dir string) (pipeline.Judge, error) {
 	state, _ := config.StateDir(a.getenv) // without one, nothing is remembered
-	return a.judgeWithState(s, dir, state)
+	j, err := a.judgeWithState(s, dir, state)
+	project := config.ProjectRoot(dir)
+	if s.Workspace {
+		j.Workspace = &workspace.Project{Root: project}
+	}
+	if state != "" {
+		marks, _ := feedback.In(state).Of(project) // doctor reports a damaged one
+		j.WarnOnly = marks.WarnOnly()
+	}
+	return j, err
 }
 
 func (a *app) judgeWithState(s config.Settings, dir, state string) (pipeline.Judge, error) {
@@ -57,13 +70,19 @@ func (a *app) judgeWithState(s config.Settings, dir, state string) (pipeline.Jud
 		SkipChecks:   s.SkipChecks,
 		Limits:       budget.Limits{PerGap: s.MaxPerGap, PerObjective: s.MaxNudges},
 		ContextBytes: s.ContextBytes,
+		ToolRoles:    s.ToolRoles,
+		Ask:          s.Ask,
+	}
+	command := func(line, dir string) verify.Command {
+		return verify.Command{Line: line, Dir: dir, Env: os.Environ(), Timeout: s.VerifyTimeout, StateDir: state, Tree: config.ProjectRoot(dir)}
 	}
 	if s.Verify != "" {
-		dir = cmp.Or(s.VerifyDir, dir)
-		j.Verifier = verify.Command{
-			Line: s.Verify, Dir: dir, Env: os.Environ(), Timeout: s.VerifyTimeout,
-			StateDir: state, Tree: config.ProjectRoot(dir),
-		}
+		j.Verifier = command(s.Verify, cmp.Or(s.VerifyDir, dir))
+	}
+	if len(s.Rules) > 0 {
+		j.Rules = house.Rules{List: s.Rules, Timeout: s.VerifyTimeout, Verify: func(ctx context.Context, r house.Rule) verdict.Verification {
+			return command(r.Run, r.Dir).Verify(ctx)
+		}}
 	}
 	var err error
 	if j.Model, err = model.Open(s.Model, a.getenv); err != nil {
@@ -73,7 +92,7 @@ func (a *app) judgeWithState(s config.Settings, dir, state string) (pipeline.Jud
 }
 
 // replayJudge is the judge for past stops in bulk, with its deadline for each.
-// It runs no verifier, and asks a model only if the flags name one.
+// It runs no verifier or rule, and asks a model only if the flags name one.
 func (a *app) replayJudge(f judgeFlags) (pipeline.Judge, time.Duration, error) {
 	f.model, f.verify = cmp.Or(f.model, config.Off), config.Off
 	s, err := a.settings(".", f)
@@ -81,6 +100,7 @@ func (a *app) replayJudge(f judgeFlags) (pipeline.Judge, time.Duration, error) {
 		return pipeline.Judge{}, 0, err
 	}
 	a.note(s.Notes...)
+	s.Rules = nil
 	j, err := a.judgeWithState(s, ".", "")
 	if j.Model == nil {
 		return j, 0, err

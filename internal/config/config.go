@@ -11,6 +11,7 @@ import (
 
 	"github.com/doneyet-dev/doneyet/internal/budget"
 	"github.com/doneyet-dev/doneyet/internal/consult"
+	"github.com/doneyet-dev/doneyet/internal/house"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/verify"
 )
@@ -31,6 +32,13 @@ type Settings struct {
 	SkipChecks   []string
 	// Subagents has subagents' stops judged too.
 	Subagents bool
+	// Ask is which stops a model is asked about under auto: "likely" or "open".
+	Ask string
+	// Workspace lets the hook and run look at the project's files.
+	Workspace bool
+	Rules     []house.Rule
+	// ToolRoles says what the agent's own tools do, by their names.
+	ToolRoles map[string]string
 
 	// VerifyDir is where a verifier from a file or the environment runs: beside
 	// the project's file if that names it, or else at the project's root.
@@ -47,11 +55,11 @@ const Off = "off"
 // Defaults are the settings where nothing else is said.
 func Defaults() Settings {
 	return Settings{
-		Policy: string(verdict.Auto), Model: Off, Mode: "nudge",
+		Policy: string(verdict.Auto), Model: Off, Mode: "nudge", Ask: "likely", Workspace: true,
 		VerifyTimeout: verify.DefaultTimeout, ModelTimeout: 30 * time.Second,
 		ContextBytes: consult.DefaultContextBytes,
 		MaxNudges:    budget.DefaultPerObjective, MaxPerGap: budget.DefaultPerGap,
-		Origins: map[string]string{},
+		ToolRoles: map[string]string{}, Origins: map[string]string{},
 	}
 }
 
@@ -76,7 +84,7 @@ func (s *Settings) loadUser(getenv func(string) string) error {
 	if err != nil {
 		return err
 	}
-	return s.applyFile(path, content)
+	return s.applyFile(path, content, s.VerifyDir)
 }
 
 func (s *Settings) loadProject(getenv func(string) string, dir string) error {
@@ -85,7 +93,7 @@ func (s *Settings) loadProject(getenv func(string) string, dir string) error {
 			s.Notes = append(s.Notes, p.note())
 			continue
 		}
-		err := s.applyFile(p.Path, p.content)
+		err := s.applyFile(p.Path, p.content, p.dir())
 		if strings.HasPrefix(s.Origins["verify"], p.Path) {
 			s.VerifyDir = p.dir()
 		}
@@ -140,5 +148,5 @@ func (s Settings) Entries() []Entry {
 	for _, f := range s.fields() {
 		entries = append(entries, Entry{f.key, f.value.String(), s.Origins[f.key]})
 	}
-	return entries
+	return append(entries, s.tableEntries()...)
 }

@@ -3,6 +3,7 @@ package config
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -105,25 +106,47 @@ func TestVariantsReadAlike(t *testing.T) {
 	}
 }
 
+func TestRulesAndToolRoles(t *testing.T) {
+	m := newMachine(t)
+	path := m.writeUser("workspace = false\n[[Rule]]\nname = 'a'\npaths = '*.py'\nRun = 'ruff check'\n[tool-roles]\nrunSuite = 'Check'\n")
+	s, err := Load(m.getenv, m.project)
+	want := []Entry{{"rule.a.paths", "*.py", path + ":2"}, {"rule.a.run", "ruff check", path + ":2"}, {"tool_roles.runSuite", "check", path + ":7"}}
+	if got := s.tableEntries(); err != nil || !slices.Equal(got, want) || s.Workspace || s.Rules[0].Dir != ProjectRoot(m.project) {
+		t.Errorf("got %v and %v in %+v", got, err, s)
+	}
+}
+
 func TestMistakesAreNamedWithTheirLine(t *testing.T) {
+	const rule = "[[rule]]\nname = 'a'\nrun = 'true'\n"
 	for line, want := range map[string]string{
-		"mdoe = 'observe'":        `:3: unknown setting "mdoe": did you mean "mode"?`,
-		"colour = 1":              `:3: unknown setting "colour": want one of policy, mode,`,
-		"mode = 'watch'":          `:3: mode: want nudge or observe, not "watch"`,
-		"policy = 'strict'":       `:3: policy: unknown policy "strict"`,
-		"max_nudges = 0":          `:3: max_nudges: want a whole number from 1 to 100`,
-		"verify_timeout = 'soon'": `:3: verify_timeout: want a time`,
-		"verify_timeout = '9h'":   `:3: verify_timeout: want a time`,
-		"verify = ['go', 'test']": `:3: verify: want a single value`,
-		"verify = true":           `:3: verify: want text in quotes`,
-		"subagents = 'maybe'":     `:3: subagents: want true or false`,
-		"skip_checks = ['claim']": `:3: skip_checks: unknown check "claim": did you mean "claims"?`,
-		"[doneyet]\nmode = 1":     `:3: unknown table "doneyet"`,
-		"MAX_PER_GAP = 3":         `:3: max_per_gap is set twice`,
-		"max_per_gap = 3":         `:3: cannot read "max_per_gap = 3": keep one`,
-		"mode = observe":          `:3: cannot read "mode = observe": write key = "value"`,
-		"mode\u00a0= 'observe'":   `:3: cannot read "mode\u00a0= 'observe'"`,
-		`verify = "bin\check"`:    `:3: cannot read "verify = \"bin\\check\"": put text with backslashes in 'single quotes'`,
+		"mdoe = 'observe'":                 `:3: unknown setting "mdoe": did you mean "mode"?`,
+		"colour = 1":                       `:3: unknown setting "colour": want one of policy, mode,`,
+		"mode = 'watch'":                   `:3: mode: want nudge or observe, not "watch"`,
+		"policy = 'strict'":                `:3: policy: unknown policy "strict"`,
+		"max_nudges = 0":                   `:3: max_nudges: want a whole number from 1 to 100`,
+		"verify_timeout = 'soon'":          `:3: verify_timeout: want a time`,
+		"verify_timeout = '9h'":            `:3: verify_timeout: want a time`,
+		"verify = ['go', 'test']":          `:3: verify: want a single value`,
+		"verify = true":                    `:3: verify: want text in quotes`,
+		"subagents = 'maybe'":              `:3: subagents: want true or false`,
+		"skip_checks = ['claim']":          `:3: skip_checks: unknown check "claim": did you mean "claims"?`,
+		"[doneyet]\nmode = 1":              `:3: unknown table "doneyet"`,
+		"ask = 'all'":                      `:3: ask: want likely or open`,
+		"[rule]\nname = 'a'":               `:3: write each rule under [[rule]]`,
+		"[[rules]]\nname = 'a'":            `:3: unknown table "rules"`,
+		"[[rule]]\nrun = 'true'":           `:3: rule: it needs a name`,
+		"[[rule]]\nname = 'a'":             `:3: rule: "a" needs a command`,
+		"[[rule]]\nname = 'a'\npath = 'b'": `:5: rule: unknown key "path": did you mean "paths"?`,
+		"[[rule]]\nrun = ['a']":            `:4: rule: run: want text`,
+		"[[rule]]\npaths = ['a/[']":        `:4: rule: paths: want patterns`,
+		"[[rule]]\npaths = ['../a']":       `:4: rule: paths: want patterns`,
+		rule + rule:                        `:7: there is already a rule named "a"`,
+		"[tool_roles]\nx = 'write'":        `:4: tool_roles: x: want "read"`,
+		"MAX_PER_GAP = 3":                  `:3: max_per_gap is set twice`,
+		"max_per_gap = 3":                  `:3: cannot read "max_per_gap = 3": keep one`,
+		"mode = observe":                   `:3: cannot read "mode = observe": write key = "value"`,
+		"mode\u00a0= 'observe'":            `:3: cannot read "mode\u00a0= 'observe'"`,
+		`verify = "bin\check"`:             `:3: cannot read "verify = \"bin\\check\"": put text with backslashes in 'single quotes'`,
 	} {
 		m := newMachine(t)
 		path := m.writeUser("# mine\nmax_per_gap = 2\n" + line + "\n")
@@ -182,7 +205,7 @@ func FuzzApplyFile(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, content []byte) {
 		s := Defaults()
-		if err := s.applyFile("file", content); err != nil && !strings.HasPrefix(err.Error(), "file:") {
+		if err := s.applyFile("file", content, "."); err != nil && !strings.HasPrefix(err.Error(), "file:") {
 			t.Errorf("the error names no file: %v", err)
 		}
 		if s.MaxNudges < 1 || s.VerifyTimeout <= 0 {

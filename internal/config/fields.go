@@ -27,8 +27,9 @@ type value interface {
 func (s *Settings) fields() []field {
 	return []field{
 		{"policy", policyName{&s.Policy}},
-		{"mode", mode{&s.Mode}},
+		{"mode", either{&s.Mode, "nudge", "observe"}},
 		{"model", optional{&s.Model, Off}},
+		{"ask", either{&s.Ask, "likely", "open"}},
 		{"model_timeout", duration{&s.ModelTimeout, MaxModelTimeout}},
 		{"context_bytes", number{&s.ContextBytes, 4 << 10, 4 << 20}},
 		{"verify", optional{&s.Verify, ""}},
@@ -37,6 +38,7 @@ func (s *Settings) fields() []field {
 		{"max_per_gap", number{&s.MaxPerGap, 1, 100}},
 		{"skip_checks", checkNames{&s.SkipChecks}},
 		{"subagents", boolean{&s.Subagents}},
+		{"workspace", boolean{&s.Workspace}},
 	}
 }
 
@@ -62,14 +64,18 @@ func (v policyName) set(text string) error {
 	return err
 }
 
-type mode struct{ to *string }
+// either is one of two words.
+type either struct {
+	to            *string
+	first, second string
+}
 
-func (v mode) String() string { return *v.to }
+func (v either) String() string { return *v.to }
 
-func (v mode) set(text string) error {
+func (v either) set(text string) error {
 	name := strings.ToLower(text)
-	if name != "nudge" && name != "observe" {
-		return fmt.Errorf("want nudge or observe, not %q", text)
+	if name != v.first && name != v.second {
+		return fmt.Errorf("want %s or %s, not %q", v.first, v.second, text)
 	}
 	*v.to = name
 	return nil

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -38,38 +39,95 @@ func readFile(path string) ([]byte, error) {
 	return content, err
 }
 
-func (s *Settings) applyFile(path string, content []byte) error {
+// applyFile applies the settings in content, whose rules are to run in dir.
+func (s *Settings) applyFile(path string, content []byte, dir string) error {
 	content = text.UTF8(content)
 	var values map[string]any
 	if err := toml.Unmarshal(content, &values); err != nil {
 		return syntaxError(path, content, err)
 	}
-	// Decoding forgets the lines, so a second pass finds them.
-	var parser unstable.Parser
+	names, lines := keyLines(content)
 	seen := map[string]bool{}
-	for parser.Reset(content); parser.NextExpression(); {
-		parts := parser.Expression().Key()
-		parts.Next()
-		name := string(parts.Node().Data)
-		origin := fmt.Sprintf("%s:%d", path, parser.Shape(parts.Node().Raw).Start.Line)
-		key := strings.ReplaceAll(strings.ToLower(name), "-", "_")
-		value, ok := asText(values[name], key == "skip_checks")
-		switch {
-		case !ok && s.has(key):
-			return fmt.Errorf("%s: %s: want a single value", origin, key)
-		case !ok && isTable(values[name]):
-			return fmt.Errorf("%s: unknown table %q: write each setting as key = value, outside any table", origin, name)
-		case values[name] == true && (key == "verify" || key == "model"):
-			return fmt.Errorf("%s: %s: want text in quotes, not true", origin, key)
-		case seen[key]:
-			return fmt.Errorf("%s: %s is set twice", origin, key)
+	for _, name := range names {
+		at := func(within ...any) string {
+			return fmt.Sprintf("%s:%d", path, lines.of(append([]any{name}, within...)))
 		}
-		seen[key] = true
-		if err := s.Set(key, value, origin); err != nil {
+		key := normalKey(name)
+		var err error
+		switch {
+		case seen[key]:
+			err = fmt.Errorf("%s: %s is set twice", at(), key)
+		case key == ruleKey:
+			err = s.applyRules(values[name], dir, at)
+		case key == toolRolesKey:
+			err = s.applyToolRoles(values[name], at)
+		default:
+			err = s.applyValue(key, values[name], at())
+		}
+		if err != nil {
 			return err
 		}
+		seen[key] = true
 	}
 	return nil
+}
+
+func normalKey(name string) string { return strings.ReplaceAll(strings.ToLower(name), "-", "_") }
+
+func (s *Settings) applyValue(key string, value any, origin string) error {
+	spelled, ok := asText(value, key == "skip_checks")
+	switch {
+	case !ok && s.has(key):
+		return fmt.Errorf("%s: %s: want a single value", origin, key)
+	case !ok:
+		return fmt.Errorf("%s: unknown table %q: the tables are [[rule]] and [tool_roles], and other settings go above them", origin, key)
+	case value == true && (key == "verify" || key == "model"):
+		return fmt.Errorf("%s: %s: want text in quotes, not true", origin, key)
+	}
+	return s.Set(key, spelled, origin)
+}
+
+// lineNumbers has the line of each key, by the path to it. A table of an array has its index there.
+type lineNumbers map[string]int
+
+// of falls back on the nearest table that has a line, as for a key written inline.
+func (l lineNumbers) of(path []any) int {
+	for len(path) > 1 && l[fmt.Sprint(path)] == 0 {
+		path = path[:len(path)-1]
+	}
+	return l[fmt.Sprint(path)]
+}
+
+// keyLines finds what decoding forgets: the order of the top-level keys, and the lines of all.
+func keyLines(content []byte) (names []string, lines lineNumbers) {
+	lines = lineNumbers{}
+	var parser unstable.Parser
+	var table []any
+	counts := map[string]int{}
+	for parser.Reset(content); parser.NextExpression(); {
+		e := parser.Expression()
+		var path []any
+		if e.Kind == unstable.KeyValue {
+			path = slices.Clone(table)
+		}
+		line := 0
+		for parts := e.Key(); parts.Next(); {
+			path, line = append(path, string(parts.Node().Data)), parser.Shape(parts.Node().Raw).Start.Line
+		}
+		name := fmt.Sprint(path[0])
+		if !slices.Contains(names, name) {
+			names, lines[fmt.Sprint(path[:1])] = append(names, name), line
+		}
+		if e.Kind == unstable.ArrayTable {
+			path = append(path, counts[name])
+			counts[name]++
+		}
+		if e.Kind != unstable.KeyValue {
+			table = path
+		}
+		lines[fmt.Sprint(path)] = line
+	}
+	return names, lines
 }
 
 // syntaxError quotes the line, so that a look-alike character shows, and says
@@ -114,9 +172,4 @@ func asText(value any, list bool) (string, bool) {
 		return strings.Join(items, ","), list || len(items) == 0
 	}
 	return fmt.Sprint(value), true
-}
-
-func isTable(value any) bool {
-	_, ok := value.(map[string]any)
-	return ok
 }

@@ -124,7 +124,7 @@ func (p ProjectFile) Entries() ([]Entry, error) {
 		return nil, p.readErr
 	}
 	s := Defaults()
-	if err := s.applyFile(p.Path, p.content); err != nil {
+	if err := s.applyFile(p.Path, p.content, p.dir()); err != nil {
 		return nil, err
 	}
 	return slices.DeleteFunc(s.Entries(), func(e Entry) bool { return e.Origin == "" }), nil

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/doneyet-dev/doneyet/internal/config"
+	"github.com/doneyet-dev/doneyet/internal/feedback"
 	"github.com/doneyet-dev/doneyet/internal/host"
 	"github.com/doneyet-dev/doneyet/internal/model"
 	"github.com/doneyet-dev/doneyet/internal/pause"
@@ -46,6 +47,8 @@ type Report struct {
 	// SettingsFile is where the user's own settings go, whether or not it exists.
 	SettingsFile string `json:"settings_file,omitempty"`
 	StateDir     string `json:"state_dir,omitempty"`
+	// Marks are the user's corrections, by project.
+	Marks []feedback.Summary `json:"marks"`
 	// Notes are worth knowing, but nothing is broken.
 	Notes    []string  `json:"notes"`
 	Failures []Failure `json:"failures"`
@@ -151,6 +154,10 @@ func (x Exam) examineState(ctx context.Context, r *Report) {
 		r.problem("", err.Error(), `run "doneyet resume"`)
 	} else if p != nil {
 		r.Notes = append(r.Notes, "doneyet is paused "+p.String()+`; "doneyet resume" ends that.`)
+	}
+	marks, err := feedback.In(state).All()
+	if r.Marks = marks.Summaries(); err != nil {
+		r.Notes = append(r.Notes, err.Error())
 	}
 	records, err := file.New(state).List(ctx, store.Query{Since: time.Now().Add(-failureAge), Limit: maxDecisions})
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/pipeline"
 )
 
-// offlineDeadline is how long a stop may take with no model and no verifier.
+// offlineDeadline is how long a stop may take with no model, verifier or rule.
 const offlineDeadline = 2 * time.Second
 
 // The end of the deadline is set aside: judging ends timeToRecord before it, so
@@ -23,14 +23,17 @@ const (
 
 // Deadline is the longest that a stop may take under s.
 func Deadline(s config.Settings) time.Duration {
-	return deadline(offlineDeadline, s, s.Model != config.Off && s.Model != "", s.Verify != "")
+	return deadline(offlineDeadline, s, s.Model != config.Off && s.Model != "", s.Verify != "", len(s.Rules) > 0)
 }
 
-func deadline(d time.Duration, s config.Settings, withModel, withVerifier bool) time.Duration {
+func deadline(d time.Duration, s config.Settings, withModel, withVerifier, withRules bool) time.Duration {
 	if withModel {
 		d = max(d, s.ModelTimeout)
 	}
 	if withVerifier {
+		d += s.VerifyTimeout
+	}
+	if withRules {
 		d += s.VerifyTimeout
 	}
 	return d
@@ -38,7 +41,7 @@ func deadline(d time.Duration, s config.Settings, withModel, withVerifier bool) 
 
 // allowFor moves the deadline to suit j, and returns when judging must end.
 func (a *attempt) allowFor(j *pipeline.Judge, s config.Settings) time.Time {
-	d := deadline(a.offlineDeadline, s, j.Model != nil, j.Verifier != nil)
+	d := deadline(a.offlineDeadline, s, j.Model != nil, j.Verifier != nil, len(j.Rules.List) > 0)
 	a.learn(func(p *progress) { p.deadline = d })
 	end := a.began.Add(d)
 	a.overdue.Reset(time.Until(end) - timeToReport)

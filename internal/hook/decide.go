@@ -65,7 +65,7 @@ func (a *attempt) run(ctx context.Context, stdin io.Reader) (host.Reply, error) 
 		return host.Reply{}, err
 	}
 	if h.withheld == paused {
-		h.judge.Model, h.judge.Verifier = nil, nil
+		h.judge.Model, h.judge.Verifier, h.judge.Rules.List = nil, nil, nil
 	} else {
 		a.note(settings.Notes...)
 		if settings.Mode == observing {
@@ -120,7 +120,7 @@ func (a *attempt) hear(ctx context.Context, h *hearing, end time.Time) (host.Rep
 		return host.Reply{}, err
 	}
 	key := identify(h.stop, read.conversation)
-	if h.judge.Model != nil || h.judge.Verifier != nil {
+	if !h.judge.IsQuick() {
 		release, first := claim(h.state, h.session, key)
 		if !first {
 			return host.Reply{}, nil

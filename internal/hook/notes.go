@@ -22,7 +22,7 @@ func reply(v verdict.Verdict, withheld string, notes []string) host.Reply {
 	case withheld != "":
 	case v.Decision == verdict.Continue:
 		r.Nudge = nudge.Message(v.NextStep)
-		own = append(own, "sent the agent back. "+v.NextStep, `run "doneyet explain" for the evidence, or "doneyet pause" to stop these nudges.`)
+		own = append(own, "sent the agent back. "+v.NextStep, `run "doneyet explain" for the evidence, "doneyet wrong" if this was a mistake, or "doneyet pause" to stop these nudges.`)
 	case v.Status == verdict.GaveUp:
 		own = append(own, "gave up, and let the agent stop. "+v.Reason, v.Warning)
 	case v.Warning != "":

@@ -10,6 +10,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/budget"
 	"github.com/doneyet-dev/doneyet/internal/consult"
 	"github.com/doneyet-dev/doneyet/internal/hosts"
+	"github.com/doneyet-dev/doneyet/internal/house"
 	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/model"
 	"github.com/doneyet-dev/doneyet/internal/policy"
@@ -19,6 +20,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
+	"github.com/doneyet-dev/doneyet/internal/workspace"
 )
 
 // A Verifier runs the project's own check.
@@ -39,7 +41,19 @@ type Judge struct {
 	SkipChecks   []string
 	Limits       budget.Limits
 	ContextBytes int
+	// Workspace is the project to look at, or nil.
+	Workspace *workspace.Project
+	Rules     house.Rules
+	// ToolRoles says what the agent's own tools do, by their names.
+	ToolRoles map[string]string
+	// Ask is which stops the Model is asked about under auto: "open", or else the likely ones.
+	Ask string
+	// WarnOnly names the checks whose findings warn the user, and never nudge.
+	WarnOnly []string
 }
+
+// IsQuick reports whether j neither asks a model nor runs a command.
+func (j Judge) IsQuick() bool { return j.Model == nil && j.Verifier == nil && len(j.Rules.List) == 0 }
 
 // A Result is a verdict with what the budget and the log need besides.
 type Result struct {

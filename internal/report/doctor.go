@@ -29,6 +29,7 @@ func (t Terminal) Doctor(r doctor.Report) string {
 	s.table([]string{"setting", "value", "from"}, rows)
 	s.section("Your settings file", r.SettingsFile)
 	s.section("State", r.StateDir)
+	s.marks(r.Marks)
 	s.section("Notes", strings.Join(r.Notes, "\n"))
 
 	if len(r.Failures) > 0 {

@@ -37,6 +37,9 @@ func (t Terminal) LogLine(d audit.Decision) string {
 	} else if d.LedTo != "" && d.LedTo != audit.NotKnown {
 		gist = "(led to " + effectTitle(d.LedTo) + ") " + gist
 	}
+	if d.Mark != "" {
+		gist = "(marked " + d.Mark + ") " + gist
+	}
 	if gist = text.Line(gist, 2*gistBytes); t.Width > 0 {
 		gist = runewidth.Truncate(gist, max(minWrap, t.Width-runewidth.StringWidth(lead+status)), "…")
 	}

@@ -21,8 +21,10 @@ func (t Terminal) ProjectFile(file config.ProjectFile, entries []config.Entry) s
 		// Quoted whole, so that no part of a command can hide.
 		s.line(span{text: indent + e.Key + " = "}, span{bold, strconv.Quote(e.Value)})
 	}
+	warned := map[string]bool{"": true}
 	for _, e := range entries {
-		if warning := risk(e); warning != "" {
+		if warning := risk(e); !warned[warning] {
+			warned[warning] = true
 			s.line()
 			s.paragraph(span{}, span{yellow, warning})
 		}
@@ -32,6 +34,8 @@ func (t Terminal) ProjectFile(file config.ProjectFile, entries []config.Entry) s
 
 func risk(e config.Entry) string {
 	switch {
+	case strings.HasPrefix(e.Key, "rule."):
+		return "A rule's command runs as you, outside the agent's sandbox, and its message is given to the agent as yours."
 	case e.Value == config.Off:
 		return ""
 	case e.Key == "verify":
