@@ -5,6 +5,7 @@ package proc
 import (
 	"os"
 	"os/exec"
+	"strconv"
 	"syscall"
 )
 
@@ -34,3 +35,20 @@ func (g group) signal(sig os.Signal) {
 }
 
 func (g group) close() { g.signal(os.Kill) }
+
+// tether starts a watcher, which kills the group when the pipe from this process
+// closes. If it cannot start, the group is still killed on any orderly exit.
+func (g group) tether() (release func()) {
+	watcher := Shell("read line; kill -s KILL -- -" + strconv.Itoa(g.leader))
+	if _, err := watcher.StdinPipe(); err != nil {
+		return func() {}
+	}
+	own, err := startGroup(watcher)
+	if err != nil {
+		return func() {}
+	}
+	return func() {
+		own.close()
+		_ = watcher.Wait()
+	}
+}

@@ -61,3 +61,6 @@ func (g group) adopt(pid int) error {
 func (g group) signal(os.Signal) { _ = windows.TerminateJobObject(g.job, 1) }
 
 func (g group) close() { _ = windows.CloseHandle(g.job) }
+
+// tether has nothing to add, since the job's handle closes with this process.
+func (group) tether() (release func()) { return func() {} }

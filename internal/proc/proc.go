@@ -36,6 +36,17 @@ func Run(ctx context.Context, cmd *exec.Cmd) error {
 	return p.Wait()
 }
 
+// RunTethered is Run for a command that must end even if this process is killed
+// outright, as a host does with a hook that it has given up on.
+func RunTethered(ctx context.Context, cmd *exec.Cmd) error {
+	p, err := Start(ctx, cmd)
+	if err != nil {
+		return err
+	}
+	defer p.group.tether()()
+	return p.Wait()
+}
+
 // Start starts cmd in a group of its own, all of which is killed when ctx ends.
 // Make cmd with exec.Command or Shell, and call Wait afterwards.
 //

@@ -39,34 +39,31 @@ func (c Command) cachePath() string {
 	return filepath.Join(c.StateDir, "verify", fmt.Sprintf("%x.json", key[:16]))
 }
 
-func (c Command) recall(ctx context.Context) (verdict.Verification, bool) {
-	if c.StateDir == "" {
-		return verdict.Verification{}, false
-	}
+func (c Command) recall(now treePrint) (verdict.Verification, bool) {
 	var m memory
 	data, err := os.ReadFile(c.cachePath())
 	if err != nil || json.Unmarshal(data, &m) != nil || m.Version != cacheVersion || time.Now().After(m.Expires) {
 		return verdict.Verification{}, false
 	}
-	tree, err := fingerprint(ctx, c.Tree, c.StateDir)
-	return verdict.Verification{OracleExpected: true, Command: c.Line, Observed: m.Observed, Output: m.Output}, err == nil && tree == m.Tree
+	return verdict.Verification{OracleExpected: true, Command: c.Line, Observed: m.Observed, Output: m.Output}, now.String() == m.Tree
 }
 
-// remember notes the tree as the run left it, since a run writes files of its
-// own. Failing to remember costs only a rerun.
-func (c Command) remember(ctx context.Context, v verdict.Verification) {
-	if c.StateDir == "" || os.MkdirAll(c.StateDir, 0o700) != nil {
+// remember keeps a result only if no source changed during the run: whether the
+// command or another session changed it cannot be told. Failing to remember
+// costs only a rerun.
+func (c Command) remember(ctx context.Context, v verdict.Verification, before treePrint) {
+	if os.MkdirAll(c.StateDir, 0o700) != nil {
 		return
 	}
-	tree, err := fingerprint(ctx, c.Tree, c.StateDir)
-	if err != nil {
+	after, ok := c.fingerprint(ctx)
+	if !ok || after.sources != before.sources {
 		return
 	}
 	lifetime := otherLifetime
 	if v.Observed == verdict.Passed {
 		lifetime = passLifetime
 	}
-	m := memory{cacheVersion, time.Now().Add(lifetime), tree, v.Observed, v.Output}
+	m := memory{cacheVersion, time.Now().Add(lifetime), after.String(), v.Observed, v.Output}
 	if data, err := json.Marshal(m, jsontext.AllowInvalidUTF8(true)); err == nil {
 		_ = atomicfile.Write(c.cachePath(), data)
 	}

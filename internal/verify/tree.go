@@ -24,22 +24,27 @@ const (
 
 var errLargeTree = errors.New("too many files")
 
-// fingerprint sums up the names, sizes, modes and times of the files in root,
-// but for those in the folder except. It reads none of them.
-func fingerprint(ctx context.Context, root, except string) (string, error) {
+// A treePrint sums up the names, sizes, modes and times of a tree's files. Those
+// that are generated or ignored count apart, since a run writes some itself.
+type treePrint struct{ sources, generated string }
+
+func (p treePrint) String() string { return p.sources + p.generated }
+
+// fingerprint reads no file. It reports false where nothing is to be remembered.
+func (c Command) fingerprint(ctx context.Context) (treePrint, bool) {
+	root, err := filepath.Abs(c.Tree)
+	if err != nil || c.StateDir == "" {
+		return treePrint{}, false
+	}
 	ctx, cancel := context.WithTimeout(ctx, fingerprintTime)
 	defer cancel()
-	root, err := filepath.Abs(root)
-	if err != nil {
-		return "", err
-	}
-	t := treeSum{sum: sha256.New(), except: except + string(filepath.Separator)}
+	t := treeSum{sources: sha256.New(), generated: sha256.New(), except: c.StateDir + string(filepath.Separator)}
 	if sources, ignored, ok := gitFiles(ctx, root); ok {
 		err = t.addListed(ctx, sources, ignored)
 	} else {
 		err = t.walk(ctx, root)
 	}
-	return fmt.Sprintf("%x", t.sum.Sum(nil)), err
+	return treePrint{fmt.Sprintf("%x", t.sources.Sum(nil)), fmt.Sprintf("%x", t.generated.Sum(nil))}, err == nil
 }
 
 // gitFiles lists a work tree's own files, and the tops of what it ignores.
@@ -64,9 +69,9 @@ func gitFiles(ctx context.Context, root string) (sources, ignored []string, ok b
 }
 
 type treeSum struct {
-	sum    hash.Hash
-	except string
-	files  int
+	sources, generated hash.Hash
+	except             string
+	files              int
 }
 
 // addListed counts an ignored folder by its own time, which is enough to notice
@@ -79,7 +84,7 @@ func (t *treeSum) addListed(ctx context.Context, sources, ignored []string) erro
 		}
 	}
 	for _, path := range ignored {
-		t.add(path)
+		t.add(t.generated, path)
 	}
 	return nil
 }
@@ -90,11 +95,11 @@ func (t *treeSum) walk(ctx context.Context, root string) error {
 		case t.files > maxTreeFiles:
 			return errLargeTree
 		case err != nil || !entry.IsDir():
-			t.add(path)
+			t.add(t.sources, path)
 		case entry.Name() == ".git":
 			return fs.SkipDir
 		case isGenerated(entry.Name()):
-			t.add(path)
+			t.add(t.generated, path)
 			return fs.SkipDir
 		}
 		return ctx.Err()
@@ -102,15 +107,15 @@ func (t *treeSum) walk(ctx context.Context, root string) error {
 }
 
 func isGenerated(folder string) bool {
-	return folder == "node_modules" || folder == ".venv" || folder == "__pycache__"
+	return folder == "node_modules" || folder == ".venv" || folder == "__pycache__" || folder == ".pytest_cache"
 }
 
-func (t *treeSum) add(path string) {
+func (t *treeSum) add(sum hash.Hash, path string) {
 	if strings.HasPrefix(path, t.except) {
 		return
 	}
 	t.files++
 	if info, err := os.Stat(path); err == nil {
-		fmt.Fprintf(t.sum, "%s\x00%d %d %d\n", path, info.Size(), info.Mode(), info.ModTime().UnixNano())
+		fmt.Fprintf(sum, "%s\x00%d %d %d\n", path, info.Size(), info.Mode(), info.ModTime().UnixNano())
 	}
 }

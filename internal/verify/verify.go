@@ -40,13 +40,14 @@ type Command struct {
 func (c Command) Verify(ctx context.Context) verdict.Verification {
 	c.Timeout = cmp.Or(c.Timeout, DefaultTimeout)
 	c.Tree = cmp.Or(c.Tree, c.Dir, ".")
-	if v, ok := c.recall(ctx); ok {
+	before, cached := c.fingerprint(ctx)
+	if v, ok := c.recall(before); cached && ok {
 		return v
 	}
 	v, err := c.run(ctx)
 	// A timeout is remembered too, or every stop would wait for it again.
-	if v.Observed != verdict.NotRun || errors.Is(err, errTimeout) {
-		c.remember(ctx, v)
+	if cached && (v.Observed != verdict.NotRun || errors.Is(err, errTimeout)) {
+		c.remember(ctx, v, before)
 	}
 	return v
 }
@@ -61,7 +62,7 @@ func (c Command) run(ctx context.Context) (verdict.Verification, error) {
 	cmd := proc.Shell(c.Line)
 	// The hook of any agent that the command starts must not judge it.
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.Dir, append(slices.Clip(c.Env), model.NestedEnv+"=1"), &out, &out
-	err := proc.Run(ctx, cmd)
+	err := proc.RunTethered(ctx, cmd)
 
 	v := verdict.Verification{OracleExpected: true, Command: c.Line, Observed: verdict.NotRun}
 	exit, exited := errors.AsType[*exec.ExitError](err)

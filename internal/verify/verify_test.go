@@ -4,6 +4,7 @@ package verify
 
 import (
 	"context"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -66,9 +67,9 @@ func TestRerunsOnlyOnAChangedTree(t *testing.T) {
 				t.Skip(err)
 			}
 			dir := t.TempDir()
-			shell(t, dir, "echo node_modules > .gitignore; echo 1 > a.go; "+setUp)
-			// Neither what the command writes nor the state counts as a change.
-			c := Command{Line: "printf x >> runs; exit 1", Dir: dir, StateDir: filepath.Join(dir, "state")}
+			shell(t, dir, "printf 'node_modules\\n__pycache__\\n' > .gitignore; echo 1 > a.go; "+setUp)
+			// Neither what the command generates nor the state counts as a change.
+			c := Command{Line: "mkdir -p __pycache__; printf x >> __pycache__/runs; exit 1", Dir: dir, StateDir: filepath.Join(dir, "state")}
 			for _, step := range []struct {
 				change string
 				runs   int
@@ -81,7 +82,7 @@ func TestRerunsOnlyOnAChangedTree(t *testing.T) {
 			} {
 				shell(t, dir, step.change)
 				v := c.Verify(t.Context())
-				if runs, _ := os.ReadFile(filepath.Join(dir, "runs")); len(runs) != step.runs || v.Observed != verdict.Failed {
+				if runs, _ := os.ReadFile(filepath.Join(dir, "__pycache__", "runs")); len(runs) != step.runs || v.Observed != verdict.Failed {
 					t.Fatalf("after %q: %d runs, want %d; %+v", step.change, len(runs), step.runs, v)
 				}
 			}
@@ -103,5 +104,43 @@ func TestWritesNothingWithoutAStateFolder(t *testing.T) {
 	Command{Line: "true"}.Verify(t.Context())
 	if entries, _ := os.ReadDir("."); len(entries) > 0 {
 		t.Errorf("wrote %v", entries)
+	}
+}
+
+func TestAPassIsNotKeptForATreeThatChangedMeanwhile(t *testing.T) {
+	dir := t.TempDir()
+	shell(t, dir, "echo good > a.go")
+	// The second command stands for another session's edit.
+	c := Command{Line: "grep -q good a.go && echo broken > a.go", Dir: dir, StateDir: t.TempDir()}
+	if first, second := c.Verify(t.Context()), c.Verify(t.Context()); first.Observed != verdict.Passed || second.Observed != verdict.Failed {
+		t.Errorf("got %+v, then %+v", first, second)
+	}
+}
+
+func TestAVerifierEndsWithAProcessThatIsKilled(t *testing.T) {
+	if os.Getenv("VERIFY_AS_CHILD") != "" {
+		Command{Line: "exec 3>alive; sleep 600 & echo >&3; wait"}.Verify(t.Context())
+		return
+	}
+	dir := t.TempDir()
+	shell(t, dir, "mkfifo alive")
+	self, _ := os.Executable()
+	hook := exec.Command(self, "-test.run", t.Name())
+	hook.Dir, hook.Env = dir, append(os.Environ(), "VERIFY_AS_CHILD=1")
+	if err := hook.Start(); err != nil {
+		t.Fatal(err)
+	}
+	alive, err := os.Open(filepath.Join(dir, "alive"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer alive.Close()
+	_, _ = alive.Read(make([]byte, 1))
+	_ = hook.Process.Kill()
+	_ = hook.Wait()
+	// The pipe ends when the last process that holds it does.
+	_ = alive.SetReadDeadline(time.Now().Add(time.Minute))
+	if _, err := io.ReadAll(alive); err != nil {
+		t.Errorf("the verifier lives on: %v", err)
 	}
 }
