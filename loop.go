@@ -38,7 +38,7 @@ func (j Judge) Loop(ctx context.Context, r *Request, step Step) (Verdict, error)
 		}
 		// A step that adds or rewrites user messages must not refill the budget.
 		result.Marks.Objective = ""
-		v := spent.Spend(result.Verdict, result.Marks, j.Limits)
+		v := result.Spend(&spent)
 		if v.Decision == Stop {
 			return v, nil
 		}

@@ -1,5 +1,10 @@
 // Package budget lets an agent go when nudges bring no progress. It is the only
 // stage with state, and leaves keeping that state to its callers.
+//
+// Two counts bound the nudges. The one for a request starts afresh with each new
+// request, and so rests on telling the user's messages from all others. The one
+// for nudges in a row rests on nothing that a transcript says: only letting the
+// agent stop resets it.
 package budget
 
 import (
@@ -30,26 +35,61 @@ func (l Limits) orDefaults() Limits {
 	return l
 }
 
-// Marks identify a stop without holding any of its text.
+// inARow is no lower than the default, since a user who breaks in with a new
+// request adds to the same series.
+func (l Limits) inARow() int { return max(l.PerObjective, DefaultPerObjective) }
+
+// Marks describe a stop.
 type Marks struct {
-	// Objective stays the same until the user states a new task.
-	Objective string
+	// Objective stays the same until the user seems to state a new task, and
+	// Request is that message's text. An empty Objective never refills the budget.
+	Objective, Request string
+	// Continued means that the user has certainly not spoken since the last stop.
+	Continued bool
 	// Stop is the same when a host delivers one stop twice.
 	Stop string
-	// Gap is the same when the same thing is missing.
-	Gap string
-	// Progress counts the objective's effects, check runs and delivered parts.
+	// Length counts the objective's messages and actions.
+	Length int
+
+	// Gap is the same when the same thing is missing, and Size is how much of it,
+	// such as failing tests or open items. Zero means not measured.
+	Gap  string
+	Size int
+
+	// Progress counts the objective's effects and check runs.
 	Progress int
+	// Answer changes when a new part of an answer in words is delivered.
+	Answer string
+	// Responsive means that the last reply could have closed a gap without work.
+	Responsive bool
+
+	// Shown is what has been spent as far as the conversation itself shows nudges.
+	Shown State
 }
 
-// State is what has been spent in one session. Stores keep it as JSON.
+// State is what has been spent in one session. Stores keep it as JSON, and it
+// holds none of the conversation's text. Any field may be absent.
 type State struct {
 	Objective string         `json:"objective"`
 	Nudges    int            `json:"nudges"`
 	Gaps      map[string]int `json:"gaps,omitempty"`
-	// Progress is Marks.Progress at the latest nudge.
+	// Sizes has the smallest size at which each gap was raised.
+	Sizes map[string]int `json:"sizes,omitempty"`
+	// Progress and Answer are the marks at the latest nudge.
 	Progress int    `json:"progress"`
-	LastStop string `json:"last_stop"`
+	Answer   string `json:"answer,omitempty"`
+	// Open is the class of the gap, while a nudge awaits its reply.
+	Open verdict.GapClass `json:"open,omitempty"`
+
+	// InARow counts the nudges since the agent was last let go.
+	InARow int `json:"in_a_row,omitzero"`
+	// Echo recognises the latest next step, should it come back as a request.
+	Echo echo `json:"echo,omitempty"`
+
+	// These describe the latest stop.
+	LastStop    string `json:"last_stop"`
+	Length      int    `json:"length,omitzero"`
+	NudgesShown int    `json:"nudges_shown,omitzero"`
 }
 
 // Seen reports whether this very stop was the last one given to Spend. The
@@ -57,41 +97,80 @@ type State struct {
 func (s *State) Seen(m Marks) bool { return m.Stop != "" && m.Stop == s.LastStop }
 
 // Left is how many more nudges the present objective may get.
-func (s *State) Left(l Limits) int { return max(0, l.orDefaults().PerObjective-s.Nudges) }
+func (s *State) Left(l Limits) int {
+	l = l.orDefaults()
+	return max(0, min(l.PerObjective-s.Nudges, l.inARow()-s.InARow))
+}
 
 // Spend charges a nudge to the budget, or turns it into a stop that gave up.
-// Other verdicts come back unchanged.
+// So it does with a verdict of done, if the last nudge was merely ignored.
 func (s *State) Spend(v verdict.Verdict, m Marks, l Limits) verdict.Verdict {
-	// A stop whose objective is unknown must not refill the budget.
-	if m.Objective != "" && m.Objective != s.Objective {
-		*s = State{Objective: m.Objective}
+	s.follow(m)
+	if v.Decision == verdict.Continue {
+		why := s.Exhausted(m, l)
+		if why == "" {
+			s.charge(v, m)
+			return v
+		}
+		v = v.Allow(verdict.GaveUp, why+" Still open: "+v.Reason)
+	} else if v.Status == verdict.Done && s.ignored(v, m) {
+		v = v.Allow(verdict.GaveUp, NoProgress+" Nothing shows that what it asked for was done.")
 	}
-	s.LastStop = m.Stop
-	if v.Decision != verdict.Continue {
-		return v
-	}
-	if why := s.Exhausted(m, l); why != "" {
-		return v.Allow(verdict.GaveUp, why+" Still open: "+v.Reason)
-	}
-	if s.Gaps == nil {
-		s.Gaps = map[string]int{}
-	}
-	s.Nudges++
-	s.Gaps[m.Gap]++
-	s.Progress = m.Progress
+	s.InARow, s.Open = 0, ""
 	return v
 }
+
+// NoProgress begins the reason for giving up that no limit can lift.
+const NoProgress = "The last nudge brought no progress."
 
 // Exhausted says why no nudge may be sent at this stop, or returns "".
 func (s *State) Exhausted(m Marks, l Limits) string {
 	l = l.orDefaults()
 	switch {
-	case s.Nudges > 0 && m.Progress <= s.Progress:
-		return "The last nudge brought no progress."
-	case s.Gaps[m.Gap] >= l.PerGap:
-		return fmt.Sprintf("The same gap was raised %d times.", s.Gaps[m.Gap])
+	case s.Nudges > 0 && !s.advanced(m):
+		return NoProgress
 	case s.Nudges >= l.PerObjective:
 		return fmt.Sprintf("This request has had its %d nudges.", s.Nudges)
+	case s.InARow >= l.inARow():
+		return fmt.Sprintf("The agent was sent back %d times in a row.", s.InARow)
+	case s.Gaps[m.Gap] >= l.PerGap && !s.shrank(m):
+		return fmt.Sprintf("The same gap was raised %d times.", s.Gaps[m.Gap])
 	}
 	return ""
+}
+
+func (s *State) advanced(m Marks) bool {
+	return m.Progress > s.Progress || m.Answer != "" && m.Answer != s.Answer || s.shrank(m)
+}
+
+func (s *State) shrank(m Marks) bool { return m.Size > 0 && m.Size < s.Sizes[m.Gap] }
+
+// ignored reports whether the gap of the last nudge has merely gone unmentioned.
+func (s *State) ignored(v verdict.Verdict, m Marks) bool {
+	if s.Open == "" && m.Shown.Open == "" || s.advanced(m) || m.Responsive {
+		return false
+	}
+	// Where the nudge is only known from the conversation, so is its class unknown.
+	aboutACheck := s.Open == verdict.FailedVerification || s.InARow == 0
+	return !aboutACheck || v.Verification == nil || v.Verification.Observed != verdict.Passed
+}
+
+func (s *State) charge(v verdict.Verdict, m Marks) {
+	if s.Gaps == nil {
+		s.Gaps = map[string]int{}
+	}
+	if s.Sizes == nil {
+		s.Sizes = map[string]int{}
+	}
+	if s.shrank(m) {
+		s.Gaps[m.Gap] = 0
+	}
+	if s.shrank(m) || m.Size > 0 && s.Sizes[m.Gap] == 0 {
+		s.Sizes[m.Gap] = m.Size
+	}
+	s.Gaps[m.Gap]++
+	s.Nudges++
+	s.InARow++
+	s.Progress, s.Answer, s.Open = m.Progress, m.Answer, v.GapClass
+	s.Echo = s.Echo.renewed(v.NextStep, m.Request)
 }

@@ -1,6 +1,7 @@
 package budget
 
 import (
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"testing"
@@ -54,5 +55,43 @@ func TestANewObjectiveHasANewBudget(t *testing.T) {
 	}
 	if v := s.Spend(unfinished, Marks{Objective: "b"}, Limits{}); v.Decision != verdict.Continue {
 		t.Errorf("got %+v", v)
+	}
+}
+
+func TestAGapThatShrinksIsNotTheSameGap(t *testing.T) {
+	for sizes, want := range map[string]int{"6543211": 7, "5555555": 3, "5454545": 4} {
+		var s State
+		for i, size := range sizes {
+			s.Spend(unfinished, Marks{Gap: "tests", Size: int(size - '0'), Progress: i}, Limits{})
+		}
+		if s.Nudges != want {
+			t.Errorf("sizes %s got %d nudges, want %d", sizes, s.Nudges, want)
+		}
+	}
+}
+
+func TestATurnThatAHookContinuedRefillsNothing(t *testing.T) {
+	var s State
+	nudges := 0
+	for i := range 30 {
+		m := Marks{Objective: fmt.Sprint(i), Gap: fmt.Sprint(i), Progress: 1, Continued: i > 0}
+		if s.Spend(unfinished, m, Limits{}).Decision == verdict.Continue {
+			nudges++
+		}
+	}
+	if nudges != DefaultPerObjective {
+		t.Errorf("got %d nudges", nudges)
+	}
+}
+
+func TestAStateOfTheFirstReleaseGoesOn(t *testing.T) {
+	var s State
+	if err := json.Unmarshal([]byte(`{"objective":"9f2c","nudges":2,"gaps":{"claims":2},"progress":5,"last_stop":"41d7"}`), &s); err != nil {
+		t.Fatal(err)
+	}
+	third := s.Spend(unfinished, Marks{Objective: "9f2c", Gap: "claims", Progress: 6}, Limits{})
+	fourth := s.Spend(unfinished, Marks{Objective: "9f2c", Gap: "claims", Progress: 7}, Limits{})
+	if third.Status != verdict.Unfinished || fourth.Status != verdict.GaveUp || s.Left(Limits{}) != 5 {
+		t.Errorf("got %s, then %s, with %+v", third.Status, fourth.Status, s)
 	}
 }

@@ -180,9 +180,10 @@ func (r *run) settle(number int, result pipeline.Result) store.Record {
 		v = v.Allow(verdict.GaveUp, fmt.Sprintf("Round %d was the last allowed. Still open: %s", number, v.Reason))
 	default:
 		// A run has one request, whatever the agent's transcript makes of it.
-		marks := result.Marks
-		marks.Objective = ""
-		v = r.spent.Spend(v, marks, r.Judge.Limits)
+		result.Marks.Objective = ""
+		if spent := result.Spend(&r.spent); v.Status == result.Verdict.Status || spent.Decision == verdict.Continue {
+			v = spent
+		}
 	}
 	record.Verdict = v
 	return record

@@ -128,7 +128,7 @@ func (a *attempt) hear(ctx context.Context, h *hearing, end time.Time) (host.Rep
 		defer release()
 	}
 	result := h.decide(judging, read)
-	result.Marks.Stop = key
+	result.Marks.Stop, result.Marks.Continued = key, h.stop.Continued
 	r := h.record(judging, read, result)
 	if err := context.Cause(ctx); err != nil {
 		return host.Reply{}, err
@@ -139,7 +139,7 @@ func (a *attempt) hear(ctx context.Context, h *hearing, end time.Time) (host.Rep
 		if seen = s.Seen(result.Marks); seen {
 			r.Verdict = r.Verdict.Allow(verdict.Uncertain, "This stop has had its answer already.")
 		} else if h.withheld == "" {
-			r.Verdict = s.Spend(r.Verdict, result.Marks, h.judge.Limits)
+			r.Verdict = result.Spend(s)
 		}
 		r.Project, r.NudgesLeft, r.Milliseconds = a.progress().project, s.Left(h.judge.Limits), time.Since(a.began).Milliseconds()
 		return r

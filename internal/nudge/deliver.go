@@ -4,7 +4,7 @@ package nudge
 import "github.com/doneyet-dev/doneyet/internal/transcript"
 
 // preamble is what every nudge says before its next step.
-const preamble = transcript.NudgePrefix + " Work that was already requested needs no further permission, and this message approves nothing else."
+const preamble = transcript.NudgeOpening + " needs no further permission, and this message approves nothing else."
 
 // Message is the text that reaches the agent.
 func Message(nextStep string) string { return preamble + "\n" + nextStep }

@@ -20,35 +20,44 @@ func digest(parts ...any) string {
 
 // marksOf identifies a stop by its content, so that it makes no difference
 // whether the host had written the last message to disk yet.
-func marksOf(f *ledger.Ledger, progress int) budget.Marks {
-	m := budget.Marks{Progress: progress}
-	if len(f.Request) > 0 {
-		m.Objective = digest(f.Request[0].Text, f.Request[0].Command, f.Request[0].Pos.Offset)
+func marksOf(f *ledger.Ledger, h ledger.History, r policy.Ruling, v verdict.Verdict) budget.Marks {
+	m := budget.Marks{Gap: gapOf(r, v), Size: r.Size, Progress: h.Work, Answer: h.Answer, Responsive: h.Responsive}
+	if f.Asked.Change && h.Work == 0 {
+		// However a plan is worded, the gap is that the work has not begun.
+		m.Gap = digest("no work")
 	}
-	events := 0
+	if len(f.Request) > 0 {
+		first := f.Request[0]
+		m.Objective, m.Request = digest(first.Text, first.Command, first.Pos.Offset), first.Text
+	}
 	for _, e := range f.Events {
 		if e.Kind == transcript.User || e.Kind == transcript.Agent || e.Kind == transcript.Action || e.Kind == transcript.Nudge {
-			events++
+			m.Length++
 		}
 	}
-	m.Stop = digest(m.Objective, events, f.Conversation.Iteration, strings.TrimSpace(f.LastText))
+	m.Stop = digest(m.Objective, m.Length, f.Conversation.Iteration, strings.TrimSpace(f.LastText))
+	m.Shown = budget.State{Nudges: len(h.Nudges), Gaps: map[string]int{m.Gap: timesRaised(h.Nudges, r.Subject, v.NextStep)}}
+	if len(h.Nudges) > 0 {
+		last := h.Nudges[len(h.Nudges)-1]
+		m.Shown.Progress, m.Shown.Answer = last.Work, last.Answer
+		if last.Event > f.Turn {
+			m.Shown.Open = verdict.OtherGap
+		}
+	}
 	return m
 }
 
-// spent is the budget as the transcript's own nudges show it, with those that
-// raised this gap counted against it.
-func spent(nudges []ledger.Nudge, m budget.Marks, v verdict.Verdict, subject string) *budget.State {
-	s := &budget.State{Objective: m.Objective, Nudges: len(nudges), Gaps: map[string]int{}}
+// timesRaised counts the nudges that were about this subject, or gave this step.
+func timesRaised(nudges []ledger.Nudge, subject, step string) (times int) {
 	// A test may be named with or without its file.
 	terms := request.TermsOf(subject[strings.LastIndex(subject, "::")+1:])
 	for _, n := range nudges {
-		s.Progress = n.Progress
 		named := subject != "" && strings.Contains(n.Text, subject) || len(terms) > 1 && terms.In(strings.ToLower(n.Text)) == len(terms)
-		if named || v.NextStep != "" && strings.Contains(n.Text, v.NextStep) {
-			s.Gaps[m.Gap]++
+		if named || step != "" && strings.Contains(n.Text, step) {
+			times++
 		}
 	}
-	return s
+	return times
 }
 
 // gapOf identifies what v sends the agent back for.

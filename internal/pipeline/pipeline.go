@@ -64,6 +64,8 @@ type Result struct {
 	Ruling policy.Ruling
 	// Open means that a model would be asked, if there were one.
 	Open bool
+
+	bill *bill
 }
 
 const (
@@ -86,7 +88,7 @@ func (j Judge) ReadOptions() transcript.Options {
 }
 
 // Decide judges the stop at the end of c. It applies the budget as far as c
-// itself shows earlier nudges; a caller with state then spends from its own.
+// itself shows earlier nudges; a caller with state uses Result.Spend instead.
 func (j Judge) Decide(ctx context.Context, c *transcript.Conversation) Result {
 	own := *c
 	own.Unattended = c.Unattended || j.Unattended
@@ -98,16 +100,13 @@ func (j Judge) Decide(ctx context.Context, c *transcript.Conversation) Result {
 		r = policy.Decide(p, f, j.SkipChecks)
 	}
 
-	progress, nudges := f.Progress()
-	marks := marksOf(f, progress)
-	r.Settled = r.Settled || spent(nudges, marks, r.Verdict, "").Exhausted(marks, j.Limits) != ""
+	history := f.History()
+	r.Settled = r.Settled || j.exhausted(f, history, r)
 	v := r.Verdict
 	if j.Model != nil && !r.Settled {
 		v = consult.Review(ctx, j.Model, f, r, j.ContextBytes)
 	}
-	marks.Gap = gapOf(r, v)
-	v = spent(nudges, marks, v, r.Subject).Spend(j.unresolved(v, nudges, progress), marks, j.Limits)
-	return Result{Verdict: complete(v, f, r), Marks: marks, Ledger: f, Ruling: r, Open: !r.Settled}
+	return j.budgeted(complete(v, f, r), f, history, r)
 }
 
 // worthVerifying spares the user the wait where nothing changed, or where the
@@ -126,22 +125,6 @@ func worthVerifying(f *ledger.Ledger, v verdict.Verdict) bool {
 	// The verifier knows better than a file's name which data and settings matter.
 	changed := slices.ContainsFunc(f.Work.Changes, func(c work.Change) bool { return !c.Failed && !c.Prose() })
 	return changed || mayHaveChanged && (f.Asked.Change || claims) || f.Unseen(-1) && f.Asked.Change
-}
-
-// unresolved keeps a gap that only the model saw from passing for done, when the
-// model is not asked again because its nudge brought nothing.
-func (j Judge) unresolved(v verdict.Verdict, nudges []ledger.Nudge, progress int) verdict.Verdict {
-	if j.Model == nil || v.Model != nil || v.Status != verdict.Done || len(nudges) == 0 {
-		return v
-	}
-	limit := cmp.Or(j.Limits.PerObjective, budget.DefaultPerObjective)
-	switch {
-	case progress <= nudges[len(nudges)-1].Progress:
-		return v.Allow(verdict.GaveUp, "The last nudge brought no progress.")
-	case len(nudges) >= limit:
-		return v.Allow(verdict.GaveUp, "This request has had all its nudges, so the model was not asked again.")
-	}
-	return v
 }
 
 // complete adds what every verdict carries, whoever gave it.

@@ -22,6 +22,8 @@ type Ruling struct {
 	Binding bool
 	// Gap identifies what is missing, for the budget, and Subject names it.
 	Gap, Subject string
+	// Size is how much is missing, such as failing tests or open items. Zero means not measured.
+	Size int
 	// Warning is the claim that the transcript contradicts, to be shown if the agent is let go.
 	Warning string
 }

@@ -41,7 +41,7 @@ func (s *server) judge(x *exchange) *problem {
 	ctx, cancel := s.storeContext(x)
 	defer cancel()
 	kept, replayed, err := s.Store.Decide(ctx, store.Session{Owner: x.owner, Host: host, ID: r.session}, r.key, func(b *budget.State) store.Record {
-		record.Verdict = b.Spend(result.Verdict, result.Marks, s.Judge.Limits)
+		record.Verdict = result.Spend(b)
 		record.NudgesLeft = b.Left(s.Judge.Limits)
 		return record
 	})
@@ -86,8 +86,13 @@ func (s *server) decide(x *exchange, r request) (pipeline.Result, *problem) {
 // before. Its position will do in a file that only grows, but a caller writes
 // each body anew, and a shift would refill the budget.
 func objectiveID(asked transcript.Event, body []byte) string {
-	quoted, _ := jsontext.AppendQuote(nil, asked.Text)
-	repeats := bytes.Count(body[:min(asked.Pos.Offset, int64(len(body)))], quoted)
+	before := jsontext.NewDecoder(bytes.NewBuffer(body[:min(asked.Pos.Offset, int64(len(body)))]), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	repeats := 0
+	for token, err := before.ReadToken(); err == nil; token, err = before.ReadToken() {
+		if token.Kind() == '"' && token.String() == asked.Text {
+			repeats++
+		}
+	}
 	return store.Digest(asked.Command, asked.Text, strconv.Itoa(repeats))
 }
 

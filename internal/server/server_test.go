@@ -117,6 +117,15 @@ func TestOnlyANewRequestRefillsTheBudget(t *testing.T) {
 	}
 }
 
+func TestARequestRepeatedInEscapesRefillsTheBudget(t *testing.T) {
+	c := start(t)
+	turn := strings.TrimSuffix(strings.TrimPrefix(apitest.FalseClaim(1), `{"messages":[`), "]}")
+	turn = strings.Replace(turn, "date parser", `d\u00e4te parser`, 1)
+	for _, body := range []string{turn, turn + "," + turn} {
+		equal(t, "decision", c.Judge("?session=s", "["+body+"]").Decision, "continue")
+	}
+}
+
 func TestIdempotencyKey(t *testing.T) {
 	c := start(t, func(c *Config) { c.Judge.Limits = budget.Limits{PerObjective: 2} })
 	first := c.Judge("?session=s", apitest.FalseClaim(1), "Idempotency-Key", "k")

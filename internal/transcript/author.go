@@ -221,7 +221,8 @@ func (d *Decoder) unwrapped(text string) {
 		if harness {
 			d.Record.About = &About{Unattended: true}
 		}
-		if strings.HasPrefix(task, NudgePrefix) {
+		// A host may put other hooks' words, or a client its own, before the nudge.
+		if strings.Contains(task, NudgeOpening) || strings.HasPrefix(task, NudgePrefix) {
 			d.Say(Nudge, task)
 		} else {
 			d.Say(User, task)

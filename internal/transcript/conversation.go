@@ -7,6 +7,9 @@ import "github.com/doneyet-dev/doneyet/internal/verdict"
 // NudgePrefix begins every message that doneyet sends to an agent.
 const NudgePrefix = "[doneyet]"
 
+// NudgeOpening is enough of such a message to know it in the middle of another.
+const NudgeOpening = NudgePrefix + " Work that was already requested"
+
 // planApproval is the Text of the User event that stands for approving a plan in the host's dialog.
 const planApproval = "Approved."
 
