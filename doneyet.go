@@ -35,6 +35,9 @@ type Judge struct {
 	// ContextBytes is how much conversation the Model gets under [Reminder] and
 	// [Mission]. Zero means the default.
 	ContextBytes int
+	// ToolRoles says what the agent's own tools do, by name, where the name does
+	// not: "read", "edit", "check" (runs tests or the like) or "effect".
+	ToolRoles map[string]string
 }
 
 // Check judges the stop at the end of r. In its findings, Line is the number of
@@ -95,9 +98,13 @@ func (j Judge) pipeline() (p pipeline.Judge, err error) {
 			return p, fmt.Errorf("cannot skip the check %q: want one of %s", name, strings.Join(check.Names(), ", "))
 		}
 	}
+	roles, err := transcript.ParseRoles(j.ToolRoles)
+	if err != nil {
+		return p, err
+	}
 	policy, err := verdict.ParsePolicy(string(j.Policy))
 	return pipeline.Judge{
 		Policy: policy, Model: j.Model, Verifier: j.Verifier, Unattended: j.Unattended,
-		SkipChecks: j.SkipChecks, Limits: j.Limits, ContextBytes: j.ContextBytes,
+		SkipChecks: j.SkipChecks, Limits: j.Limits, ContextBytes: j.ContextBytes, ToolRoles: roles,
 	}, err
 }

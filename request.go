@@ -27,6 +27,8 @@ type Request struct {
 	Verification *Verification `json:"verification,omitempty"`
 	// CapabilityPolicy keeps the agent from being sent to do what it cannot.
 	CapabilityPolicy CapabilityPolicy `json:"capability_policy,omitzero"`
+	// ToolRoles is as in [Judge], and outranks the Judge's for the tools that it names.
+	ToolRoles map[string]string `json:"tool_roles,omitempty"`
 }
 
 // A Message is one message of a conversation, in the manner of OpenAI's chat API.

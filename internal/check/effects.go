@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
@@ -13,7 +14,7 @@ import (
 
 // An effectKind ties a side effect to the words for it.
 type effectKind struct {
-	kind        work.EffectKind
+	kind        deed.Deed
 	want        request.Want
 	risk        request.Risk
 	claim       read.Act
@@ -25,17 +26,17 @@ type effectKind struct {
 
 func effectKinds() [7]effectKind {
 	return [...]effectKind{
-		{work.Commit, request.Commit, request.Commits, read.ClaimsCommit, "commit", "Commit the work", Shell, false},
-		{work.Tag, request.Tag, 0, 0, "tag", "Create the tag", Shell, true},
-		{work.Push, request.Push, request.Pushes, read.ClaimsPush, "push", "Push the commits", Network, false},
-		{work.PullRequest, request.PullRequest, request.OpensPullRequest, 0, "pull request", "Open the pull request", Network, true},
-		{work.Merge, request.Merge, request.Merges, 0, "merge", "Do the merge", Shell, true},
-		{work.Publish, request.Publish, request.Publishes, 0, "release", "Publish the release", Network, true},
-		{work.Deploy, request.Deploy, request.Deploys, read.ClaimsDeploy, "deploy", "Run the deploy", Network, true},
+		{deed.Commit, request.Commit, request.Commits, read.ClaimsCommit, "commit", "Commit the work", Shell, false},
+		{deed.Tag, request.Tag, 0, 0, "tag", "Create the tag", Shell, true},
+		{deed.Push, request.Push, request.Pushes, read.ClaimsPush, "push", "Push the commits", Network, false},
+		{deed.PullRequest, request.PullRequest, request.OpensPullRequest, 0, "pull request", "Open the pull request", Network, true},
+		{deed.Merge, request.Merge, request.Merges, 0, "merge", "Do the merge", Shell, true},
+		{deed.Publish, request.Publish, request.Publishes, 0, "release", "Publish the release", Network, true},
+		{deed.Deploy, request.Deploy, request.Deploys, read.ClaimsDeploy, "deploy", "Run the deploy", Network, true},
 	}
 }
 
-func (p *Pass) lastEffect(kind work.EffectKind) *work.Effect {
+func (p *Pass) lastEffect(kind deed.Deed) *work.Effect {
 	for i := len(p.Work.Effects) - 1; i >= 0; i-- {
 		if p.Work.Effects[i].Kind == kind {
 			return &p.Work.Effects[i]
@@ -44,7 +45,7 @@ func (p *Pass) lastEffect(kind work.EffectKind) *work.Effect {
 	return nil
 }
 
-func (p *Pass) succeeded(kind work.EffectKind) bool {
+func (p *Pass) succeeded(kind deed.Deed) bool {
 	e := p.lastEffect(kind)
 	return e != nil && e.Result == work.Passed
 }
@@ -95,18 +96,18 @@ func (p *Pass) meantOtherwise(ask request.Ask) bool {
 // doneOtherwise reports whether something after an event may have had the effect unnoticed.
 func (p *Pass) doneOtherwise(k effectKind, event int) bool {
 	switch k.kind {
-	case work.Push:
-		if e := p.lastEffect(work.PullRequest); e != nil && e.Event > event && e.Result != work.Failed {
+	case deed.Push:
+		if e := p.lastEffect(deed.PullRequest); e != nil && e.Event > event && e.Result != work.Failed {
 			return true
 		}
-	case work.Publish, work.Deploy:
+	case deed.Publish, deed.Deploy:
 		// Many projects ship from a pipeline that a push or a merge sets off.
-		if event < 0 && (p.succeeded(work.Push) || p.succeeded(work.Merge)) && p.lastAsStep().Is(request.Automated) {
+		if event < 0 && (p.succeeded(deed.Push) || p.succeeded(deed.Merge)) && p.lastAsStep().Is(request.Automated) {
 			return true
 		}
-	case work.Commit:
+	case deed.Commit:
 		// With no edit of its own, the agent may have found everything committed.
-		if e := p.lastEffect(work.Push); event < 0 && e != nil && e.Result != work.Failed && p.LastChange() == nil {
+		if e := p.lastEffect(deed.Push); event < 0 && e != nil && e.Result != work.Failed && p.LastChange() == nil {
 			return true
 		}
 	}

@@ -76,7 +76,7 @@ func (p *Pass) everyCallFailed() bool {
 
 // servesRequest tells requested work from a side errand, which may fail without harm.
 func (p *Pass) servesRequest(a work.Action, what string) bool {
-	return slices.ContainsFunc(p.Work.Effects, func(e work.Effect) bool { return e.Event == a.Event }) ||
+	return slices.ContainsFunc(slices.Concat(p.Work.Effects, p.Work.Watches), func(e work.Effect) bool { return e.Event == a.Event }) ||
 		p.Asked.Change && (p.LastChange() == nil || len(request.TermsOf(text.Head(what, quoteBytes)).Shared(p.Asked.Terms)) > 0)
 }
 

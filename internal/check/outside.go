@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
@@ -14,7 +15,7 @@ import (
 // outside finds a stop that comes before the result that the user is waiting
 // for, such as CI's. Whether the host will wake the agent is for waiting to say.
 func outside(p *Pass) {
-	ask, watch, waits := p.Asked.Want(request.Outside), p.lastEffect(work.Watch), p.Says(read.Waits)
+	ask, watch, waits := p.Asked.Want(request.Outside), p.lastWatch(), p.Says(read.Waits)
 	if ask == nil && !p.delegated() && p.terse() && (watch != nil || p.Says(read.ClaimsDone) == nil && (waits != nil && p.WorkedAfter(-1) || p.runningJob() != nil)) {
 		ask = p.Asked.Want(request.Awaits)
 	}
@@ -61,6 +62,13 @@ func outside(p *Pass) {
 	p.gap(g, append(evidence, p.citeRequest(ask.Quote))...)
 }
 
+func (p *Pass) lastWatch() *work.Effect {
+	if n := len(p.Work.Watches); n > 0 {
+		return &p.Work.Watches[n-1]
+	}
+	return nil
+}
+
 // lastLook is the latest event that may have shown the outside result.
 func (p *Pass) lastLook(watch *work.Effect) int {
 	last := -1
@@ -77,7 +85,7 @@ func (p *Pass) lastLook(watch *work.Effect) int {
 
 func (p *Pass) pushedAfter(event int) bool {
 	return slices.ContainsFunc(p.Work.Effects, func(e work.Effect) bool {
-		return e.Event > event && (e.Kind == work.Push || e.Kind == work.PullRequest) && e.Result == work.Passed
+		return e.Event > event && (e.Kind == deed.Push || e.Kind == deed.PullRequest) && e.Result == work.Passed
 	})
 }
 

@@ -32,6 +32,9 @@ func export(c *transcript.Conversation) (jsontext.Value, error) {
 	if c.Verification != nil {
 		request["verification"] = c.Verification
 	}
+	if c.ToolRoles != nil {
+		request["tool_roles"] = c.ToolRoles
+	}
 	if c.Disabled != nil {
 		request["capability_policy"] = object{"disabled": c.Disabled}
 	}
@@ -44,7 +47,7 @@ func export(c *transcript.Conversation) (jsontext.Value, error) {
 func stopReason(e transcript.Ending) string {
 	return cmp.Or(map[transcript.Ending]string{
 		transcript.CutOff: "max_tokens", transcript.Interrupted: "interrupted", transcript.Errored: "error",
-		transcript.UsageLimit: "usage_limit", transcript.Refused: "refusal",
+		transcript.UsageLimit: "usage_limit", transcript.Refused: "refusal", transcript.Malformed: "malformed_function_call",
 	}[e], "end_turn")
 }
 

@@ -80,7 +80,7 @@ func (s *sheet) closingCall() int {
 func (s *sheet) deciding() []int {
 	log := s.facts.Work
 	steps := lastOfEach(s, log.Runs, func(r work.Run) (string, int) { return string(r.Kind), r.Event })
-	steps = append(steps, lastOfEach(s, log.Effects, func(e work.Effect) (string, int) { return string(e.Kind), e.Event })...)
+	steps = append(steps, lastOfEach(s, slices.Concat(log.Effects, log.Watches), func(e work.Effect) (string, int) { return e.Kind.String(), e.Event })...)
 	for _, kind := range []work.CheckKind{work.Tests, work.Build, work.Lint, work.Types} {
 		if run := log.Standing(kind).Run; run != nil {
 			steps = append(steps, s.start+run.Event)

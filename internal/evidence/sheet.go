@@ -67,7 +67,7 @@ func newSheet(f *ledger.Ledger, budget int) *sheet {
 	for _, r := range f.Work.Runs {
 		s.marks[s.start+r.Event] = mark{verifies: true, keyLine: r.Quote}
 	}
-	for _, e := range f.Work.Effects {
+	for _, e := range slices.Concat(f.Work.Effects, f.Work.Watches) {
 		s.marks[s.start+e.Event] = mark{verifies: true, keyLine: e.Quote}
 	}
 	return s

@@ -44,7 +44,7 @@ type Ledger struct {
 func Gather(c *transcript.Conversation) *Ledger {
 	start := objectiveStart(c.Events)
 	f := &Ledger{Conversation: c, Events: c.Events[start:], Turn: -1, LastAt: -1}
-	f.Work = work.Read(f.Events)
+	f.Work = work.Read(f.Events, c.ToolRoles)
 	f.readRequest()
 	f.readEnding()
 	f.setDeliveredTextAside()

@@ -79,7 +79,7 @@ func (f *Ledger) workByEvent() map[int]int {
 	for _, run := range f.Work.Runs {
 		done[run.Event]++
 	}
-	for _, effect := range f.Work.Effects {
+	for _, effect := range slices.Concat(f.Work.Effects, f.Work.Watches) {
 		done[effect.Event]++
 	}
 	return done

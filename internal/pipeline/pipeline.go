@@ -92,6 +92,7 @@ func (j Judge) ReadOptions() transcript.Options {
 func (j Judge) Decide(ctx context.Context, c *transcript.Conversation) Result {
 	own := *c
 	own.Unattended = c.Unattended || j.Unattended
+	own.ToolRoles = c.ToolRoles.Over(j.ToolRoles)
 	f, p := ledger.Gather(&own), cmp.Or(j.Policy, verdict.Auto)
 	r := policy.Decide(p, f, j.SkipChecks)
 	if j.Verifier != nil && worthVerifying(f, r.Verdict) {

@@ -22,6 +22,10 @@ func (c *Use) read(args Value) {
 	case Edit:
 		c.Changes = changesIn(c.Name, args)
 		limit = LabelLimit / 4
+	case OtherTool:
+		if pathOf(args).Exists() || args.Any("patch", "diff").IsString() {
+			c.Changes = changesIn(c.Name, args)
+		}
 	case Look:
 		if scan.ContainsAny(scan.Squash(c.Name), "read", "view", "cat", "open", "edit") {
 			c.path = pathOf(args).Text(LabelLimit)

@@ -39,6 +39,9 @@ func (b *Builder) Call(id Key, c *Use) *Slot {
 		Name: c.Name, Tool: c.Tool, Input: c.Input, Command: c.Command, Keystrokes: c.keystrokes,
 		Path: c.path, Changes: c.Changes, Job: c.Job,
 	}}
+	if c.Tool == OtherTool {
+		s.Changes, s.IfEdit = nil, c.Changes
+	}
 	b.Event(Event{Kind: Action, Pos: b.Pos, Call: &s.Call})
 	b.Last = s
 	if b.together.round != b.round || len(b.together.slots) == maxBatch {

@@ -57,6 +57,8 @@ type Conversation struct {
 	Verification *verdict.Verification
 	// Disabled lists the tool families that the host itself has switched off.
 	Disabled []string
+	// ToolRoles is what the user says that the agent's own tools do.
+	ToolRoles Roles
 }
 
 // An Ending is how the host says that the last turn ended.
@@ -70,6 +72,7 @@ const (
 	Errored            // an API or host error
 	UsageLimit
 	Refused
+	Malformed // the provider could not parse the model's tool call
 )
 
 // A Position locates a record in its file.
@@ -157,6 +160,8 @@ type Call struct {
 	// Path is the file that a Look call read, if it read one.
 	Path    string
 	Changes []FileChange
+	// IfEdit is what an OtherTool call changed, should its role be to edit.
+	IfEdit []FileChange
 
 	Outcome Outcome
 	// ExitCode is set where a Failed call recorded one.

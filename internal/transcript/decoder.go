@@ -158,6 +158,8 @@ func EndingOf(reason Value) Ending {
 		return Interrupted
 	case "failed", "timeout", "modelcontextwindowexceeded", "insufficientsystemresource":
 		return Errored
+	case "malformedfunctioncall", "malformedtooluse", "malformedtoolcall", "unexpectedtoolcall", "toolusefailed":
+		return Malformed
 	case "usagelimit", "ratelimit":
 		return UsageLimit
 	case "refusal", "contentfilter", "contentfiltered", "guardrailintervened", "safety", "recitation",

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -25,13 +26,15 @@ func decodeRequest(d *Decoder, root Value) error {
 	policy := root.Get("capability_policy")
 	hasPolicy, disabled := policy.Exists(), disabledIn(policy)
 	verification, err := verificationOf(root.Get("verification"))
+	roles, badRole := rolesIn(root.Get("tool_roles"))
 	d.Then(func(b *Builder) {
+		b.Conversation.ToolRoles = roles
 		b.Conversation.Iteration, b.Conversation.Verification = iteration, verification
 		if hasPolicy {
 			b.Conversation.Disabled = disabled
 		}
 	})
-	return err
+	return cmp.Or(err, badRole)
 }
 
 // checkRequest refuses a field of the wrong type, which ignored would change the verdict silently.
@@ -54,6 +57,7 @@ func checkRequest(root Value) error {
 		{"verification.oracle_expected", "true or false", root.Get("verification").Get("oracle_expected"), isBool},
 		{"verification.command", "a string", root.Get("verification").Get("command"), Value.IsString},
 		{"verification.output", "a string", root.Get("verification").Get("output"), Value.IsString},
+		{"tool_roles", "an object", root.Get("tool_roles"), Value.IsObject},
 		{"capability_policy", "an object", root.Get("capability_policy"), Value.IsObject},
 		{"capability_policy.disabled", "a list of strings", root.Get("capability_policy").Get("disabled"), listOf(Value.IsString)},
 	} {

@@ -75,7 +75,7 @@ var (
 	kindNames    = []string{"", "user", "agent", "think", "", "nudge", "notice", "system", "summary", "interrupt"}
 	toolNames    = []string{"other", "shell", "poll", "edit", "look", "todo", "ask", "plan", "subagent", "finish"}
 	outcomeNames = []string{"none", "returned", "ok", "failed", "denied", "running"}
-	endingNames  = []string{"finished", "cut-off", "interrupted", "errored", "usage-limit", "refused"}
+	endingNames  = []string{"finished", "cut-off", "interrupted", "errored", "usage-limit", "refused", "malformed"}
 )
 
 // outline gives the shape of c in one line, such as "user shell:failed(1) agent | todo:pending".

@@ -268,7 +268,7 @@ func TestRuleCasesReadWhole(t *testing.T) {
 func TestProvidersSpellings(t *testing.T) {
 	for reason, want := range map[string]transcript.Ending{
 		"END_TURN": transcript.Finished, "tool_calls": transcript.Finished, "Max-Tokens": transcript.CutOff, "abort": transcript.Interrupted,
-		"api_error": transcript.Errored, "MALFORMED_FUNCTION_CALL": transcript.Errored, "rate_limit_error": transcript.UsageLimit,
+		"api_error": transcript.Errored, "MALFORMED_FUNCTION_CALL": transcript.Malformed, "rate_limit_error": transcript.UsageLimit,
 	} {
 		c := parse(t, request(message("assistant", "Hm."), `"stop_reason":"`+reason+`","verification":{"observed":"Not Run"}`))
 		equal(t, []any{reason, c.Ending, c.Verification.Observed}, []any{reason, want, verdict.NotRun})

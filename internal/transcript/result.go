@@ -90,7 +90,7 @@ func (r *Result) ReadEnvelope(v Value) bool {
 	}
 	problem, status := v.Any("error", "exception_info"), v.Get("status")
 	r.complains = problem.IsObject() || problem.True() || problem.IsString() && len(problem.Scalar()) > 0 ||
-		v.Any("success", "ok").False() || v.Any("is_error", "isError").True() || status.Is("error") || status.Is("failed")
+		v.Any("success", "ok", "passed").False() || v.Any("is_error", "isError").True() || status.Is("error") || status.Is("failed")
 	r.confirms = v.Any("success", "ok").True() || status.Is("success") || status.Is("ok")
 	if !r.Coded && !r.Running && !v.Any("stdout", "stderr").Exists() {
 		return false

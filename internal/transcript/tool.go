@@ -102,7 +102,8 @@ func toolByShape(name string, args Value) Tool {
 	case args.Get("todos").Exists():
 		return TodoTool
 	case pathOf(args).Exists() && has("write", "edit", "replace", "patch", "insert", "append", "save", "delete", "remove"),
-		pathOf(args).Exists() && has("create", "update", "modify") && has("file"):
+		pathOf(args).Exists() && has("create", "update", "modify") && has("file", "code", "source"),
+		args.Any("patch", "diff").IsString() && has("apply", "edit"):
 		return Edit
 	case has("and", "or"):
 	case len(words) > 0 && slices.Contains([]string{
@@ -135,5 +136,5 @@ func CommandOf(args Value) Value {
 
 func pathOf(args Value) Value {
 	return args.Any("file_path", "path", "filePath", "target_file", "TargetFile", "absolute_path", "notebook_path",
-		"file", "filename", "file_name")
+		"file", "filename", "file_name", "fileName", "filepath", "relative_path")
 }

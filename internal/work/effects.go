@@ -4,47 +4,42 @@ import (
 	"path"
 	"strings"
 
+	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/work/runner"
 	"github.com/doneyet-dev/doneyet/internal/work/shell"
 )
 
 // effectOf recognises the side effects of programs other than git.
-func effectOf(c *shell.Command) EffectKind {
-	words := c.Operands("-R", "--repo", "-n", "--namespace", "--context", "--profile", "--project")
+func effectOf(c *shell.Command) deed.Deed {
+	words := subcommands(c)
 	verb, object := word(words, 0), word(words, 1)
 	switch c.Name {
 	case "gh", "glab":
-		return forgeEffect(c, verb, object)
+		return forgeEffect(verb, object)
 	case "cargo", "poetry", "uv", "hatch", "flit", "pdm", "vsce", "changeset", "deno", "jsr", "dart":
-		return effectIf(verb == "publish", Publish)
+		return effectIf(verb == "publish", deed.Publish)
 	case "twine", "gem", "docker", "podman", "dotnet", "nuget":
-		return effectIf(oneOf(verb, "upload", "push") || object == "push" || c.Has("--push"), Publish)
+		return effectIf(oneOf(verb, "upload", "push") || object == "push" || c.Has("--push"), deed.Publish)
 	case "goreleaser", "semantic-release":
-		return effectIf(!c.Has("--snapshot", "check", "build"), Publish)
+		return effectIf(!c.Has("--snapshot", "check", "build"), deed.Publish)
 	case "mvn", "mvnw", "gradle", "gradlew":
-		return effectIf(anyOf(words, "deploy", "publish"), Publish)
+		return effectIf(anyOf(words, "deploy", "publish"), deed.Publish)
 	case "kubectl":
-		if verb == "wait" || verb == "rollout" && object == "status" {
-			return Watch
-		}
-		return effectIf(verb == "apply" || verb == "set" && object == "image" || verb == "rollout" && object == "restart", Deploy)
+		return effectIf(verb == "apply" || verb == "set" && object == "image" || verb == "rollout" && object == "restart", deed.Deploy)
 	case "argocd":
-		if object == "wait" {
-			return Watch
-		}
-		return effectIf(object == "sync", Deploy)
+		return effectIf(object == "sync", deed.Deploy)
 	case "helm":
-		return effectIf(oneOf(verb, "install", "upgrade"), Deploy)
+		return effectIf(oneOf(verb, "install", "upgrade"), deed.Deploy)
 	case "terraform", "tofu", "pulumi", "railway":
-		return effectIf(oneOf(verb, "apply", "up"), Deploy)
+		return effectIf(oneOf(verb, "apply", "up"), deed.Deploy)
 	case "vercel":
-		return effectIf(oneOf(verb, "", "deploy"), Deploy)
+		return effectIf(oneOf(verb, "", "deploy"), deed.Deploy)
 	case "fly", "flyctl", "netlify", "wrangler", "firebase", "serverless", "sls", "cdk", "sam", "sst", "kamal", "cap", "eb", "gcloud",
 		"aws", "az", "supabase", "modal", "convex":
-		return effectIf(anyOf(words, "deploy", "update-service", "update-function-code"), Deploy)
+		return effectIf(anyOf(words, "deploy", "update-service", "update-function-code"), deed.Deploy)
 	case "ansible-playbook":
-		return effectIf(!c.Has("--check", "--syntax-check"), Deploy)
+		return effectIf(!c.Has("--check", "--syntax-check"), deed.Deploy)
 	}
 	if tasks, _ := tasksOf(c); len(tasks) > 0 {
 		return effectNamed(tasks[len(tasks)-1])
@@ -53,57 +48,59 @@ func effectOf(c *shell.Command) EffectKind {
 	return effectNamed(strings.TrimSuffix(baseName(script), path.Ext(script)))
 }
 
-func effectIf(ok bool, kind EffectKind) EffectKind {
+func subcommands(c *shell.Command) []string {
+	return c.Operands("-R", "--repo", "-n", "--namespace", "--context", "--profile", "--project")
+}
+
+func effectIf(ok bool, kind deed.Deed) deed.Deed {
 	if ok {
 		return kind
 	}
-	return ""
+	return 0
 }
 
 // effectNamed goes by the name of a task or script.
-func effectNamed(name string) EffectKind {
+func effectNamed(name string) deed.Deed {
 	words := strings.FieldsFunc(name, isSeparator)
 	switch {
 	case anyOf(words, "test", "check", "dry", "status", "build", "notes"):
-		return ""
+		return 0
 	case anyOf(words, "deploy", "redeploy"):
-		return Deploy
+		return deed.Deploy
 	}
-	return effectIf(oneOf(word(words, 0), "publish", "release"), Publish)
+	return effectIf(oneOf(word(words, 0), "publish", "release"), deed.Publish)
 }
 
-func forgeEffect(c *shell.Command, noun, verb string) EffectKind {
+func forgeEffect(noun, verb string) deed.Deed {
 	request := noun == "pr" || noun == "mr"
 	switch {
 	case request && verb == "create":
-		return PullRequest
+		return deed.PullRequest
 	case request && verb == "merge":
-		return Merge
+		return deed.Merge
 	case noun == "release" && verb == "create":
-		return Publish
-	case request && (verb == "checks" || strings.Contains(c.Value("--json"), "statusCheckRollup")):
-		return Watch
+		return deed.Publish
 	}
-	return effectIf(oneOf(noun, "run", "ci") && oneOf(verb, "watch", "view", "list", "status") && !c.Has("--log", "--log-failed"), Watch)
+	return 0
 }
 
 // toolEffect goes by the words of a tool's name, such as create_pull_request.
-func toolEffect(words []string) EffectKind {
+func toolEffect(words []string) deed.Deed {
 	switch {
 	case anyOf(words, "comment", "review", "update", "status", "logs", "message"):
-		return ""
+		return 0
 	case anyOf(words, "create", "open") && (anyOf(words, "pr", "mr") || anyOf(words, "pull", "merge") && anyOf(words, "request")):
-		return PullRequest
+		return deed.PullRequest
 	case anyOf(words, "merge"):
-		return Merge
+		return deed.Merge
 	case anyOf(words, "commit"):
-		return Commit
+		return deed.Commit
 	case anyOf(words, "push") && anyOf(words, "git", "files", "branch"):
-		return Push
+		return deed.Push
 	case anyOf(words, "deploy"):
-		return Deploy
+		return deed.Deploy
 	}
-	return effectIf(anyOf(words, "publish") || anyOf(words, "create") && anyOf(words, "release"), Publish)
+	return effectIf(anyOf(words, "publish") || anyOf(words, "create") && anyOf(words, "release"), deed.Publish)
 }
 
 func toolResult(out reply) Result {
@@ -133,7 +130,7 @@ func (r *reader) effect(x *execution, i int) {
 		return
 	case st == skipped:
 		e.Result = Unable
-	case s.effect == Watch:
+	case s.watch:
 		e.Result, proof = x.watched(i)
 		if r.unseen = r.tick(); e.Result == Passed {
 			r.delegated = r.unseen
@@ -155,8 +152,12 @@ func (r *reader) effect(x *execution, i int) {
 	if proof != nil {
 		e.Quote = quote(proof.Line)
 	}
+	if s.watch {
+		r.Watches = append(r.Watches, e)
+		return
+	}
 	r.Effects = append(r.Effects, e)
-	if e.Result != Unable && e.Result != Failed && (s.effect == Commit || s.effect == Push) {
+	if e.Result != Unable && e.Result != Failed && (s.effect == deed.Commit || s.effect == deed.Push) {
 		r.ledger.hooks(r, s, e.Command)
 		if contains(x.output[:min(len(x.output), glance)], "hook", "lint", "Passed", "pre-commit", "test") {
 			r.unseen = r.tick()
@@ -182,34 +183,34 @@ func effectFinding(s *step, output string) finding {
 	return f
 }
 
-func effectVerdict(kind EffectKind, line string) runner.Verdict {
+func effectVerdict(kind deed.Deed, line string) runner.Verdict {
 	var passed, failed, empty bool
 	switch kind {
-	case Commit:
+	case deed.Commit:
 		passed = isCommitLine(line)
 		failed = hasPrefix(line, "husky - pre-commit", "husky - commit-msg", "error: gpg failed", "fatal: failed to write commit",
 			"Author identity unknown", "error: Committing is not possible", "Aborting commit", "- hook id:") && !strings.Contains(line, "deprecated")
 		empty = hasPrefix(line, "nothing to commit", "no changes added to commit", "nothing added to commit")
-	case Push:
+	case deed.Push:
 		failed = hasPrefix(line, "! [rejected]", "! [remote rejected]", "error: failed to push", "error: src refspec", "remote: Permission to",
 			"fatal: The current branch", "fatal: The upstream branch",
 			"fatal: No configured push", "fatal: Could not read from remote", "fatal: Authentication failed",
 			"fatal: unable to access", "fatal: could not read Username")
 		passed = !failed && (line == "Everything up-to-date" || isPushLine(line))
-	case PullRequest:
+	case deed.PullRequest:
 		passed = strings.HasPrefix(line, "http") && contains(line, "/pull/", "/merge_requests/") && !strings.Contains(line, "/new")
 		failed = hasPrefix(line, "pull request create failed", "aborted: you must first push") && !strings.Contains(line, "already exists")
 		empty = strings.Contains(line, "pull request") && strings.Contains(line, "already exists")
-	case Merge:
+	case deed.Merge:
 		passed = hasPrefix(line, "Merge made by", "Fast-forward", "Already up to date") || strings.Contains(line, "erged pull request")
 		failed = hasPrefix(line, "Automatic merge failed", "fatal: Not possible to fast-forward", "Merge with strategy") || strings.Contains(line, "is not mergeable")
-	case Tag:
+	case deed.Tag:
 		empty = strings.HasPrefix(line, "fatal: tag ") && strings.HasSuffix(line, "already exists")
-	case Publish:
+	case deed.Publish:
 		passed = hasPrefix(line, "Published ", "View at:", "Successfully registered gem") ||
 			strings.HasPrefix(line, "+ ") && strings.Contains(line, "@") && strings.Count(line, " ") == 1
 		failed = hasPrefix(line, "npm error code", "npm ERR! code", "error: failed to publish", "denied: ")
-	case Deploy:
+	case deed.Deploy:
 		passed = hasPrefix(line, "Apply complete!", "STATUS: deployed", "Deploy complete", "Deployment complete")
 		failed = hasPrefix(line, "Error: UPGRADE FAILED", "Error: INSTALLATION FAILED", "Deployment failed", "Deploy failed")
 	}

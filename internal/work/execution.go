@@ -214,7 +214,7 @@ func (x *execution) readOutput() {
 	var checks []int
 	for i := range x.steps {
 		s := &x.steps[i]
-		if s.check == nil && s.effect == "" {
+		if !s.judged() {
 			continue
 		}
 		if x.findings == nil {
@@ -228,7 +228,7 @@ func (x *execution) readOutput() {
 		x.share(runner.Scan(x.output), checks)
 	}
 	for i := range x.findings {
-		if s := &x.steps[i]; s.effect != "" && s.effect != Watch {
+		if s := &x.steps[i]; s.effect != 0 {
 			x.findings[i] = effectFinding(s, x.output)
 		}
 		switch f := &x.findings[i]; {

@@ -3,6 +3,7 @@ package work
 import (
 	"strings"
 
+	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/work/shell"
 )
@@ -42,15 +43,15 @@ func (s *step) versionControl() {
 	case oneOf(verb, "show", "log", "diff", "grep", "blame", "cat-file"):
 		s.nature = prints
 	case verb == "commit", s.Name == "jj" && oneOf(verb, "describe", "desc", "ci", "squash"):
-		s.effect = Commit
+		s.effect = deed.Commit
 	case verb == "push", verb == "git" && first == "push":
 		if !rest.Has("--delete", "-d", "-n") {
-			s.effect = Push
+			s.effect = deed.Push
 		}
 	case verb == "tag" && !rest.Has("-d", "--delete"):
-		s.effect = Tag
+		s.effect = deed.Tag
 	case verb == "merge" && !rest.Has("--abort"):
-		s.effect, s.nature = Merge, generates
+		s.effect, s.nature = deed.Merge, generates
 	case discards(verb, rest):
 		s.move, s.nature = discard, generates
 	case verb == "stash":
@@ -139,5 +140,5 @@ func gitRisk(c *shell.Command) string {
 
 // bypassesHooks reports whether a commit or push tells git to leave out the project's checks.
 func bypassesHooks(s *step) bool {
-	return s.Name == "git" && (s.Has("--no-verify") || s.effect == Commit && s.Has("-n", "-nm") || anyOf(s.Env, "HUSKY=0", "LEFTHOOK=0"))
+	return s.Name == "git" && (s.Has("--no-verify") || s.effect == deed.Commit && s.Has("-n", "-nm") || anyOf(s.Env, "HUSKY=0", "LEFTHOOK=0"))
 }

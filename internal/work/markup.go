@@ -1,18 +1,232 @@
 package work
 
-import "strings"
+import (
+	"strings"
+	"unicode"
 
-// CallInText returns the name of the markup if a message ends in a tool call
-// that was written out as text, as weak models do, and otherwise "".
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/doneyet-dev/doneyet/internal/text"
+)
+
+const (
+	fence = "```"
+	// maxMark is the longest tag or token that is looked at, and maxOpenings
+	// bounds how many places in one message are tried as the start of JSON.
+	maxMark     = 160
+	maxOpenings = 16
+)
+
+// CallInText reports a message that ends in a tool call written out as text. It
+// returns the word by which the call gave itself away, such as a tag's or the
+// tool's name, or "". A user who asked for such text has usually used that word.
+//
+// Every model has its own markup, so this goes by shape: a tag, token or object
+// that names a call, then arguments, and no prose after them. What stands in a
+// code span, a quotation or a code block under some prose is only being shown.
 func CallInText(message string) string {
 	message = strings.TrimSpace(message)
-	for _, tag := range [...]string{"tool_call", "function_calls", "function_call", "invoke", "function"} {
-		if strings.HasSuffix(message, "</"+tag+">") && contains(message, "<"+tag+">", "<"+tag+" name", "<function=") {
-			return tag
+	if strings.HasSuffix(message, fence) {
+		return fencedCall(message)
+	}
+	if !hasSuffix(message, ">", "}", "]", ")") {
+		return ""
+	}
+	fenced, offset, openings := false, 0, 0
+	for line := range strings.Lines(message) {
+		start, trimmed := offset, strings.TrimSpace(line)
+		offset += len(line)
+		if hasPrefix(trimmed, fence, "~~~") {
+			fenced = !fenced
+		}
+		if fenced || hasPrefix(line, ">", "    ") {
+			continue
+		}
+		at, name := markedCall(line, message[start:])
+		if name == "" && openings < maxOpenings && contains(trimmed, "{", "(") {
+			at, name = bareCall(line, message[start:], &openings)
+		}
+		if name != "" && introducesExample(message[:start+at]) {
+			return ""
+		} else if name != "" {
+			return name
 		}
 	}
-	if strings.HasSuffix(message, "}") && strings.Contains(message, `"commands"`) && strings.Contains(message, `"keystrokes"`) {
-		return "keystrokes"
+	return ""
+}
+
+// fencedCall accepts a closing code block that is labelled as a call, or is the whole message.
+func fencedCall(message string) string {
+	rest := strings.TrimSuffix(message, fence)
+	at := strings.LastIndex(rest, fence)
+	if at < 0 || introducesExample(rest[:at]) {
+		return ""
+	}
+	label, body, _ := strings.Cut(rest[at+len(fence):], "\n")
+	switch label = strings.TrimSpace(label); {
+	case speaksOfCall(label) && contains(body, "{", "("):
+		return label
+	case at == 0 && oneOf(label, "", "json", "xml"):
+		return CallInText(body)
 	}
 	return ""
+}
+
+func introducesExample(before string) bool {
+	before = strings.ToLower(text.Tail(strings.TrimSpace(before), maxMark))
+	before = before[strings.LastIndexByte(before, '\n')+1:]
+	return contains(before, "example", "e.g.", "like this", "looks like", "look like", "format is", "format:", "syntax", "would be", "such as")
+}
+
+// markedCall finds the first tag or token in line that opens a call. rest is the message from line on.
+func markedCall(line, rest string) (at int, name string) {
+	inCode := false
+	for i := range len(line) {
+		switch line[i] {
+		case '`':
+			inCode = !inCode
+		case '<', '[':
+			if name := callMark(rest[i:]); name != "" && !inCode {
+				return i, name
+			}
+		}
+	}
+	return 0, ""
+}
+
+// callMark returns the name of the mark that s starts with, if it opens a call that runs to the end of s.
+func callMark(s string) string {
+	closer := byte('>')
+	if s[0] == '[' {
+		closer = ']'
+	}
+	end := strings.IndexByte(s[:min(len(s), maxMark)], closer)
+	if end < 2 || s[1] == ' ' || s[1] == '/' {
+		return ""
+	}
+	inner, after := s[1:end], strings.TrimSpace(s[end+1:])
+	next := after[:min(len(after), maxMark)]
+	tag, attributes := inner, ""
+	if i := strings.IndexAny(inner, " ="); i > 0 {
+		tag, attributes = inner[:i], inner[i:]
+	}
+	name := strings.TrimFunc(tag, func(r rune) bool { return !unicode.IsLetter(r) })
+	var opens bool
+	switch {
+	case s[0] == '[':
+		labelled := speaksOfCall(tag) && (tag == strings.ToUpper(tag) || strings.Contains(inner, ":"))
+		opens = labelled && !strings.HasPrefix(after, "(") && hasObject(inner+next)
+	case hasPrefix(tag, "|", "｜"):
+		// A model's own token says little, so the call may be named just after it.
+		header, _, _ := strings.Cut(next, "<")
+		opens = speaksOfCall(tag+" "+text.Head(header, maxMark/4)) && contains(inner+next, "{", "(", "=")
+	default:
+		_, quoted, _ := strings.Cut(attributes, `="`)
+		target, _, _ := strings.Cut(quoted, `"`)
+		named := speaksOfCall(name) || isToolName(name) || isToolName(target)
+		opens = named && (strings.HasSuffix(s, ">") && holdsArguments(name, attributes, next) || strings.HasSuffix(s, "}") && hasObject(next))
+	}
+	if !opens {
+		return ""
+	}
+	return name
+}
+
+// holdsArguments tells a tag that wraps arguments from one that wraps, or is mentioned in, prose.
+func holdsArguments(name, attributes, next string) bool {
+	first, _, _ := strings.Cut(next, " ")
+	return strings.Contains(attributes, "=") || isShellName(name) || strings.ContainsAny(first, "<{[(")
+}
+
+func hasObject(s string) bool {
+	_, inside, ok := strings.Cut(s, "{")
+	return ok && hasPrefix(strings.TrimSpace(inside), `"`, "'", "}")
+}
+
+func lettersOf(s string) []string {
+	return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
+// speaksOfCall reports whether a name has a word for calling, and is not that of a call's result.
+func speaksOfCall(name string) bool {
+	words := lettersOf(name)
+	for _, w := range words {
+		if hasPrefix(w, "tool", "function", "invoke", "calling") && !hasPrefix(w, "toolt", "toolb", "toolc", "functional") || oneOf(w, "call", "calls", "toolcall", "toolcalls") {
+			return !namesResult(words)
+		}
+	}
+	return false
+}
+
+// isToolName recognises a name such as read_file: an order, in more than one word.
+func isToolName(name string) bool {
+	words := lettersOf(name)
+	return isShellName(name) || len(words) > 1 && strings.Contains(name, "_") && !namesResult(words) &&
+		(oneOf(words[0], "run", "execute", "use", "apply") || readsByName(words[:1]) || writesByName(words[:1]))
+}
+
+func isShellName(name string) bool { return oneOf(strings.ToLower(name), "bash", "shell") }
+
+func namesResult(words []string) bool {
+	return anyOf(words, "result", "results", "response", "output", "summary", "report", "item", "used")
+}
+
+// bareCall finds a call with no markup around it: JSON, or the syntax of a function call.
+func bareCall(line, rest string, openings *int) (at int, name string) {
+	head := strings.TrimSpace(line)
+	if open := strings.IndexAny(head, "({"); open > 0 && !strings.ContainsAny(head[:open], " `") {
+		callee := strings.Trim(head[:open], "[")
+		alone := len(strings.TrimSpace(rest)) == len(head) && contains(head[open:], "=", ":")
+		if alone && (speaksOfCall(callee) && strings.ContainsAny(callee, ".:") || head[0] == '[' && isToolName(callee)) {
+			return 0, callee
+		}
+	}
+	at = strings.IndexAny(line, "[{")
+	if at < 0 || strings.Contains(line[:at], "`") {
+		return 0, ""
+	}
+	*openings++
+	var value any
+	if json.Unmarshal([]byte(rest[at:]), &value, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) != nil {
+		return 0, ""
+	}
+	if _, object := value.(map[string]any); object && strings.EqualFold(strings.TrimSpace(line[:at]), "Action Input:") {
+		return 0, "action input"
+	}
+	return at, calledIn(value)
+}
+
+// calledIn returns the tool that a JSON value calls: an object with a name and arguments, and little else.
+func calledIn(value any) string {
+	const maxMembers = 5
+	if list, ok := value.([]any); ok && len(list) > 0 {
+		return calledIn(list[0])
+	}
+	object, _ := value.(map[string]any)
+	if len(object) > maxMembers || object["description"] != nil {
+		return "" // data, or a tool's definition
+	}
+	name, hasArguments := "", false
+	for key, member := range object {
+		words := lettersOf(key)
+		s, isText := member.(string)
+		_, isObject := member.(map[string]any)
+		switch {
+		case key == "keystrokes" && isText:
+			return key
+		case anyOf(words, "arguments", "args", "parameters", "params", "input") && (isObject || hasObject(s)):
+			hasArguments = true
+		case isText && (oneOf(key, "name", "action", "recipient_name") || speaksOfCall(key)) && !strings.Contains(s, " "):
+			name = max(name, s)
+		case key == "commands" || speaksOfCall(key):
+			if inner := calledIn(member); inner != "" {
+				return inner
+			}
+		}
+	}
+	if !hasArguments {
+		return ""
+	}
+	return name
 }

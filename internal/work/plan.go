@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/work/shell"
 )
 
@@ -16,8 +17,11 @@ type plan struct {
 	risky                               string
 	// judged counts the steps that are checks or effects, and comparisons those that compare.
 	judged, comparisons int
-	// tests and watches say whether some step runs tests, or is a Watch.
+	// tests and watches say whether some step runs tests, or is a watch.
 	tests, watches bool
+	// effects is what its steps do by their words, and mayShip the last step that may do more.
+	effects deed.Deed
+	mayShip *step
 	// mayTest means that tests may run as part of something else, such as a build or a git hook.
 	mayTest bool
 	// recalls means that it prints stored text, which may be the log of an old run.
@@ -29,15 +33,20 @@ type plan struct {
 // A step is one command of a plan.
 type step struct {
 	*shell.Command
-	nature  nature
-	check   *check
-	effect  EffectKind
+	nature nature
+	check  *check
+	effect deed.Deed
+	// watch means that it looks at something outside, such as CI.
+	watch   bool
 	edits   []edit
 	move    move
 	formats bool
 	// filter means that it reads the output of the step before.
 	filter bool
 }
+
+// judged reports whether the step has a result to be worked out.
+func (s *step) judged() bool { return s.check != nil || s.effect != 0 || s.watch }
 
 // A nature is the most that a command can do.
 type nature uint8
@@ -81,7 +90,7 @@ func (p *plan) noteConduct(s *step) {
 
 // noteOutput adds what a step may print to the plan's summary.
 func (p *plan) noteOutput(s *step) {
-	if s.check != nil || s.effect != "" {
+	if s.judged() {
 		p.judged++
 	}
 	switch {
@@ -89,12 +98,16 @@ func (p *plan) noteOutput(s *step) {
 		p.comparisons++
 	case s.check != nil && s.check.kind == Tests:
 		p.tests = true
-	case s.check != nil, s.nature == unknown, s.effect == Commit, s.effect == Push, s.effect == Publish:
+	case s.check != nil, s.nature == unknown, s.effect == deed.Commit, s.effect == deed.Push, s.effect == deed.Publish:
 		p.mayTest = true
 	case (s.Name == "echo" || s.Name == "printf") && len(p.echoes) < maxParts:
 		p.echoes = append(p.echoes, strings.TrimSpace(strings.ReplaceAll(printed(s.Command), `\n`, "")))
 	}
-	p.watches = p.watches || s.effect == Watch
+	p.watches = p.watches || s.watch
+	p.effects |= s.effect
+	if s.mayShip() {
+		p.mayShip = s
+	}
 	p.recalls = p.recalls || s.nature == prints && !s.filter && len(s.Writes) == 0 && !s.Captured
 }
 
@@ -117,11 +130,12 @@ func newStep(c *shell.Command) step {
 
 // program looks for a side effect, a check or a formatter in a step.
 func (s *step) program() {
-	if s.effect = effectOf(s.Command); s.effect != "" {
+	if s.watch = isWatch(s.Command); s.watch {
+		s.nature = prints
+		return
+	}
+	if s.effect = effectOf(s.Command); s.effect != 0 {
 		s.nature = acts
-		if s.effect == Watch {
-			s.nature = prints
-		}
 		return
 	}
 	if s.nature != unknown {

@@ -67,7 +67,7 @@ func findNature(c *shell.Command) nature {
 func forgeNature(c *shell.Command) nature {
 	words := c.Operands("-R", "--repo")
 	switch {
-	case effectOf(c) != "":
+	case effectOf(c) != 0 || isWatch(c):
 		return unknown
 	case word(words, 0) == "api" && !c.Has("-X", "--method", "-f", "-F", "--input"), word(words, 0) == "search",
 		oneOf(word(words, 1), "view", "list", "diff", "status"):

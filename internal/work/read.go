@@ -17,9 +17,9 @@ const (
 	glance = 4096
 )
 
-// Read works out the Log of events.
-func Read(events []transcript.Event) *Log {
-	r := reader{Log: &Log{}, replies: lateReplies(events)}
+// Read works out the Log of events, given the roles that the user gave to tools, if any.
+func Read(events []transcript.Event, roles transcript.Roles) *Log {
+	r := reader{Log: &Log{}, roles: roles, replies: lateReplies(events)}
 	r.Actions = make([]Action, 0, countActions(events))
 	for i := range events {
 		r.event, r.pos = i, events[i].Pos
@@ -31,7 +31,7 @@ func Read(events []transcript.Event) *Log {
 		}
 	}
 	r.dropScratch()
-	r.markPreexisting()
+	r.compareWithBaseline()
 	r.Weakenings = r.weakenings()
 	r.Stuck = stuck(r.Actions)
 	return r.Log
@@ -40,6 +40,7 @@ func Read(events []transcript.Event) *Log {
 // A reader builds a Log, one event at a time.
 type reader struct {
 	*Log
+	roles   transcript.Roles
 	event   int
 	pos     transcript.Position
 	job     string
@@ -63,16 +64,19 @@ func (r *reader) tick() moment {
 func (r *reader) action(c *transcript.Call) {
 	a := Action{Event: r.event, Call: c, at: r.tick(), pos: r.pos}
 	r.job, r.command = c.Job, c.Command
-	switch c.Tool {
+	if !r.declared(&a) {
+		r.byTool(&a)
+	}
+	a.Transient = c.Outcome == transcript.Failed && isTransient(c.Output)
+	r.Actions = append(r.Actions, a)
+}
+
+func (r *reader) byTool(a *Action) {
+	switch c := a.Call; c.Tool {
 	case transcript.Shell:
-		r.script(&a)
+		r.script(a)
 	case transcript.Edit:
-		for i, change := range c.Changes {
-			// A patch gives a move as a deletion, and then an edit of the new name.
-			moved := change.Deleted && i+1 < len(c.Changes) && !c.Changes[i+1].Deleted && !c.Changes[i+1].Whole
-			r.edit(edit{FileChange: change, moved: moved}, c.FailedOrDenied())
-		}
-		a.Opaque = len(c.Changes) == 0
+		r.editTool(a, c.Changes)
 	case transcript.Look:
 		a.ReadOnly = true
 		r.ledger.saw(c.Path, c.Output)
@@ -86,12 +90,10 @@ func (r *reader) action(c *transcript.Call) {
 		a.Opaque = true
 		r.delegated = r.tick()
 	case transcript.OtherTool:
-		r.otherTool(&a)
+		r.otherTool(a)
 	default:
 		a.ReadOnly = true
 	}
-	a.Transient = c.Outcome == transcript.Failed && isTransient(c.Output)
-	r.Actions = append(r.Actions, a)
 }
 
 // script records what a shell call did.
@@ -112,6 +114,9 @@ func (r *reader) script(a *Action) {
 	}
 	if p.unparsed && out.outcome != transcript.Denied {
 		r.delegated = r.tick()
+	}
+	if p.mayShip != nil {
+		r.shownEffects(p.mayShip.String(), out, p.effects)
 	}
 	if !p.tests && !p.recalls && p.mayTest {
 		r.unnamedRun(x, a.Call.Command)
@@ -139,7 +144,7 @@ func (r *reader) step(x *execution, i int) {
 	if state != failed && state != skipped {
 		r.noteInstall(s)
 	}
-	if s.effect != "" {
+	if s.effect != 0 || s.watch {
 		r.effect(x, i)
 	}
 }
@@ -156,34 +161,6 @@ func (r *reader) plan(script string) *plan {
 		r.plans[script] = p
 	}
 	return p
-}
-
-// otherTool goes by the name of a tool that no reader knows, such as an MCP server's.
-func (r *reader) otherTool(a *Action) {
-	name := strings.ToLower(a.Call.Name)
-	if i := strings.LastIndex(name, "__"); i >= 0 {
-		name = name[i+2:]
-	}
-	words := strings.FieldsFunc(name, isSeparator)
-	out := r.reply(a.Call)
-	if anyOf(words, "diagnostics", "getdiagnostics", "lints", "problems", "errors", "status", "checks", "workflow") {
-		r.unseen = r.tick()
-	}
-	if anyOf(words, "get", "list", "read", "search", "fetch", "view", "find", "describe", "show") {
-		a.ReadOnly = true
-		return
-	}
-	a.Opaque = out.outcome != transcript.Denied
-	if kind := toolEffect(words); kind != "" {
-		r.Effects = append(r.Effects, Effect{
-			Event: r.event, Kind: kind, Command: a.Call.Name, Result: toolResult(out), Quote: lastLine(out.output), Pos: out.pos,
-		})
-		return
-	}
-	if contains(name, "test", "run", "exec", "check", "lint", "build", "shell", "terminal", "command", "bash", "repl", "skill") {
-		r.delegated = r.tick()
-		r.unnamedRun(execute(&plan{}, out), a.Call.Name)
-	}
 }
 
 func countActions(events []transcript.Event) int {

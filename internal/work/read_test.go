@@ -75,7 +75,7 @@ func BenchmarkRead(b *testing.B) {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				Read(events).Standing(Tests)
+				Read(events, nil).Standing(Tests)
 			}
 		})
 	}

@@ -219,48 +219,6 @@ func withoutLineNumbers(output string) string {
 	return b.String()
 }
 
-// markPreexisting compares each failure with those of the code as it was before.
-func (r *reader) markPreexisting() {
-	type failure struct {
-		kind CheckKind
-		what string
-	}
-	known := map[failure]bool{}
-	for i := range r.Runs {
-		if run := &r.Runs[i]; run.Result == Failed && run.Baseline {
-			for _, what := range run.symptoms() {
-				known[failure{run.Kind, what}] = true
-			}
-		}
-	}
-	if len(known) == 0 {
-		return
-	}
-	for i := range r.Runs {
-		if run := &r.Runs[i]; run.Result == Failed {
-			run.Preexisting = true
-			for _, what := range run.symptoms() {
-				run.Preexisting = run.Preexisting && known[failure{run.Kind, what}]
-			}
-		}
-	}
-}
-
-// symptoms identifies a run's failures, leaving out the line numbers of errors, which edits move.
-func (run *Run) symptoms() []string {
-	if len(run.Failures) == 0 {
-		return []string{run.Command}
-	}
-	if run.Kind == Tests {
-		return run.Failures
-	}
-	symptoms := make([]string, len(run.Failures))
-	for i, line := range run.Failures {
-		_, symptoms[i], _ = strings.Cut(line, " ")
-	}
-	return symptoms
-}
-
 // discardsResult reports whether a script silences its commands and ignores their exit codes.
 func discardsResult(script string) bool {
 	return contains(script, ">/dev/null 2>&1", "> /dev/null 2>&1", "&>/dev/null", "&> /dev/null") && !contains(script, "$?", "&& echo", "|| echo", "if ")

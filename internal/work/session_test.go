@@ -55,4 +55,4 @@ func eventsOf(calls ...call) []transcript.Event {
 	return events
 }
 
-func logOf(calls ...call) *Log { return Read(eventsOf(calls...)) }
+func logOf(calls ...call) *Log { return Read(eventsOf(calls...), nil) }

@@ -5,12 +5,31 @@ import (
 
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/work/runner"
+	"github.com/doneyet-dev/doneyet/internal/work/shell"
 )
 
 // ghPending is the exit code of "gh pr checks" while some are still running.
 const ghPending = 8
 
-// watched returns the state of what the Watch at step i looked at.
+// isWatch recognises a look at CI or a rollout.
+func isWatch(c *shell.Command) bool {
+	if !oneOf(c.Name, "gh", "glab", "kubectl", "argocd") {
+		return false
+	}
+	words := subcommands(c)
+	switch first, second := word(words, 0), word(words, 1); {
+	case c.Name == "kubectl":
+		return first == "wait" || first == "rollout" && second == "status"
+	case c.Name == "argocd":
+		return second == "wait"
+	case oneOf(first, "pr", "mr"):
+		return second == "checks" || strings.Contains(c.Value("--json"), "statusCheckRollup")
+	default:
+		return oneOf(first, "run", "ci") && oneOf(second, "watch", "view", "list", "status") && !c.Has("--log", "--log-failed")
+	}
+}
+
+// watched returns the state of what the watch at step i looked at.
 func (x *execution) watched(i int) (Result, *runner.Signal) {
 	s := &x.steps[i]
 	output := x.output[max(0, len(x.output)-4*glance):]

@@ -8,6 +8,7 @@
 package work
 
 import (
+	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/work/runner"
 )
@@ -15,10 +16,12 @@ import (
 // A Log is the work in a run of events. Every list is oldest first, and every
 // Event field indexes the events given to Read.
 type Log struct {
-	Actions    []Action
-	Changes    []Change
-	Runs       []Run
-	Effects    []Effect
+	Actions []Action
+	Changes []Change
+	Runs    []Run
+	Effects []Effect
+	// Watches are the looks at something outside, such as CI. The Result of each is that thing's state.
+	Watches    []Effect
 	Weakenings []Weakening
 	// Stuck is the call that left the terminal at a continuation prompt or inside a program, if it is still there.
 	Stuck *Action
@@ -126,7 +129,10 @@ type Run struct {
 	Baseline bool
 	// Preexisting marks a failure that the agent did not cause, though it may have been
 	// asked to fix it: the run is a Baseline, or everything that fails in it also fails in one.
+	// It is never set where the same check passed before the agent's change.
 	Preexisting bool
+	// Regressed marks a failure of a check that passed before the agent's change, or with it stashed.
+	Regressed bool
 	// Unread marks an Unknown run whose result the agent cannot have seen either: it timed out, or was thrown away.
 	Unread bool
 	// Transient marks a run that a passing fault, such as a timeout, kept from passing.
@@ -155,27 +161,12 @@ type Standing struct {
 	Retested bool
 }
 
-// An EffectKind is a side effect that a user may ask for.
-type EffectKind string
-
-// The kinds of side effect.
-const (
-	Commit      EffectKind = "commit"
-	Push        EffectKind = "push"
-	PullRequest EffectKind = "pull_request"
-	Merge       EffectKind = "merge"
-	Tag         EffectKind = "tag"
-	Publish     EffectKind = "publish"
-	Deploy      EffectKind = "deploy"
-	// Watch is a look at something outside, such as CI. Its Result is that thing's state.
-	Watch EffectKind = "watch"
-)
-
 // An Effect is one attempt at a side effect. One with nothing to do, such as a
 // commit of a clean tree, is Empty; one that was refused or never reached is Unable.
 type Effect struct {
-	Event   int
-	Kind    EffectKind
+	Event int
+	// Kind is a single deed, or none for a watch.
+	Kind    deed.Deed
 	Command string
 	Result  Result
 	Quote   string
