@@ -22,6 +22,8 @@ type model struct {
 	labels []string
 	// examples is a pattern for the files of model-written examples.
 	examples string
+	// exampleLabels, if set, are what those lines begin with in place of labels.
+	exampleLabels []string
 	// labelFile gives real texts their labels. Its lines hold keys in place of text.
 	labelFile string
 	options   learn.Options
@@ -92,11 +94,15 @@ func (m *model) train(root string, messages []message) ([]sample, error) {
 // committed reads what the repository holds for the model. The stamp changes
 // with the options, the labels, the examples and the features seen in them.
 func (m *model) committed(root string) (samples []sample, book labelBook, stamp uint64, err error) {
-	examples, err := m.lines(root, m.examples)
+	names := m.labels
+	if m.exampleLabels != nil {
+		names = m.exampleLabels
+	}
+	examples, err := readLines(root, m.examples, names)
 	if err != nil {
 		return nil, nil, 0, err
 	}
-	labels, err := m.lines(root, m.labelFile)
+	labels, err := readLines(root, m.labelFile, m.labels)
 	if err != nil {
 		return nil, nil, 0, err
 	}
@@ -122,7 +128,7 @@ func (m *model) committed(root string) (samples []sample, book labelBook, stamp 
 	return samples, book, sum.Sum64(), nil
 }
 
-func (m *model) lines(root, pattern string) (all []learn.Line, err error) {
+func readLines(root, pattern string, labels []string) (all []learn.Line, err error) {
 	if pattern == "" {
 		return nil, nil
 	}
@@ -135,7 +141,7 @@ func (m *model) lines(root, pattern string) (all []learn.Line, err error) {
 		if err != nil {
 			return nil, err
 		}
-		lines, err := learn.ParseLines(string(data), m.labels)
+		lines, err := learn.ParseLines(string(data), labels)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
