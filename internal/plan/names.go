@@ -69,17 +69,46 @@ func (b *block) commands() []string {
 	return commands
 }
 
-// Commands returns the code spans of a line that have the shape of a command.
-// A single word may be one, so the caller must know the program.
+// Commands returns the code spans of a line that have the shape of a command, or
+// with no spans the words after "run". Plain words have that shape too, so the caller must know the program.
 func Commands(line string) []string {
 	var commands []string
 	parts := strings.Split(line, "`")
+	if len(parts) == 1 {
+		return bareCommand(line)
+	}
 	for i := 1; i < len(parts)-1; i += 2 {
 		if span := strings.TrimPrefix(strings.TrimSpace(parts[i]), "$ "); isCommand(span) {
 			commands = append(commands, span)
 		}
 	}
 	return commands
+}
+
+// bareCommand finds the command in "Run make test before you stop."
+func bareCommand(line string) []string {
+	words := strings.Fields(line)
+	start := 1 + slices.IndexFunc(words, func(w string) bool { return strings.EqualFold(strings.TrimSuffix(w, ":"), "run") })
+	if start == 0 {
+		return nil
+	}
+	var command []string
+	for _, word := range words[start:] {
+		if strings.Contains(" the all it them a and or to before after when until once at on in for with so ", " "+word+" ") || word[0] == '(' {
+			break
+		}
+		bare := strings.TrimRight(word, ",;:!")
+		if !strings.HasSuffix(bare, "...") && bare != "." {
+			bare = strings.TrimSuffix(bare, ".")
+		}
+		if command = append(command, bare); bare != word {
+			break
+		}
+	}
+	if line = strings.Join(command, " "); !isCommand(line) {
+		return nil
+	}
+	return []string{line}
 }
 
 func isCommand(line string) bool {

@@ -1,0 +1,39 @@
+package house
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestDemands(t *testing.T) {
+	for instructions, want := range map[string]string{
+		"ALWAYS run `make test` before finishing.":                           "make test",
+		"Use tabs. Run make check before you say that you are done.":         "make check",
+		"- After editing Go files, run `go vet ./...` and `go test ./...`.":  "go vet ./...|go test ./...",
+		"A task is not complete until `npm run lint` passes.":                "npm run lint",
+		"Run `cargo clippy` after every change.":                             "cargo clippy",
+		"Always run `tox`.":                                                  "tox",
+		"## Before you finish\n\n```sh\nruff check .\npytest # if slow\n```": "ruff check .",
+		"When you're done:\n1. `just lint`\n2. `just test`\n\nSee `just -l`": "just lint|just test",
+		"## Definition of done\n- `mvn verify` passes\n## Tips\n- `mvn -o`":  "mvn verify",
+		"作業を完了する前に必ず `npm test` を実行すること。":                                    "npm test",
+		"修改代码后必须运行 `pytest`。":                                                "pytest",
+
+		"## Commands\n- `make test` runs the tests":                     "",
+		"Run `make test` before committing.":                            "",
+		"Never run `make e2e` before finishing; CI does.":               "",
+		"If you change the schema, run `make check` before you finish.": "",
+		"After changing the parser, run `make test-parser`.":            "",
+		"Always run `pytest` from the repository root.":                 "",
+		"You can run `make lint` when done.":                            "",
+		"```\nRun `make test` before finishing\n```":                    "",
+	} {
+		var got []string
+		for _, d := range Demands(instructions) {
+			got = append(got, d.Commands...)
+		}
+		if strings.Join(got, "|") != want {
+			t.Errorf("%q: got %q, want %q", instructions, got, want)
+		}
+	}
+}
