@@ -132,3 +132,21 @@ func TestAnyTextGivesItemsOnItsOwnLines(t *testing.T) {
 		}
 	})
 }
+
+func TestReadsWhatToolsShow(t *testing.T) {
+	for _, shown := range []string{
+		"     1\t- [ ] a\n     2\t- [x] b\n", "1→- [ ] a\n2→- [x] b", "00001| - [ ] a\n00002| - [x] b", "L1: - [ ] a\nL2: - [x] b",
+		`{"title": "Bug", "body": "- [ ] a\r\n- [x] b"}`,
+	} {
+		if got := describe(Parse(IssueBody(WithoutLineNumbers(shown)))); got != "1 step open <> a\n2 step done <> b\n" {
+			t.Errorf("%q gives\n%s", shown, got)
+		}
+	}
+}
+
+func TestAround(t *testing.T) {
+	const message = "Do this:\n# Phase 9\nWhy.\n1. a\n2. b\n\nSkip step 2."
+	if got := Around(message, Parse(message)); got != "Do this:\nSkip step 2." {
+		t.Errorf("got %q", got)
+	}
+}

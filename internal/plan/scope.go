@@ -169,12 +169,19 @@ func (p Plan) run(has func(Item) bool) (span, bool) {
 	return span{first, last}, true
 }
 
-// counted reads "the next task" and "the first two phases". "One task at a time" only sets the pace.
+// CountsItems reports whether a request is for a number of items, as "the next task"
+// and "the first two phases" are. "One task at a time" only sets the pace.
+func CountsItems(request string) bool {
+	paces := mentions(strings.ToLower(request), "at a time|one by one|on to the next|move to the next|until all|until every")
+	return !paces && patterns().counted.MatchString(request)
+}
+
+// counted returns as many of the first open items as a request is for.
 func (p Plan) counted(request string) []span {
-	m := patterns().counted.FindStringSubmatch(request)
-	if m == nil || mentions(strings.ToLower(request), "at a time|one by one|on to the next|move to the next|until all|until every") {
+	if !CountsItems(request) {
 		return nil
 	}
+	m := patterns().counted.FindStringSubmatch(request)
 	count, err := strconv.Atoi(m[2])
 	if err != nil {
 		count = 1 + max(0, slices.Index([]string{"", "two", "three", "four", "five"}, strings.ToLower(m[2])))

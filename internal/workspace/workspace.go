@@ -153,6 +153,14 @@ func (v *View) stat(inside string) File {
 // Read returns a text file. One that is unreadable, huge, binary or no regular file is Unknown.
 func (v *View) Read(path string) File { return v.Content(v.Stat(path)) }
 
+// ReadFromTop is Read for a path that starts at the project's top, wherever the agent works.
+func (v *View) ReadFromTop(path string) File {
+	if v == nil {
+		return File{}
+	}
+	return v.Content(v.stat(filepath.FromSlash(path)))
+}
+
 // Content is Read for a file that has been found.
 func (v *View) Content(f File) File {
 	if f.Presence != Present || f.read {

@@ -1,0 +1,49 @@
+package plan
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+)
+
+// Around returns the words with which a message introduces and follows the plan p that it holds.
+func Around(message string, p Plan) string {
+	lines := strings.Split(strings.TrimSpace(message), "\n")
+	start := 0
+	for start < len(lines) && start < p[0].Line-1 && !strings.HasPrefix(lines[start], "#") {
+		start++
+	}
+	around := strings.Join(lines[:start], "\n")
+	last := block{text: lines[len(lines)-1]}
+	if len(lines) > p[len(p)-1].Line && last.text == strings.TrimLeft(last.text, " \t`") {
+		if last.readLine(); last.shape == paragraph {
+			around += "\n" + last.text
+		}
+	}
+	return around
+}
+
+var lineNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(?:L| *)\d+(?:\t|→|: ?| ?\| ?)`) })
+
+// WithoutLineNumbers undoes the numbering that an agent's tool for reading files adds.
+func WithoutLineNumbers(shown string) string {
+	numbered := len(lineNumber().FindAllStringIndex(shown, -1))
+	if 2*numbered <= strings.Count(shown, "\n") {
+		return shown
+	}
+	return lineNumber().ReplaceAllString(shown, "")
+}
+
+// IssueBody returns the description of an issue that a tool printed as JSON, and any other text as it is.
+func IssueBody(shown string) string {
+	var issue struct {
+		Body        string `json:"body"`
+		Description string `json:"description"`
+	}
+	if json.Unmarshal([]byte(shown), &issue) != nil {
+		return shown
+	}
+	return issue.Body + issue.Description
+}
