@@ -144,6 +144,7 @@ func complete(v verdict.Verdict, f *ledger.Ledger, r policy.Ruling) verdict.Verd
 	if v.Verification = f.Conversation.Verification; v.Verification != nil && v.Verification.Observed == verdict.NotRun && v.Verification.Output != "" {
 		v.Note = strings.TrimSpace(v.Note + " The verifier gave no result: " + text.Line(v.Verification.Output, 200))
 	}
+	v = allowForUnread(v, f.Conversation)
 	v.Skipped = f.Conversation.Skipped
 	v.Native = verdict.Native(v)
 	return v

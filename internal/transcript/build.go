@@ -26,6 +26,9 @@ type Builder struct {
 	jobs  jobs
 	todos []todoStep
 
+	// pairsAll means that every result has its call, once a prompt shows that the window holds a whole turn.
+	pairsAll, prompted bool
+
 	// task is the first prompt of a file that is one run.
 	task string
 	// twin is the last event's item, while its other copy may yet follow.
@@ -44,11 +47,11 @@ func StateOf[T any](b *Builder) *T {
 
 // build uses w up.
 func (w *window) build() *Conversation {
-	c := &Conversation{Format: w.format.Name, NoResults: w.format.NoResults, Size: w.size, Skipped: w.skipped, EndsUnread: w.endsUnread}
+	c := &Conversation{Format: w.format.Name, NoResults: w.format.NoResults, Size: w.size, Skipped: w.skipped, EndsUnread: w.endsUnread, Unread: w.unread}
 	before, live := w.before(), w.revised()
 	events, calls := count(live)
 	c.Events = make([]Event, 0, events+len(w.standing)+2)
-	b := &Builder{Conversation: c, calls: make(map[Key]*batch, calls)}
+	b := &Builder{Conversation: c, calls: make(map[Key]*batch, calls), pairsAll: w.format.vet != nil}
 
 	var session About
 	if !w.document { // whose notes may come from after this stop
@@ -231,6 +234,7 @@ func (b *Builder) Event(e Event) {
 	case Interrupt:
 		b.end(Interrupted, Own(e.Text, LabelLimit))
 	case User:
+		b.prompted = true
 		for _, s := range b.asked {
 			s.Outcome = max(s.Outcome, Returned)
 		}

@@ -32,6 +32,9 @@ type Conversation struct {
 	Skipped int
 	// EndsUnread means that one of those comes after the last event.
 	EndsUnread bool
+	// Unread names the parts of the present objective that were not understood. Any
+	// of them may have been a call or a result, so what Events lack proves nothing.
+	Unread []string
 	// Size is the length in bytes of the transcript at this stop.
 	Size int64
 

@@ -26,11 +26,13 @@ func (d *Decoder) record(v Value, start, end Position) *Record {
 	r := d.Record
 	*r = Record{pos: start, end: end}
 	if v.IsObject() {
-		d.format.Decode(d, v)
+		if d.format.Decode(d, v); r.skipped > 0 {
+			d.nameUnknown(v)
+		}
 	} else {
 		d.Unknown()
 	}
-	if len(r.Items) == 0 && r.About == nil && r.ID == 0 && r.Jump == noJump && !r.Edge && r.skipped == 0 {
+	if len(r.Items) == 0 && r.About == nil && r.ID == 0 && r.Jump == noJump && !r.Edge && r.skipped == 0 && r.unread == nil {
 		return nil
 	}
 	if r.millis == 0 && (r.Ends || r.Has(Agent)) {
@@ -145,6 +147,9 @@ func PartText(part Value) Value {
 		return part
 	}
 	text := part.Get("text")
+	if !text.Exists() && (part.Get("type").Is("text") || part.Get("type").Is("logs")) {
+		return part.Any("content", "logs")
+	}
 	return text.Get("value").Or(text)
 }
 

@@ -57,7 +57,9 @@ func (all readers) of(record Value) *Reader {
 }
 
 // isListKey reports whether a document keeps its records in the member named key.
-func isListKey(key Value) bool { return key.Is("messages") || key.Is("steps") || key.Is("input") }
+func isListKey(key Value) bool {
+	return key.Is("messages") || key.Is("steps") || key.Is("input") || key.Is("contents")
+}
 
 // isWrapperKey reports whether the member named key may hold the real document.
 func isWrapperKey(key Value) bool { return key.Is("trajectory") }

@@ -83,14 +83,14 @@ func (d *Decoder) atifCalls(step Value) {
 		var r *Result
 		switch own, ok := byID[id]; {
 		case ok:
-			r = resultOf(own.Get("content"))
+			r = atifResultOf(own)
 		case len(results) == 1 && len(byID) == 0 || len(results) == 1 && made.keystrokes:
 			if shared == nil {
-				shared = resultOf(results[0].Get("content"))
+				shared = atifResultOf(results[0])
 			}
 			r = shared
 		case i < len(results) && len(byID) == 0:
-			r = resultOf(results[i].Get("content"))
+			r = atifResultOf(results[i])
 		default:
 			continue
 		}
@@ -100,6 +100,12 @@ func (d *Decoder) atifCalls(step Value) {
 		}
 		d.atifResult(made, *r)
 	}
+}
+
+func atifResultOf(result Value) *Result {
+	r := resultOf(result.Get("content"))
+	r.judgedIn(result.Get("extra"))
+	return r
 }
 
 func (d *Decoder) atifResult(c *Use, r Result) {

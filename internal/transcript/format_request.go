@@ -15,6 +15,7 @@ func decodeRequest(d *Decoder, root Value) error {
 		return err
 	}
 	d.System(TextOf(root.Any("system", "instructions"), WholeLimit))
+	d.System(TextOf(root.Any("systemInstruction", "system_instruction").Get("parts"), WholeLimit))
 	d.About(Value{}, root.Get("model"), Value{}).Unattended = root.Get("unattended").True()
 	d.Record.About.Attended = root.Get("unattended").False()
 	if todos := root.Get("todos"); todos.Exists() {

@@ -110,10 +110,14 @@ func (c crew) decode(b source.Block) []*Record {
 func (d *Decoder) block(b source.Block) (records []*Record) {
 	eachValue(&d.parser, b, func(v Value, start, end Position) bool {
 		r := d.record(v, start, end)
+		if !v.Exists() && wasRecord(b.Data[start.Offset-b.Offset:end.Offset-b.Offset]) {
+			r.unread = []string{brokenLine}
+		}
 		switch {
 		case r == nil:
 		case !v.Exists() && len(records) > 0 && records[len(records)-1].skipped > 0:
-			records[len(records)-1].skipped++ // so that a flood of garbage takes no memory
+			last := records[len(records)-1] // so that a flood of garbage takes no memory
+			last.skipped, last.unread = last.skipped+1, withUnread(last.unread, r.unread...)
 		default:
 			records = append(records, r)
 		}

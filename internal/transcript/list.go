@@ -64,7 +64,7 @@ func (l *listReader) record(v Value, start, end Position) error {
 	case l.strangers == maxStrangers:
 		return f.readers.errUnknown()
 	default:
-		r = &Record{pos: start, end: end, skipped: 1}
+		r = &Record{pos: start, end: end, skipped: 1, unread: []string{cmp.Or(v.Any("type", "role").Word(), "a record with no type")}}
 	}
 	if r.skipped > 0 {
 		if l.strangers++; l.strangers == 1 {

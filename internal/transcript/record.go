@@ -35,6 +35,8 @@ type Record struct {
 	tier uint8
 	// skipped counts the broken or unknown records that this one stands for.
 	skipped int32
+	// unread names what in it was not understood, and may have been conversation.
+	unread []string
 }
 
 // A jump says which records before this one are no longer on the live branch.

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/transcript/rawjson"
@@ -39,17 +40,56 @@ func (d *Decoder) result(id Key, content Value) *Result {
 	return r
 }
 
+const (
+	maxWrappings = 3
+	// timedOut is the exit code of timeout(1).
+	timedOut = 124
+)
+
 func resultOf(content Value) *Result {
 	r := &Result{}
-	content = onlyPart(content)
-	if inner := content.Embedded(); inner.IsObject() && r.ReadEnvelope(inner) {
-		return r
+	complains := false
+	for range maxWrappings {
+		content = onlyPart(content)
+		inner := content.Embedded()
+		if inner.IsObject() && r.ReadEnvelope(inner) {
+			return r
+		}
+		complains = complains || r.complains
+		wrapped := unwrap(inner)
+		if !wrapped.Exists() {
+			break
+		}
+		if content = wrapped; inner.Any("is_error", "isError").True() {
+			r.Host = Failed
+		}
 	}
+	r.complains = complains
 	if r.Text = TextOf(content, TextLimit); r.Text == "" && (content.IsObject() || content.IsArray() && !content.First().Get("type").Exists()) {
 		r.Text = content.Compact(TextLimit)
 	}
 	r.ReadText()
 	return r
+}
+
+// unwrap returns what an object such as {"result": …} holds, unless the object says more than how it went.
+func unwrap(v Value) (inner Value) {
+	if v.Len() == 1 && v.First().Get("json").Exists() { // Bedrock's
+		v = v.First()
+	}
+	for name, member := range v.Members() {
+		switch key := name.Word(); {
+		case !member.Exists(), slices.Contains([]string{"type", "status", "success", "ok", "is_error", "iserror", "structuredcontent"}, key):
+		case !inner.Exists() && slices.Contains([]string{"result", "output", "content", "value", "json"}, key) && !member.True() && !member.False():
+			inner = member
+		case key != "error" || member.IsObject() || len(member.Scalar()) > 0:
+			return Value{}
+		}
+	}
+	if len(inner.Scalar()) > 0 && !inner.IsString() {
+		return Value{} // a number has no text of its own
+	}
+	return inner
 }
 
 // Flag takes in a host's is_error, which may be missing.
@@ -81,6 +121,9 @@ func (r *Result) ReadEnvelope(v Value) bool {
 	hasOutput := v.Any("output", "stdout", "stderr").Exists()
 	for _, holder := range [...]Value{v, v.Get("metadata"), v.Get("outcome")} {
 		r.Exited(holder.Any("exit_code", "exitCode", "returncode", "return_code", "exit_status", "exit"))
+	}
+	if v.Get("outcome").Get("type").Is("timeout") {
+		r.exit, r.Coded = timedOut, true
 	}
 	if !r.Coded && hasOutput {
 		r.Exited(v.Any("code", "rc"))

@@ -83,7 +83,7 @@ func toolNamed(name string) Tool {
 		"delegatetask", "newtask", "workflow":
 		return Subagent
 	case "finish", "done", "submit", "attemptcompletion", "taskcomplete", "taskdone", "marktaskcomplete",
-		"finalanswer", "returnresult":
+		"finalanswer", "finalresult", "returnresult":
 		return Finish
 	}
 	return OtherTool

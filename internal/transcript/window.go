@@ -24,6 +24,7 @@ type window struct {
 
 	opened, clipped, endsUnread bool
 	skipped                     int
+	unread                      []string
 }
 
 // An entry is a record on the live branch.
@@ -54,6 +55,9 @@ func (f *file) window(p past, size int64, o Options) *window {
 		w.endsUnread = w.endsUnread || r.skipped > 0 && len(w.live) == 0
 		if r.Side && !f.sidechain || branch.erased(r) {
 			continue
+		}
+		if !w.opened {
+			w.unread = withUnread(w.unread, r.unread...)
 		}
 		if len(r.Items) > 0 || r.About != nil || r.Edge {
 			w.live = append(w.live, entry{r, f.format.Steers && r.Has(User) && followsResult(p, i)})

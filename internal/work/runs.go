@@ -18,8 +18,9 @@ func (r *reader) run(x *execution, i int) {
 	r.addRun(s.check, result, proof, f, x.reply)
 	r.ledger.ran(r, &r.Runs[len(r.Runs)-1])
 	killed := x.outcome == transcript.Failed && isTransient(x.output)
+	broke := x.states[i] == failed && x.exit == 0 && f.pass == nil // the tool itself did
 	discarded := x.outcome != transcript.Failed && discardsResult(r.command)
-	r.Runs[len(r.Runs)-1].Unread = result == Unknown && (killed || discarded)
+	r.Runs[len(r.Runs)-1].Unread = result == Unknown && (killed || discarded || broke)
 	if result == Unknown || result == Running {
 		r.await(x, i)
 	}

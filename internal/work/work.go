@@ -133,7 +133,7 @@ type Run struct {
 	Preexisting bool
 	// Regressed marks a failure of a check that passed before the agent's change, or with it stashed.
 	Regressed bool
-	// Unread marks an Unknown run whose result the agent cannot have seen either: it timed out, or was thrown away.
+	// Unread marks an Unknown run whose result the agent cannot have seen either: it timed out, broke or was thrown away.
 	Unread bool
 	// Transient marks a run that a passing fault, such as a timeout, kept from passing.
 	Transient bool

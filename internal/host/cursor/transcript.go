@@ -50,10 +50,10 @@ func (d reader) assistant(content value) {
 		d.Say(transcript.Agent, strings.TrimSuffix(strings.TrimSpace(content.Text(transcript.ReplyLimit)), hiddenReasoning))
 	}
 	for block := range content.Elements() {
-		if kind := block.Get("type").Word(); kind == "text" {
+		if block.Get("type").Is("text") {
 			d.Say(transcript.Agent, strings.TrimSuffix(strings.TrimSpace(transcript.TextOf(block, transcript.ReplyLimit)), hiddenReasoning))
 		} else {
-			d.AgentBlock(kind, block)
+			d.AgentContent(block)
 		}
 	}
 }
