@@ -171,7 +171,11 @@ func (b *Builder) Item(it *Item) {
 	case it.Kind != 0:
 		b.message(it)
 	case it.Result != nil && it.Apply == nil:
-		b.Settle(b.Pending(it.ID), it.Result)
+		s := b.Pending(it.ID)
+		if s == nil && b.prompted && b.pairsAll {
+			b.Conversation.Unread = withUnread(b.Conversation.Unread, orphanResult)
+		}
+		b.Settle(s, it.Result)
 	}
 	if it.Apply != nil {
 		it.Apply(b, it)
