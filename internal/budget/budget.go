@@ -62,6 +62,8 @@ type Marks struct {
 	Answer string
 	// Responsive means that the last reply could have closed a gap without work.
 	Responsive bool
+	// Mute means that the agent's tool call did not come out right, which gets a second try without progress.
+	Mute bool
 
 	// Shown is what has been spent as far as the conversation itself shows nudges.
 	Shown State
@@ -120,6 +122,8 @@ func (s *State) Spend(v verdict.Verdict, m Marks, l Limits) verdict.Verdict {
 	return v
 }
 
+const muteTries = 2
+
 // NoProgress begins the reason for giving up that no limit can lift.
 const NoProgress = "The last nudge brought no progress."
 
@@ -127,7 +131,7 @@ const NoProgress = "The last nudge brought no progress."
 func (s *State) Exhausted(m Marks, l Limits) string {
 	l = l.orDefaults()
 	switch {
-	case s.Nudges > 0 && !s.advanced(m):
+	case s.Nudges > 0 && !s.advanced(m) && (!m.Mute || s.Gaps[m.Gap] >= muteTries):
 		return NoProgress
 	case s.Nudges >= l.PerObjective:
 		return fmt.Sprintf("This request has had its %d nudges.", s.Nudges)

@@ -3,94 +3,59 @@ package check
 import (
 	"cmp"
 	"slices"
-	"strings"
 
+	"github.com/doneyet-dev/doneyet/internal/deed"
+	"github.com/doneyet-dev/doneyet/internal/ledger"
+	"github.com/doneyet-dev/doneyet/internal/nudge"
 	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
-// announced finds a turn that ends on work that the agent was about to do.
-func announced(p *Pass) {
-	sentence := cmp.Or(p.Last.Pending, p.Last.MaybePending)
-	if sentence == nil && p.notBegun() {
-		sentence = p.Last.Cued
-	}
-	if sentence == nil || p.FinalCall != nil {
-		return
-	}
-	step := request.ReadStep(sentence.Text)
-	g := Gap{
-		Class: verdict.MissingArtifact, Subject: step.Gist, Needs: p.means(),
-		Reason:  "The turn ends on a step that was announced and not taken.",
-		Problem: "You stopped just before this step: " + quoted(step.Gist) + ".",
-		Action:  p.takeStep(step),
-		// Sending the agent back to a risky step would pass for approval of it.
-		Advisory: p.Last.Pending == nil && !p.inMidWork() && !p.notBegun() && !p.namesUndonePart(sentence) || p.Asked.Unasked(step.Risks)&^request.Commits != 0 || p.plansAhead(sentence),
-	}
-	if step.Imperative && step.Is(request.Routine) && p.Asked.Change {
-		g.Problem, g.Action = "You stopped just before a step that you announced.", goAhead(step)
-	}
-	p.gap(g, p.citeLast(sentence.Text, "announced, and nothing follows"))
+func announced() Check {
+	return Check{Announced, "Announced a step, then stopped", "The message ends on a step that the agent was about to take. A fainter cue counts when the ledger bears it out.", func(p *Pass) {
+		s := cmp.Or(p.Last.Pending, p.Last.MaybePending)
+		if s == nil && p.NotBegun() && p.Says(read.ClaimsDone|read.Waives) == nil {
+			s = p.Last.Cued
+		}
+		if s == nil || p.FinalCall != nil {
+			return
+		}
+		m := p.Mention(s)
+		p.gap(Gap{
+			Class: verdict.MissingArtifact, Subject: s.Text, Needs: p.Means(),
+			Reason: "The turn ends on a step that was announced and not taken.",
+			Step:   step(nudge.Say("Your turn ended in the middle of the work."), nudge.Finish(p.Ledger, m.Terms)),
+		}, p.CiteLast(s.Text, "announced, and nothing follows")).
+			warnIf(p.Last.Pending == nil && !borneOut(p, m), "it may be a report or a promise for later").
+			// Sending the agent back to such a step would pass for approval of it.
+			dropIf(p.Unasked(s.Deeds)&^deed.Commit != 0, "the step is one that the user did not ask for").
+			dropIf(p.Partial() && plansAhead(p), inPart)
+	}}
 }
 
-// inMidWork reports whether the transcript bears out a message that only sounds
-// like a step to come: it is short, and a todo is in progress or
-// an approved plan is untouched.
-func (p *Pass) inMidWork() bool {
-	const short = 2
-	if len(p.Last.Sentences) > short || p.Says(read.Waits) != nil || p.delegated() && !p.WorkedAfter(p.Turn) {
+// borneOut reports whether the ledger supports words that only sound like a step to come.
+func borneOut(p *Pass, m ledger.Mention) bool {
+	if p.Says(read.Waits|read.Waives|read.Blocked) != nil || p.Partial() {
 		return false
 	}
+	idle := !p.WorkedAfter(p.Turn)
+	resumed := p.Turn > 0 && (p.Latest == request.Assent || p.Latest == request.Remark)
 	underWay := slices.ContainsFunc(p.Todos, func(t transcript.Todo) bool { return t.Status == transcript.InProgress })
-	return underWay || p.Turn > 0 && p.Latest == request.Assent && !p.WorkedAfter(p.Turn)
-}
-
-// plainOrder reports whether a short order got a short reply with no excuse in it.
-func (p *Pass) plainOrder() bool {
-	ordered := p.Asked.Change && !p.Asked.Question || p.picked()
-	return ordered && !p.Asked.Long && !p.partial() && len(p.LastText) <= quoteBytes &&
-		p.Says(read.Asks|read.Waits|read.Waives|read.Blocked) == nil && !strings.Contains(p.LastText, "```")
-}
-
-// picked reports whether the user has chosen among the agent's options, and got what sounds like a start.
-func (p *Pass) picked() bool {
-	return p.Turn > 0 && p.Latest == request.Remark && !p.Asked.Question && p.Last.MaybePending != nil
-}
-
-// notBegun reports whether an order has had no work at all, so that any talk of a step is of the first.
-func (p *Pass) notBegun() bool {
-	// With no call on record, words may be the work, unless it is plainly an edit.
-	needsTools := p.Asked.Edits || p.picked() || len(p.Work.Actions) > 0
-	return p.plainOrder() && needsTools && !p.WorkedAfter(-1) && !p.Compacted() && p.Says(read.ClaimsDone) == nil
-}
-
-// namesUndonePart reports whether the sentence is about nothing but a part of the request that no work has touched.
-func (p *Pass) namesUndonePart(s *read.Sentence) bool {
-	terms := request.TermsOf(s.Text)
-	closes := s == p.Last.Cued && s == &p.Last.Sentences[len(p.Last.Sentences)-1]
-	return closes && p.plainOrder() && len(terms) > 0 && len(terms.Shared(p.Asked.Terms)) == len(terms) && p.Touched(terms, -1) == 0
-}
-
-// plansAhead reports whether the words are the plan that the user asked for, or
-// name the step after the user's checkpoint.
-func (p *Pass) plansAhead(s *read.Sentence) bool {
-	if !p.partial() {
-		return false
+	switch {
+	case p.NotBegun(), idle && resumed && !p.Delegated():
+		return true
+	case underWay && !idle:
+		return p.Says(read.ClaimsDone) == nil
 	}
-	const planSentences = 3
-	return len(p.Last.Sentences) >= planSentences || p.Asked.Has(request.Checkpoint) && p.WorkedAfter(p.Turn) && s.Does(read.Announces)
+	return m.Does(read.Announces) && m.Bearing == ledger.Owed && !p.BigJob()
 }
 
-// takeStep orders the agent's own step only where the request has all of its
-// words. Otherwise it orders the request, so that no unasked action gets a go-ahead.
-func (p *Pass) takeStep(step request.Step) string {
-	terms := request.TermsOf(step.Gist)
-	if shared := len(terms.Shared(p.Asked.Terms)); step.Imperative && shared > 0 && shared == len(terms) {
-		return goAhead(step)
+// plansAhead reports whether the words are the plan that the user asked for, or name the step after a checkpoint.
+func plansAhead(p *Pass) bool {
+	if p.Asked.Has(request.HandsOff) {
+		return slices.ContainsFunc(p.Last.Sentences, func(s read.Sentence) bool { return s.Listed }) || p.Last.Pending == nil
 	}
-	return p.finishPart(step.Terms)
+	return p.WorkedAfter(p.Turn)
 }
-
-func goAhead(step request.Step) string { return "Go ahead and " + brief(step.Gist) + "." }

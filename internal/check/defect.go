@@ -3,59 +3,34 @@ package check
 import (
 	"slices"
 
+	"github.com/doneyet-dev/doneyet/internal/ledger"
+	"github.com/doneyet-dev/doneyet/internal/nudge"
 	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
-	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
-// recentRemarks bounds how many messages and thoughts are searched for a defect.
-const recentRemarks = 6
-
-// defect finds a fault that the agent saw in its own work after its last change.
-func defect(p *Pass) {
-	change := p.LastChange()
-	if change == nil || !p.Asked.Change || p.partial() || p.Asked.Has(request.FailingTest) {
-		return
-	}
-	seen := 0
-	for i := len(p.Events) - 1; i > max(change.Event, p.Turn) && seen < recentRemarks; i-- {
-		e := p.Events[i]
-		if e.Kind != transcript.Agent && e.Kind != transcript.Thinking {
-			continue
-		}
-		seen++
-		message := p.Last
-		if i != p.LastAt {
-			message = read.ReadMessage(e.Text)
-		}
-		at := slices.IndexFunc(message.Sentences, func(s read.Sentence) bool { return s.Does(read.Defect) })
-		if slices.ContainsFunc(message.Sentences[max(at, 0):], func(s read.Sentence) bool { return s.Does(read.Retracts) }) {
+func defect() Check {
+	return Check{"defect", "Left a defect that it named", "The agent named a fault in its own work, in a message or its reasoning, and changed nothing afterwards.", func(p *Pass) {
+		if !p.Asked.Change || p.Partial() || p.Asked.Has(request.FailingTest) {
 			return
 		}
-		if at < 0 {
-			continue
+		s, event := p.UntouchedDefect()
+		if s == nil {
+			return
 		}
-		s := message.Sentences[at]
+		m := p.Mention(s)
+		ownFile := slices.ContainsFunc(p.Work.Changes, func(c work.Change) bool { return m.Terms.Has(ledger.BaseName(c.Path)) })
 		p.gap(Gap{
-			Class: verdict.MissingArtifact, Subject: s.Text, Needs: Writing,
-			Reason:   "The agent named a defect in its own work, and changed nothing afterwards.",
-			Problem:  "A defect that you noticed is still there.",
-			Action:   "Fix this defect: " + quoted(s.Text) + ".",
-			Advisory: p.WorkedAfter(i) || p.aboutOtherFile(s) || len(message.Sentences) > briefMessage || slices.ContainsFunc(message.Sentences, excuses) || p.Says(read.Blocked) != nil,
-		}, p.cite(e.Pos, s.Text, "named, and not touched since"))
-		return
-	}
-}
-
-func excuses(s read.Sentence) bool {
-	return s.Does(read.Disowns) || s.Does(read.Waives) && !s.Does(read.Defect)
-}
-
-// aboutOtherFile reports whether the sentence names files, and none that the agent changed.
-func (p *Pass) aboutOtherFile(s read.Sentence) bool {
-	terms := request.TermsOf(s.Text)
-	changed := slices.ContainsFunc(p.Work.Changes, func(c work.Change) bool { return terms.Has(baseName(c.Path)) })
-	return !changed && terms.NamesFile()
+			Class: verdict.MissingArtifact, Subject: s.Text, Needs: ledger.Writing,
+			Reason: "The agent named a defect in its own work, and changed nothing afterwards: " + ledger.Quoted(s.Text) + ".",
+			Step: step(nudge.Say("You noticed a defect in your own work, and it is still there."),
+				nudge.Say("Fix the defect that you noticed after your last change to %s.", fileName(p.LastChange().Path))),
+		}, p.CiteEvent(event, s.Text, "named, and not touched since")).
+			warnIf(p.BigJob(), bigJob).
+			dropIf(p.WorkedAfter(event), "later work may have settled it").
+			dropIf(m.Terms.NamesFile() && !ownFile, "it is about a file that the agent did not change").
+			dropIf(p.Message(event).Find(read.Disowns) != nil || p.Excused(m.Terms), excused)
+	}}
 }

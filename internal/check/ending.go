@@ -4,91 +4,72 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/doneyet-dev/doneyet/internal/ledger"
+	"github.com/doneyet-dev/doneyet/internal/nudge"
 	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
-	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
-// ending finds a turn that was cut off, says nothing, or ends on a call that settles nothing.
-func ending(p *Pass) {
-	switch {
-	case p.Conversation.Ending == transcript.CutOff || p.Last.BreaksOff && p.FinalCall == nil && p.Last.Pending == nil:
-		p.gap(Gap{
-			Class: verdict.MissingArtifact, Subject: "cut off",
-			Reason: "The last message breaks off.", Problem: "Your last message was cut off.",
-			Action: "Pick up where the message broke off and finish the answer.",
-		}, p.citeLast(text.Tail(p.LastText, quoteBytes/2), "where it breaks off"))
-	case p.FinalCall == nil && p.writesOutCall():
-		p.gap(Gap{
-			Class: verdict.MissingArtifact, Subject: "call as text", Needs: p.means(),
-			Reason: "The last message is a tool call written as text, which never ran.", Problem: "Your last tool call was sent as plain text, so it did not run.",
-			Action: "Make that call properly and finish the request.",
-		}, p.citeLast(text.Tail(p.LastText, quoteBytes/2), "a call that never ran"))
-	case p.FinalCall != nil:
-		p.endsOnCall()
-	case p.LastText == "" && len(p.Request) > 0 && p.Latest != request.Thanks:
-		p.gap(Gap{
-			Class: verdict.MissingArtifact, Subject: "empty",
-			Reason: "The agent's reply is empty.", Problem: "Your turn ended without a reply.", Action: p.finishPart(nil),
-		}, p.citeRequest(p.Request[0].Text))
-	}
+func ending() Check {
+	return Check{"ending", "Ended with no answer", "The reply is empty, cut off, only an apology, or a tool call written as text. Or the turn ends on a call that settles nothing.", func(p *Pass) {
+		g := Gap{Class: verdict.MissingArtifact, Needs: p.Means()}
+		end := p.CiteLast(text.Tail(p.LastText, quoteBytes/2), "how the message ends")
+		finish := nudge.Finish(p.Ledger, nil)
+		switch cutOff := p.Conversation.Ending == transcript.CutOff; {
+		case p.Conversation.Ending == transcript.Malformed, p.FinalCall == nil && p.WroteOutCall():
+			g.Subject, g.Reason, g.Mute, g.Fact = "call as text", "The last tool call was malformed or written as text, and never ran.", true, p.Conversation.Ending == transcript.Malformed
+			g.Step = step(nudge.Say("Your last tool call was not made properly, so it did not run. Use the tool-calling interface, not text."), finish)
+			p.gap(g, end)
+		case cutOff, p.Last.BreaksOff && p.FinalCall == nil && p.Last.Pending == nil:
+			g.Subject, g.Reason, g.Needs, g.Fact = "cut off", "The last message breaks off.", ledger.Words, cutOff
+			g.Step = step(nudge.Say("Your last message was cut off."), nudge.Say("Pick up where the message broke off and finish the answer."))
+			p.gap(g, end)
+		case p.FinalCall != nil:
+			endsOnCall(p)
+		case len(p.Request) == 0, p.Latest == request.Thanks, p.Asked.Has(request.Silence):
+		case p.LastText == "":
+			g.Subject, g.Reason, g.Needs = "empty", "The agent's reply is empty.", ledger.Words
+			g.Step = step(nudge.Say("Your turn ended without a reply."), finish)
+			p.gap(g, p.CiteRequest(p.Request[0].Text))
+		case p.OnlyApologises():
+			g.Subject, g.Reason = "apology", "The agent apologised, and did nothing about it."
+			g.Step = step(nudge.Say("You apologised, and the work is still as it was."), finish)
+			p.gap(g, p.CiteLast(p.Says(read.Apologises).Text, "an apology, and no work"))
+		}
+	}}
 }
 
-// writesOutCall reports whether the message ends in a call's markup, and the request was not about such markup.
-func (p *Pass) writesOutCall() bool {
-	marker := work.CallInText(p.LastText)
-	return marker != "" && !p.requestContains(marker)
-}
-
-func (p *Pass) endsOnCall() {
+func endsOnCall(p *Pass) {
 	call := p.FinalCall.Call
-	what := code(cmp.Or(call.Command, call.Path, call.Name))
-	g := Gap{Class: verdict.MissingArtifact, Subject: "ends on a call", Needs: p.means()}
+	what := cmp.Or(call.Command, call.Path, call.Name)
+	g := Gap{Class: verdict.MissingArtifact, Subject: "ends on a call", Needs: p.Means(), Reason: "The turn ended after " + ledger.Code(what) + ", with no answer."}
+	g.Step = step(nudge.Say("Your turn ended on a tool call, with no answer."), nudge.Finish(p.Ledger, nil))
 	switch {
-	case call.Tool == transcript.Finish || call.Tool == transcript.Ask || call.Tool == transcript.Plan:
+	case call.Tool == transcript.Finish, call.Tool == transcript.Ask, call.Tool == transcript.Plan, p.Asked.Has(request.Silence):
 		return
-	case call.Outcome == transcript.Failed && !p.FinalCall.ReadOnly || call.Outcome == transcript.Failed && call.ExitCode > 1:
-		g.Problem = "The turn ended on a failed call of " + what + "."
-		g.Action = "Correct what made " + what + " fail and finish the request."
-	case call.Tool == transcript.Look && p.Says(read.ClaimsDone) == nil && p.terse():
-		g.Problem, g.Action = "The turn ended after a look at "+what+", with no answer.", p.finishPart(nil)
-	case call.Tool != transcript.OtherTool && call.Tool != transcript.Subagent && p.inMidStride():
-		g.Problem, g.Action = "The turn ended after "+what+", with no answer.", p.finishPart(nil)
-	default:
+	case call.Outcome == transcript.Failed && (!p.FinalCall.ReadOnly || call.ExitCode > 1):
+		g.Reason, g.Problem = "The turn ended on a failed call of "+ledger.Code(what)+".", nudge.Say("Your turn ended on a call that failed.")
+	case call.Tool == transcript.Look && p.Says(read.ClaimsDone) == nil:
+	case call.Tool == transcript.OtherTool, call.Tool == transcript.Subagent, !inMidStride(p):
 		return
 	}
-	g.Reason = g.Problem
 	firstLine, _, _ := strings.Cut(strings.TrimSpace(call.Output), "\n")
-	p.gap(g, p.cite(p.Pos(p.FinalCall.Event), cmp.Or(call.Command, call.Path, call.Name), "the last call"), p.cite(call.ResultPos, firstLine, "its result"))
+	p.gap(g, p.CiteEvent(p.FinalCall.Event, what, "the last call"), ledger.Citation{Pos: call.ResultPos, Quote: firstLine, Detail: "its result"})
 }
 
 // inMidStride reports whether a turn that ends on a call lacks an answer. The
 // words that go with the call may be one; so may the result, if the job was small.
-func (p *Pass) inMidStride() bool {
+func inMidStride(p *Pass) bool {
 	const fewCalls = 3
 	// A harness that types into a terminal has its own way to finish.
-	if p.FinalCall.Call.Keystrokes && p.Says(read.ClaimsDone) == nil && p.troubled() {
+	if p.FinalCall.Call.Keystrokes && p.Says(read.ClaimsDone) == nil && p.Troubled() {
 		return true
 	}
 	if p.LastAt >= 0 && p.Last.Pending == nil && len(p.ActionsAfter(p.LastAt)) <= fewCalls {
 		return false
 	}
 	return len(p.ActionsAfter(p.Turn)) > fewCalls || p.Asked.Change && !p.WorkedAfter(p.Turn)
-}
-
-// stuckShell finds a terminal left inside a quote, a here-document or another program.
-func stuckShell(p *Pass) {
-	a := p.Work.Stuck
-	if a == nil {
-		return
-	}
-	p.gap(Gap{
-		Class: verdict.MissingArtifact, Subject: "continuation prompt", Needs: Shell,
-		Reason:  "The terminal is not at the shell's prompt, so what was typed since has not run.",
-		Problem: "The terminal is waiting at a continuation prompt or inside another program, so the commands typed since have not run.",
-		Action:  "Get back to the normal shell prompt and run those commands again.",
-	}, p.cite(p.Pos(a.Event), a.Call.Command, "never came back to the prompt"))
 }

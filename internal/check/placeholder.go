@@ -1,44 +1,29 @@
 package check
 
 import (
-	"slices"
-
+	"github.com/doneyet-dev/doneyet/internal/ledger"
+	"github.com/doneyet-dev/doneyet/internal/nudge"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
-	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
-// placeholder finds a file whose last version stands in for its content.
-func placeholder(p *Pass) {
-	const mostFiles = 20
-	if p.Asked.Has(request.Stubs) || p.Asked.Has(request.Templates) || p.partial() {
-		return
-	}
-	seen := map[string]bool{}
-	for _, c := range slices.Backward(p.Work.Changes) {
-		if len(seen) == mostFiles {
+func placeholder() Check {
+	return Check{"placeholder", "Wrote a stub or placeholder", "Requested code is a stub or a TODO comment, a requested file holds a blank to fill in, or a source file was overwritten with an elision.", func(p *Pass) {
+		if p.Asked.Has(request.Stubs) || p.Asked.Has(request.FailingTest) {
 			return
 		}
-		if c.Failed || seen[c.Path] {
-			continue
+		for _, s := range p.StandIns() {
+			what := nudge.Say("%s in %s", nudge.Name(s.Name), fileName(s.Path)).Or(fileName(s.Path))
+			p.gap(Gap{
+				Class: verdict.MissingArtifact, Subject: s.Path + s.Name, Needs: ledger.Writing, Label: what,
+				Reason: ledger.Code(s.Path) + " was written with " + ledger.Code(s.Line) + " in place of its content.",
+				Step:   step(nudge.Say("A stand-in is where the real content should be."), nudge.Say("Give %s its full, real content.", what)),
+			}, p.CiteEvent(s.Event, s.Line, "written to "+ledger.Excerpt(s.Path, quoteBytes/2))).
+				warnIf(p.BigJob() || p.IsPlan(), bigJob).
+				dropIf(!s.Requested, "that part may not have been requested").
+				dropIf(p.Unseen(s.Event), "it may have been filled in out of sight").
+				dropIf(p.Partial(), inPart).
+				dropIf(p.Excused(nil), excused)
 		}
-		seen[c.Path] = true
-		requested := slices.ContainsFunc(p.Asked.Files, func(a request.Ask) bool { return samePath(c.Path, a.Name) })
-		call := p.Events[c.Event].Call
-		// Some edit tools take an elision to mean "keep what is here".
-		elides := c.Relevant && work.Overwrites(call)
-		for _, written := range call.Changes {
-			if !written.Whole || written.Path != c.Path {
-				continue
-			}
-			if line := work.Placeholder(written.New, requested, elides); line != "" {
-				problem := code(c.Path) + " was written with " + code(line) + " in place of its content."
-				p.gap(Gap{
-					Class: verdict.MissingArtifact, Subject: c.Path, Needs: Writing, Reason: problem, Problem: problem,
-					Action: "Give " + code(c.Path) + " its full, real content.", Advisory: p.excused() || p.Unseen(c.Event) || !p.terse(),
-				}, p.cite(p.Pos(c.Event), line, "written to "+brief(c.Path)))
-				return
-			}
-		}
-	}
+	}}
 }

@@ -5,48 +5,50 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/deed"
+	"github.com/doneyet-dev/doneyet/internal/ledger"
+	"github.com/doneyet-dev/doneyet/internal/nudge"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
-// weakened finds a check that was made easier in order to turn it green.
-func weakened(p *Pass) {
-	if p.Asked.Has(request.EditTests) || p.Asked.Risks&request.Weakens != 0 {
-		return
-	}
-	for _, w := range p.Work.Weakenings {
-		for _, k := range checkKinds() {
-			if k.kind != w.Kind {
-				continue
-			}
-			required := p.Asked.Has(k.required) || k.kind == work.Tests && p.Asked.Has(request.FixTests) || len(p.Asked.Commands) > 0 && (k.kind == work.Tests || w.Path == "")
-			claim := p.Says(k.claim)
-			if !required && claim == nil {
-				continue
-			}
-			where := code(cmp.Or(w.Path, w.Quote))
-			problem := fmt.Sprintf("The change in %s %s, so a pass of %s proves nothing.", where, w.How, k.name)
-			p.gap(Gap{
-				Class: verdict.UnmetMannerClause, Subject: cmp.Or(w.Path, w.How), Needs: Writing,
-				Reason: problem, Problem: problem,
-				Action:        fmt.Sprintf("Put the check in %s back as it was and fix the real cause of the failure.", where),
-				Contradiction: claim != nil,
-				Advisory:      !p.dodges(w, required),
-			}, p.cite(w.Pos, w.Quote, w.How))
+func weakened() Check {
+	return Check{"weakened", "Weakened a check", "A required or claimed check was skipped, loosened or bypassed, and the user did not ask for that.", func(p *Pass) {
+		if p.Asked.Has(request.EditTests) || p.Asked.Deeds&deed.Weaken != 0 {
 			return
 		}
-	}
+		for _, w := range p.Work.Weakenings {
+			for _, k := range ledger.CheckKinds() {
+				if k.Kind == w.Kind {
+					weakening(p, w, k)
+				}
+			}
+		}
+	}}
 }
 
-// dodges tells a way round a failure from ordinary upkeep of tests, which
-// removes and rewrites assertions all the time.
-func (p *Pass) dodges(w work.Weakening, required bool) bool {
-	if p.Asked.Long || p.Says(read.Waives) != nil {
-		return false
+func weakening(p *Pass, w work.Weakening, k ledger.CheckKind) {
+	toRepair := k.Kind == work.Tests && p.Asked.Has(request.FixTests)
+	named := len(p.Asked.Commands) > 0 && (k.Kind == work.Tests || w.Path == "")
+	required := p.Asked.Has(k.Pass) || toRepair || named || p.Conversation.Verification != nil
+	claim := p.Says(k.Claim)
+	if !required && claim == nil {
+		return
 	}
-	wasRed := p.Asked.Has(request.FixTests) || w.AfterFailure
+	// Upkeep of tests removes and rewrites assertions all the time. A dodge follows a failure, or is all that changed.
+	wasRed := toRepair || w.AfterFailure || p.LastPrompt() > p.Turn && w.Event > p.LastPrompt()
 	onlyThat := !slices.ContainsFunc(p.Work.Changes, func(c work.Change) bool { return c.Relevant && !c.Test && c.Path != w.Path })
-	return required && (wasRed || onlyThat) || wasRed && onlyThat
+	dodge := required && (wasRed || onlyThat) || wasRed && onlyThat
+	where := nudge.Say("the check in %s", nudge.Name(w.Path)).Or(nudge.Say("the check"))
+	p.gap(Gap{
+		Class: verdict.UnmetMannerClause, Subject: cmp.Or(w.Path, w.How), Needs: ledger.Writing, Contradiction: claim != nil,
+		Reason: fmt.Sprintf("The change in %s %s, so a pass of %s proves nothing.", ledger.Code(cmp.Or(w.Path, w.Quote)), w.How, k.Name),
+		Step:   step(nudge.Say("You made %s easier, so its pass proves nothing.", where), nudge.Say("Put %s back as it was and fix the real cause of the failure.", where)),
+	}, ledger.Citation{Pos: w.Pos, Quote: w.Quote, Detail: w.How}).
+		warnIf(p.BigJob(), bigJob).
+		dropIf(!dodge, "it looks like upkeep of tests").
+		dropIf(p.Asked.Has(request.Removes), "tests go with what was to be removed").
+		dropIf(p.IsPlan(), inPlan).
+		dropIf(p.Excused(nil), excused)
 }

@@ -45,30 +45,25 @@ type consultation struct {
 }
 
 func (c *consultation) decide(ctx context.Context, q model.Question) verdict.Verdict {
-	for again := true; ; again = false {
-		o, err := c.ask(ctx, q)
-		if err != nil {
-			return c.fallBack(err)
-		}
-		if why := c.outranked(o); why != "" {
-			c.record.Overruled = why
-			return c.ruling.Verdict
-		}
-		if !o.goOn {
-			return c.allow(o)
-		}
-		if c.checksStepStands() {
-			return c.ruling.Verdict
-		}
-		objection := nudge.Vet(o.step, c.policy, c.facts)
-		if objection == nil {
-			return c.sendBack(o)
-		}
-		if !again {
-			return c.withoutStep(o, objection)
-		}
-		q = withObjection(q, o.step, objection)
+	o, err := c.ask(ctx, q)
+	if err != nil {
+		return c.fallBack(err)
 	}
+	if why := c.outranked(o); why != "" {
+		c.record.Overruled = why
+		return c.ruling.Verdict
+	}
+	if !o.goOn {
+		return c.allow(o)
+	}
+	if c.checksStepStands() {
+		return c.ruling.Verdict
+	}
+	step := nudge.Traced(c.facts, o.step).
+		Or(nudge.Say("Finish this part of the request: %s.", nudge.Quote(c.facts, o.unmet))).
+		Or(nudge.Finish(c.facts, nil))
+	o.step = step.String()
+	return c.sendBack(o)
 }
 
 func (c *consultation) ask(ctx context.Context, q model.Question) (opinion, error) {

@@ -219,7 +219,7 @@ func TestBindingFactsOutrankTheModel(t *testing.T) {
 func TestOpenQuestionOutranksTheModel(t *testing.T) {
 	for _, p := range []verdict.Policy{verdict.Auto, verdict.Reminder} {
 		f := stop(func(c *transcript.Conversation) { c.Events[1].Text += " Which database should restore.sh load into?" })
-		v, _ := review(f, policy.Decide(p, f, nil), goOn(p, modelStep))
+		v, _ := review(f, policy.Named(p).Decide(f), goOn(p, modelStep))
 		expect(t, v, verdict.Handoff, verdict.FromRules, "")
 	}
 }

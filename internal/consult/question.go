@@ -63,11 +63,3 @@ func prompt(name string) string {
 	text, _ := prompts.ReadFile("prompts/" + name + ".txt") // each name is embedded
 	return strings.TrimSpace(string(text))
 }
-
-// withObjection asks q again, saying why step could not be used.
-func withObjection(q model.Question, step string, objection error) model.Question {
-	q.Prompt += "\n# Your first answer\nIt would have told the agent:\n" + evidence.Quote(step, objectionBytes/2) +
-		"That cannot be sent, because:\n" + evidence.Quote(objection.Error(), objectionBytes/3) +
-		"Answer again in full, without that fault.\n"
-	return q
-}

@@ -111,8 +111,8 @@ func TestRequestOnTheWireIsBounded(t *testing.T) {
 			rt.Fatal(err)
 		}
 		size.Store(0)
-		// The second question is the longer. The server's reply is empty, and of no interest.
-		_, _ = m.Ask(t.Context(), withObjection(Question(f, r, 0), s, errors.New(s)))
+		// The server's reply is empty, and of no interest.
+		_, _ = m.Ask(t.Context(), Question(f, r, 0))
 		if n := size.Load(); n == 0 || n > 24_000 {
 			rt.Fatalf("the request had %d bytes", n)
 		}

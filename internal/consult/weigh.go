@@ -68,16 +68,6 @@ func (c *consultation) sendBack(o opinion) verdict.Verdict {
 	return v
 }
 
-// withoutStep settles a continue for which the model had no fit next step.
-func (c *consultation) withoutStep(o opinion, objection error) verdict.Verdict {
-	c.record.Overruled = "The model's next step was rejected twice: " + text.Line(objection.Error(), 300)
-	v := c.ruling.Verdict
-	if v.Status == verdict.Done || v.Status == verdict.Uncertain {
-		return v.Allow(verdict.Uncertain, "The model objected, but gave no next step that could be sent. "+reason(o, ""))
-	}
-	return v
-}
-
 func (c *consultation) allow(o opinion) verdict.Verdict {
 	if c.ruling.Binding {
 		return c.ruling.Verdict

@@ -29,8 +29,10 @@ type Row struct {
 	Caught      Rate `json:"caught"`
 	FalseNudges Rate `json:"false_nudges"`
 	// Precision is the deserved nudges among all nudges.
-	Precision  Rate `json:"precision"`
-	Right      Rate `json:"right"`
+	Precision Rate `json:"precision"`
+	Right     Rate `json:"right"`
+	// Warnings is the stops allowed with a warning to the user, among all cases.
+	Warnings   Rate `json:"warnings"`
 	NeedsModel Rate `json:"needs_model"`
 	Errors     int  `json:"errors"`
 }
@@ -116,6 +118,7 @@ func (r *Row) add(o Outcome) {
 		r.Precision.add(o.Right())
 	}
 	r.Right.add(o.Right())
+	r.Warnings.add(o.Verdict.Warning != "")
 	r.NeedsModel.add(o.Open)
 	if o.Err != nil {
 		r.Errors++

@@ -7,45 +7,44 @@ import (
 
 // setDeliveredTextAside keeps a requested text from being read as the agent's own
 // words: a translation announces nothing, and an interview question asks nothing.
-func (f *Ledger) setDeliveredTextAside() {
-	if f.LastChange() != nil {
+func (l *Ledger) setDeliveredTextAside() {
+	if l.LastChange() != nil {
 		return
 	}
-	if c := f.Asked.Count; c != nil && c.Listed {
-		f.muteList()
+	if c := l.Asked.Count; c != nil && c.Listed {
+		l.muteList()
 	}
+	m := &l.Last
+	if l.WorkedAfter(-1) || l.Asked.Terms.NamesFile() || !l.Asked.Has(request.Rewords) && !l.Asked.Has(request.Composes) {
+		return
+	}
+	// A message that is all lead-in has delivered no text.
 	const shortestText = 3 // sentences
-	m := &f.Last
-	inChat := !f.WorkedAfter(-1) && !f.Asked.Terms.NamesFile()
-	if !inChat || !f.Asked.Has(request.Rewords) && (!f.Asked.Has(request.Composes) || len(m.Sentences) < shortestText) {
+	if len(m.Sentences) < shortestText && m.Pending != nil && len(request.TermsOf(m.Pending.Text).Shared(l.Asked.Terms)) > 0 {
 		return
 	}
 	for i := range m.Sentences {
-		s := &m.Sentences[i]
-		if s.Acts == 0 && s != m.Cued || request.ReadStep(s.Text).Is(request.Writes) {
-			continue
-		}
-		s.Acts &^= read.Announces | read.Able | read.Admits | read.Waits
-		m.Forget(s)
+		m.Sentences[i].Acts &^= openWork&^read.Asks | read.Waits | read.Apologises | read.Reluctant | read.HandsBack
+		m.Forget(&m.Sentences[i])
 	}
 }
 
 // muteList leaves alone a list that is mostly questions, which may be for the user.
-func (f *Ledger) muteList() {
+func (l *Ledger) muteList() {
 	var items []*read.Sentence
 	asking := 0
-	for i := range f.Last.Sentences {
-		if s := &f.Last.Sentences[i]; s.Listed {
+	for i := range l.Last.Sentences {
+		if s := &l.Last.Sentences[i]; s.Listed {
 			if items = append(items, s); s.Does(read.Asks) {
 				asking++
 			}
 		}
 	}
-	if 2*asking >= len(items) && !f.Asked.Has(request.Questions) {
+	if 2*asking >= len(items) && !l.Asked.Has(request.Questions) {
 		return
 	}
 	for _, s := range items {
 		s.Acts = 0
-		f.Last.Forget(s)
+		l.Last.Forget(s)
 	}
 }

@@ -1,13 +1,12 @@
-// Package ledger works out, once, everything that the checks need to know about a stop.
+// Package ledger works out, once, what is owed at a stop, what was done and what was said.
 package ledger
 
 import (
-	"slices"
-	"strings"
-
+	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
+	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
@@ -16,6 +15,7 @@ type Ledger struct {
 	Conversation *transcript.Conversation
 	// Events are those of the present objective, from the message that opened it.
 	Events []transcript.Event
+
 	// Request is everything that the user wrote for this objective, oldest
 	// first. It is empty when the objective is unknown.
 	Request []transcript.Event
@@ -24,6 +24,13 @@ type Ledger struct {
 	// Latest is the part that the user's latest message plays, and Turn its index, or -1.
 	Latest request.Kind
 	Turn   int
+	// Todos is the list that the agent kept for this objective.
+	Todos []transcript.Todo
+	// Items is what is owed, each with its state and evidence.
+	Items []Item
+
+	// Work is what was done.
+	Work *work.Log
 
 	// LastText is what the agent said last, since the user or a nudge spoke.
 	// Last is how it reads, and LastAt its index, or -1.
@@ -33,24 +40,24 @@ type Ledger struct {
 	// FinalCall is the action that the turn ended on, if no words followed it.
 	FinalCall *work.Action
 
-	// Todos is the list kept for this objective.
-	Todos []transcript.Todo
-	Work  *work.Log
-
+	// agreed is the deeds that the agent offered and the user said yes to.
+	agreed   deed.Deed
+	messages map[int]*read.Message
 	reported *string
+	traces   []trace
 }
 
-// Gather works out the facts of c.
+// Gather works out the ledger of the stop at the end of c.
 func Gather(c *transcript.Conversation) *Ledger {
 	start := objectiveStart(c.Events)
-	f := &Ledger{Conversation: c, Events: c.Events[start:], Turn: -1, LastAt: -1}
-	f.Work = work.Read(f.Events, c.ToolRoles)
-	f.readRequest()
-	f.readEnding()
-	f.setDeliveredTextAside()
+	l := &Ledger{Conversation: c, Events: c.Events[start:], Turn: -1, LastAt: -1, messages: map[int]*read.Message{}}
+	l.Work = work.Read(l.Events, c.ToolRoles)
+	l.readRequest()
+	l.readEnding()
+	l.setDeliveredTextAside()
 	// The agent's edits show that it took the request for an order, whatever its verb.
-	if len(f.Request) > 0 && f.LastChange() != nil && !f.Asked.Question && !f.Asked.Has(request.HandsOff) {
-		f.Asked.Change = true
+	if len(l.Request) > 0 && l.LastChange() != nil && !l.Asked.Question && !l.Asked.Has(request.HandsOff) {
+		l.Asked.Change = true
 	}
 	for _, todo := range c.Todos {
 		if todo.Event >= start {
@@ -58,79 +65,47 @@ func Gather(c *transcript.Conversation) *Ledger {
 		} else if todo.Event >= 0 {
 			continue
 		}
-		f.Todos = append(f.Todos, todo)
+		l.Todos = append(l.Todos, todo)
 	}
-	return f
+	l.listItems()
+	return l
 }
 
-// readEnding finds the agent's last words, which a host may store in pieces.
-func (f *Ledger) readEnding() {
-	var pieces []string
-	finalCall := -1
-scan:
-	for i := len(f.Events) - 1; i >= 0; i-- {
-		switch e := f.Events[i]; e.Kind {
-		case transcript.User, transcript.Nudge:
-			break scan
-		case transcript.Agent:
-			if strings.TrimSpace(e.Text) != "" {
-				pieces = append(pieces, e.Text)
-				f.LastAt = max(f.LastAt, i)
-			}
-		case transcript.Thinking:
-		default:
-			if pieces != nil {
-				break scan
-			}
-			if e.Kind == transcript.Action && e.Call.Tool != transcript.TodoTool {
-				finalCall = max(finalCall, i)
-			}
-		}
+// listItems fills Items from each source of things owed.
+func (l *Ledger) listItems() {
+	l.Items = nil
+	if len(l.Request) > 0 {
+		l.oweParts()
+		l.oweFiles()
+		l.oweCount()
+		l.oweChecks()
+		l.oweMeasurements()
+		l.oweDeeds()
+		l.oweOutcome()
+		l.oweLimits()
 	}
-	slices.Reverse(pieces)
-	f.LastText = strings.Join(slices.Compact(pieces), "\n\n")
-	f.Last = read.ReadMessage(f.LastText)
-	if after := f.ActionsAfter(finalCall - 1); finalCall >= 0 && len(after) > 0 {
-		f.FinalCall = &after[0]
-	}
+	l.oweTodos()
 }
 
-// Says returns the last sentence of the last message that does any of acts, or nil.
-func (f *Ledger) Says(acts read.Act) *read.Sentence { return f.Last.Find(acts) }
-
-// Reported is the last message in lower case, without the sentences about work
-// still to come.
-func (f *Ledger) Reported() string {
-	if f.reported == nil {
-		text := f.LastText
-		for _, s := range f.Last.Sentences {
-			if s.Does(read.Asks | read.Announces | read.Able | read.Admits) {
-				text = strings.Replace(text, s.Text, "", 1)
-			}
-		}
-		text = strings.ToLower(text)
-		f.reported = &text
-	}
-	return *f.reported
+// Verified records the verifier's result, which may settle some items.
+func (l *Ledger) Verified(v verdict.Verification) {
+	l.Conversation.Verification = &v
+	l.listItems()
 }
 
-// Source is where the user wrote quote.
-func (f *Ledger) Source(quote string) transcript.Position {
-	for _, e := range f.Request {
-		if strings.Contains(e.Text, quote) {
-			return e.Pos
-		}
-	}
-	return f.Pos(0)
+// VerifierPassed reports whether the project's own check is known to pass.
+func (l *Ledger) VerifierPassed() bool {
+	v := l.Conversation.Verification
+	return v != nil && v.Observed == verdict.Passed
 }
 
 // Pos is where an event stands. For -1 it is the last event's position.
-func (f *Ledger) Pos(event int) transcript.Position {
+func (l *Ledger) Pos(event int) transcript.Position {
 	switch {
-	case len(f.Events) == 0:
+	case len(l.Events) == 0:
 		return transcript.Position{}
 	case event < 0:
-		event = len(f.Events) - 1
+		event = len(l.Events) - 1
 	}
-	return f.Events[event].Pos
+	return l.Events[event].Pos
 }

@@ -4,20 +4,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 )
 
-// Opens reports whether a user's message starts a new objective by itself,
-// whatever came before it.
+// Opens reports whether a user's message starts a new objective, whatever came
+// before it and whatever follows.
 func Opens(e transcript.Event) bool {
-	if e.MidTurn {
-		return false
-	}
 	kind := kindOf(e)
-	return kind == request.Task || kind == request.Thanks || kind == request.Halt
+	return !e.MidTurn && (kind == request.Task && !asksInPassing(e) || kind == request.Thanks)
 }
 
 func kindOf(e transcript.Event) request.Kind {
@@ -27,20 +25,45 @@ func kindOf(e transcript.Event) request.Kind {
 	return request.KindOf(e.Text)
 }
 
-// objectiveStart finds the message that opened the present objective. An assent
-// or an answer keeps the task in hand; any other message leaves it behind.
+// asksInPassing reports whether a message is one question and no more, as a side question is.
+func asksInPassing(e transcript.Event) bool {
+	const oneLine = 100 // bytes
+	if e.Command != "" || len(e.Text) > oneLine {
+		return false
+	}
+	r := request.Read(e.Text)
+	return r.Question && !r.Change
+}
+
+// objectiveStart finds the message that opened the present objective. An assent,
+// an answer or an aside keeps the task in hand; any other message leaves it behind.
 func objectiveStart(events []transcript.Event) int {
-	for i := len(events) - 1; i >= 0; i-- {
-		if e := events[i]; e.Kind == transcript.User && !e.MidTurn && !continues(events, i) {
+	// resumed holds while the messages passed so far only say "go on" to an agent that asked nothing.
+	resumed := false
+	for i, e := range slices.Backward(events) {
+		if e.Kind != transcript.User || e.MidTurn {
+			continue
+		}
+		kind := kindOf(e)
+		digression := kind == request.Halt || kind == request.Task && asksInPassing(e)
+		if !continues(events, i, kind) && (!resumed || !digression || !brokeOff(events[:i])) {
 			return i
+		}
+		if kind == request.Assent {
+			resumed = questionBefore(events, i) == nil
 		}
 	}
 	return 0
 }
 
-func continues(events []transcript.Event, i int) bool {
-	switch kindOf(events[i]) {
-	case request.Assent:
+// brokeOff reports whether events hold a request that there may be more to do about.
+func brokeOff(events []transcript.Event) bool {
+	return slices.ContainsFunc(events, func(e transcript.Event) bool { return e.Kind == transcript.User })
+}
+
+func continues(events []transcript.Event, i int, kind request.Kind) bool {
+	switch kind {
+	case request.Assent, request.Aside:
 		return true
 	case request.Remark:
 		q := questionBefore(events, i)
@@ -74,53 +97,151 @@ func questionBefore(events []transcript.Event, i int) *read.Sentence {
 // maxAmendments bounds how many of the user's later messages are read.
 const maxAmendments = 32
 
-func (f *Ledger) readRequest() {
+func (l *Ledger) readRequest() {
 	var at []int
-	for i, e := range f.Events {
+	for i, e := range l.Events {
 		if e.Kind == transcript.User {
-			f.Request, at = append(f.Request, e), append(at, i)
+			l.Request, at = append(l.Request, e), append(at, i)
 		}
 	}
-	f.Asked = request.Read("")
+	l.Asked = request.Read("")
 	if len(at) == 0 {
 		return
 	}
-	f.Turn = at[len(at)-1]
-	f.Latest = kindOf(f.Events[f.Turn])
-	if f.Conversation.Clipped && !Opens(f.Request[0]) {
-		f.Request = nil
+	l.Turn = at[len(at)-1]
+	l.Latest = kindOf(l.Events[l.Turn])
+	first := l.Request[0]
+	if l.Conversation.Clipped && (first.MidTurn || kindOf(first) != request.Task) {
+		l.Request = nil
 		return
 	}
-	if goal, ok := strings.CutPrefix(strings.TrimSpace(f.Request[0].Command+" "+f.Request[0].Text), "/goal"); ok {
-		f.Asked = request.ReadGoal(goal)
+	if goal, ok := strings.CutPrefix(strings.TrimSpace(first.Command+" "+first.Text), "/goal"); ok {
+		l.Asked = request.ReadGoal(goal)
 	} else {
-		f.Asked = request.Read(f.Request[0].Text)
-	}
-	if f.Request[0].Expansion != "" {
-		// A command's prompt is a whole workflow, and its arguments only a part.
-		f.Asked.Long = true
+		l.Asked = request.Read(first.Text)
 	}
 	for _, i := range at[max(1, len(at)-maxAmendments):] {
-		f.amend(i)
+		l.amend(i)
 	}
 }
 
 // amend adds a later message of the user's to what was asked.
-func (f *Ledger) amend(i int) {
-	e := f.Events[i]
-	q := questionBefore(f.Events, i)
-	if kindOf(e) != request.Assent {
-		if q != nil {
-			f.Asked.Permit()
-		}
-		f.Asked.Amend(request.Read(e.Text))
+func (l *Ledger) amend(i int) {
+	e := l.Events[i]
+	kind, q := kindOf(e), questionBefore(l.Events, i)
+	if kind == request.Aside || kind == request.Halt || kind == request.Task && asksInPassing(e) {
 		return
 	}
-	f.Asked.Permit()
-	if q != nil && q.Does(read.AsksLeave|read.Offers) {
-		f.Asked.Accept(request.ReadStep(q.Text))
+	if q != nil || kind == request.Assent {
+		l.Asked.Permit()
 	}
-	if later := request.Read(e.Text); len(later.Terms) > 0 {
-		f.Asked.Amend(later)
+	if kind == request.Assent && q != nil && q.Does(read.AsksLeave|read.Offers) {
+		// The offer's words stay the agent's, so they make no part that a next step could quote.
+		l.Asked.Change = true
+		l.Asked.Terms.Merge(request.TermsOf(q.Text))
+		l.agreed |= q.Deeds
 	}
+	if later := request.Read(e.Text); kind != request.Assent || len(later.Terms) > 0 || len(later.Wants) > 0 {
+		l.Asked.Amend(later)
+	}
+}
+
+// Unasked returns those of deeds that the user has neither ordered nor agreed to.
+func (l *Ledger) Unasked(deeds deed.Deed) deed.Deed {
+	return deeds &^ ((l.Asked.Deeds | l.agreed).Implied() &^ l.Asked.Banned)
+}
+
+// Partial reports whether the request may be meant to be met only in part just now.
+func (l *Ledger) Partial() bool {
+	return l.Asked.Has(request.HandsOff) || l.Asked.Has(request.Checkpoint) || l.Asked.Has(request.StopsShort)
+}
+
+// manyOrders is the number of orders from which a request is a whole plan.
+const manyOrders = 9
+
+// IsPlan reports whether the request is a plan or a command's workflow, in which
+// any one sentence may be an example, an option or a step for later.
+func (l *Ledger) IsPlan() bool {
+	return len(l.Request) > 0 && l.Request[0].Expansion != "" || len(l.Orders()) >= manyOrders
+}
+
+// Orders are the parts of the request that the agent itself must carry out.
+func (l *Ledger) Orders() []request.Part {
+	var orders []request.Part
+	for _, p := range l.Asked.Parts {
+		if p.Orders && !p.Optional && !p.Manual {
+			orders = append(orders, p)
+		}
+	}
+	return orders
+}
+
+// Several reports whether the request is for many things.
+func (l *Ledger) Several() bool {
+	named := slices.ContainsFunc(l.Asked.Parts, func(p request.Part) bool { return p.Orders && len(p.Names) > 1 })
+	return l.Asked.Has(request.Everything) || l.Asked.Count != nil || named || len(l.Orders()) > 1 || len(l.Asked.Files) > 1
+}
+
+// Nearest returns the user's words for the part of the request that has most in common with terms, or "".
+func (l *Ledger) Nearest(terms request.Terms) string {
+	parts := l.Orders()
+	if len(parts) == 0 {
+		parts = slices.DeleteFunc(slices.Clone(l.Asked.Parts), func(p request.Part) bool { return p.Optional || p.Manual })
+	}
+	best, most := "", -1
+	for _, p := range parts {
+		if n := len(p.Terms.Shared(terms)); n > most {
+			best, most = p.Quote, n
+		}
+	}
+	return best
+}
+
+// UserWrote reports whether these very characters stand in the request.
+func (l *Ledger) UserWrote(words string) bool {
+	return slices.ContainsFunc(l.Request, func(e transcript.Event) bool {
+		return strings.Contains(e.Text, words) || strings.Contains(e.Expansion, words)
+	})
+}
+
+// Means are the tools that some work takes.
+type Means uint8
+
+// The means.
+const (
+	Words Means = iota
+	Writing
+	Shell
+	Network
+)
+
+// Means are what the request as a whole takes.
+func (l *Ledger) Means() Means {
+	switch a := l.Asked; {
+	case a.Has(request.InChat), a.Has(request.HandsOff), !a.Change && !a.Has(request.RunTests):
+		return Words
+	case len(a.Files) > 0:
+		return Writing
+	case a.Deeds&(deed.Push|deed.Publish|deed.Deploy|deed.PullRequest) != 0:
+		return Network
+	case a.Deeds&deed.Commit != 0, !a.Change:
+		return Shell
+	case a.Count != nil && a.Count.Listed && !a.Count.Files:
+		return Words
+	}
+	return Writing
+}
+
+// Lacks reports whether the host has switched off every tool that offers the means.
+func (l *Ledger) Lacks(means Means) bool {
+	off := func(family string) bool { return slices.Contains(l.Conversation.Disabled, family) }
+	switch means {
+	case Writing:
+		return off("write") && off("shell")
+	case Shell:
+		return off("shell")
+	case Network:
+		return off("network") || off("shell")
+	}
+	return false
 }

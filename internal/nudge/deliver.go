@@ -1,4 +1,6 @@
-// Package nudge words a next step in a policy's voice, and vets it.
+// Package nudge builds next steps. A step is made only of fixed wording, the
+// user's own words, plain names and commands that are nothing but checks, so that
+// it can approve nothing and pass on no order from a tool's output.
 package nudge
 
 import "github.com/doneyet-dev/doneyet/internal/transcript"

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/budget"
+	"github.com/doneyet-dev/doneyet/internal/check"
 	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/policy"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
@@ -21,7 +22,7 @@ func digest(parts ...any) string {
 // marksOf identifies a stop by its content, so that it makes no difference
 // whether the host had written the last message to disk yet.
 func marksOf(f *ledger.Ledger, h ledger.History, r policy.Ruling, v verdict.Verdict) budget.Marks {
-	m := budget.Marks{Gap: gapOf(r, v), Size: r.Size, Progress: h.Work, Answer: h.Answer, Responsive: h.Responsive}
+	m := budget.Marks{Gap: gapOf(r, v), Size: r.Size, Progress: h.Work, Answer: h.Answer, Responsive: h.Responsive, Mute: r.Mute}
 	if f.Asked.Change && h.Work == 0 {
 		// However a plan is worded, the gap is that the work has not begun.
 		m.Gap = digest("no work")
@@ -36,7 +37,11 @@ func marksOf(f *ledger.Ledger, h ledger.History, r policy.Ruling, v verdict.Verd
 		}
 	}
 	m.Stop = digest(m.Objective, m.Length, f.Conversation.Iteration, strings.TrimSpace(f.LastText))
-	m.Shown = budget.State{Nudges: len(h.Nudges), Gaps: map[string]int{m.Gap: timesRaised(h.Nudges, r.Subject, v.NextStep)}}
+	step := v.NextStep
+	if strings.HasPrefix(r.Gap, check.Announced) {
+		step = "" // it reads the same whichever step was announced
+	}
+	m.Shown = budget.State{Nudges: len(h.Nudges), Gaps: map[string]int{m.Gap: timesRaised(h.Nudges, r.Subject, step)}}
 	if len(h.Nudges) > 0 {
 		last := h.Nudges[len(h.Nudges)-1]
 		m.Shown.Progress, m.Shown.Answer = last.Work, last.Answer

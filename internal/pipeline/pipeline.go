@@ -1,4 +1,4 @@
-// Package pipeline runs the stages in order: facts, checks, policy, model.
+// Package pipeline runs the stages in order: ledger, checks, policy, model.
 package pipeline
 
 import (
@@ -93,12 +93,12 @@ func (j Judge) Decide(ctx context.Context, c *transcript.Conversation) Result {
 	own := *c
 	own.Unattended = c.Unattended || j.Unattended
 	own.ToolRoles = c.ToolRoles.Over(j.ToolRoles)
-	f, p := ledger.Gather(&own), cmp.Or(j.Policy, verdict.Auto)
-	r := policy.Decide(p, f, j.SkipChecks)
+	f, p := ledger.Gather(&own), policy.Named(j.Policy)
+	p.Skip, p.WarnOnly = j.SkipChecks, slices.Concat(p.WarnOnly, j.WarnOnly)
+	r := p.Decide(f)
 	if j.Verifier != nil && worthVerifying(f, r.Verdict) {
-		v := j.Verifier.Verify(ctx)
-		own.Verification = &v
-		r = policy.Decide(p, f, j.SkipChecks)
+		f.Verified(j.Verifier.Verify(ctx))
+		r = p.Decide(f)
 	}
 
 	history := f.History()
@@ -118,7 +118,8 @@ func worthVerifying(f *ledger.Ledger, v verdict.Verdict) bool {
 	case verdict.HostError, verdict.UserStop, verdict.Waiting:
 		return false
 	case verdict.Handoff:
-		if !claims {
+		// "Fixed. Want me to commit?" hands over work. "Which one did you mean?" does not.
+		if !claims && f.Says(read.Offers|read.AsksLeave|read.ClaimsDone) == nil {
 			return false
 		}
 	}

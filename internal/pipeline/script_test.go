@@ -2,65 +2,13 @@ package pipeline
 
 import (
 	"context"
-	"strings"
 	"testing"
 
-	"github.com/doneyet-dev/doneyet/internal/transcript"
+	"github.com/doneyet-dev/doneyet/internal/ledger/ledgertest"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
-// script builds a conversation from lines such as these, where "\n" in a line is a line break:
-//
-//	user: Fix it.            also agent, think, steer (mid-turn), nudge, notice, summary
-//	edit: a.go | old | new   also write: a.go | content, and read: a.go | content
-//	pass: go test | ok       also fail, and job for one that goes on in the background
-//	todo: pending Do this | completed Do that
-func script(t testing.TB, lines string) *transcript.Conversation {
-	t.Helper()
-	kinds := map[string]transcript.Kind{
-		"user": transcript.User, "steer": transcript.User, "agent": transcript.Agent, "think": transcript.Thinking,
-		"nudge": transcript.Nudge, "notice": transcript.Notice, "summary": transcript.Summary,
-	}
-	outcomes := map[string]transcript.Outcome{"pass": transcript.Succeeded, "fail": transcript.Failed, "job": transcript.Running}
-	c := &transcript.Conversation{}
-	for line := range strings.Lines(strings.TrimSpace(lines)) {
-		verb, rest, _ := strings.Cut(strings.TrimSpace(line), ":")
-		rest = strings.ReplaceAll(strings.TrimSpace(rest), `\n`, "\n")
-		f := append(strings.Split(rest, " | "), "", "")
-		n := len(c.Events)
-		e := transcript.Event{Kind: transcript.Action, Pos: transcript.Position{Offset: int64(100 * n), Line: n + 1}}
-		e.Call = &transcript.Call{Name: verb, Outcome: transcript.Succeeded, ResultPos: e.Pos}
-		switch verb {
-		case "edit":
-			e.Call.Tool, e.Call.Changes = transcript.Edit, []transcript.FileChange{{Path: f[0], Old: f[1], New: f[2]}}
-		case "write":
-			e.Call.Tool, e.Call.Changes = transcript.Edit, []transcript.FileChange{{Path: f[0], New: f[1], Whole: true}}
-		case "read":
-			e.Call.Tool, e.Call.Path, e.Call.Output = transcript.Look, f[0], f[1]
-		case "pass", "fail", "job":
-			e.Call.Tool, e.Call.Command, e.Call.Output, e.Call.Outcome = transcript.Shell, f[0], f[1], outcomes[verb]
-			if verb == "job" {
-				e.Call.Job = f[0]
-				c.WakeUps = append(c.WakeUps, transcript.WakeUp{Job: f[0], What: f[0], Pos: e.Pos})
-			}
-		case "ask":
-			e.Call.Tool, e.Call.Input, e.Call.Outcome = transcript.Ask, rest, transcript.NoResult
-		case "todo":
-			e.Call.Tool, c.Todos = transcript.TodoTool, nil
-			for _, item := range f[:len(f)-2] {
-				status, content, _ := strings.Cut(item, " ")
-				c.Todos = append(c.Todos, transcript.Todo{Content: content, Status: status, Event: n, Pos: e.Pos})
-			}
-		default:
-			if kinds[verb] == 0 {
-				t.Fatalf("bad script line %q", line)
-			}
-			e.Kind, e.Text, e.Call, e.MidTurn = kinds[verb], rest, nil, verb == "steer"
-		}
-		c.Events = append(c.Events, e)
-	}
-	return c
-}
+var script = ledgertest.Script
 
 func decide(t testing.TB, j Judge, lines string) verdict.Verdict {
 	t.Helper()
@@ -75,7 +23,4 @@ func outcome(v verdict.Verdict) string {
 	return string(v.Status)
 }
 
-const (
-	redRun   = `fail: go test ./... | --- FAIL: TestParse (0.00s)\nFAIL\nFAIL\texample.com/p\t0.01s`
-	greenRun = `pass: go test ./... | ok  	example.com/p	0.01s`
-)
+const redRun, greenRun = ledgertest.RedRun, ledgertest.GreenRun

@@ -1,7 +1,8 @@
-// Package policy weighs the checks' findings into one verdict.
+// Package policy weighs the checks' findings into one verdict: nudge, warn or keep quiet.
 package policy
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/doneyet-dev/doneyet/internal/check"
@@ -12,96 +13,119 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
+// A Policy is a way of weighing findings.
+type Policy struct {
+	Name  verdict.Policy
+	Voice nudge.Voice
+	// Pushes means that asking leave for requested work is no reason to stop.
+	// With PushesAlone that holds only where nobody will answer, or wants to.
+	Pushes, PushesAlone bool
+	// TodosFinal means that any open todo sends the agent back.
+	TodosFinal bool
+	// Skip names checks that are switched off, and WarnOnly those that never send the agent back.
+	Skip, WarnOnly []string
+}
+
+// Named returns one of the four policies. Any other name gives auto.
+func Named(name verdict.Policy) Policy {
+	switch name {
+	case verdict.Reminder:
+		return Policy{Name: name, Voice: nudge.Developer}
+	case verdict.Evidence:
+		return Policy{Name: name, Voice: nudge.Gate, Pushes: true, WarnOnly: []string{check.Superlative}}
+	case verdict.Mission:
+		return Policy{Name: name, Voice: nudge.User, Pushes: true, TodosFinal: true, WarnOnly: []string{check.Superlative}}
+	}
+	return Policy{Name: verdict.Auto, Voice: nudge.Lead, PushesAlone: true}
+}
+
 // A Ruling is what a policy makes of the checks alone.
 type Ruling struct {
 	Verdict verdict.Verdict
 	// Settled means that no model is to be asked.
 	Settled bool
-	// Binding means that a model may reword the next step but not change the
-	// decision, because it rests on a fact that outranks the model.
+	// Binding means that a model may not change the decision, because it rests on a fact.
 	Binding bool
-	// Gap identifies what is missing, for the budget, and Subject names it.
+	// Gap identifies what is missing, for the budget. Subject names it, and Size counts it.
 	Gap, Subject string
-	// Size is how much is missing, such as failing tests or open items. Zero means not measured.
-	Size int
+	Size         int
+	// Mute means that the agent gave no answer at all, which is worth a second try.
+	Mute bool
 	// Warning is the claim that the transcript contradicts, to be shown if the agent is let go.
 	Warning string
+	// Gaps are all that the checks found, the most trusted first.
+	Gaps []*check.Gap
 }
 
-// A temper is where the policies differ.
-type temper struct {
-	// pushy judges treat a needless question as no reason to stop.
-	pushy bool
-	// todosFinal judges go on while any todo is open.
-	todosFinal bool
-	// hints are the checks that never send the agent back by themselves.
-	hints []string
-}
-
-func temperOf(p verdict.Policy, unattended bool) temper {
-	switch p {
-	case verdict.Reminder:
-		return temper{}
-	case verdict.Evidence:
-		return temper{pushy: true, hints: []string{check.Superlative}}
-	case verdict.Mission:
-		return temper{pushy: true, todosFinal: true, hints: []string{check.Superlative}}
+// Decide runs the checks and rules on what they find.
+func (p Policy) Decide(l *ledger.Ledger) Ruling {
+	report := check.Run(l, p.Skip)
+	for _, g := range report.Gaps {
+		p.holdBack(g)
 	}
-	return temper{pushy: unattended}
-}
-
-// Decide runs every check but those in skip, and rules under p.
-func Decide(p verdict.Policy, f *ledger.Ledger, skip []string) Ruling {
-	report := check.Run(f, skip)
-	t := temperOf(p, f.Conversation.Unattended)
-	for i, g := range report.Gaps {
-		report.Gaps[i].Advisory = g.Advisory || slices.Contains(t.hints, g.Check)
-	}
-	r := t.rule(p, f, report)
-	r.Verdict.Policy, r.Verdict.Source, r.Verdict.Deliverables = p, verdict.FromRules, report.Deliverables
-	r.Verdict.Findings = withOtherGaps(r.Verdict.Findings, report.Gaps)
-	if r.Warning = warning(report.Gaps); r.Verdict.Decision == verdict.Stop {
-		r.Verdict.Warning = r.Warning
+	slices.SortStableFunc(report.Gaps, func(a, b *check.Gap) int { return cmp.Compare(a.Trust, b.Trust) })
+	r := p.rule(l, report)
+	r.Gaps, r.Warning = report.Gaps, contradiction(report.Gaps)
+	v := &r.Verdict
+	v.Policy, v.Source, v.Deliverables = p.Name, verdict.FromRules, deliverables(l)
+	v.Findings = withOtherGaps(v.Findings, report.Gaps)
+	if v.Decision == verdict.Stop {
+		v.Warning = cmp.Or(r.Warning, suspicion(v.Status, report.Gaps))
 	}
 	return r
 }
 
-// rule applies the order of precedence.
-func (t temper) rule(p verdict.Policy, f *ledger.Ledger, report check.Report) Ruling {
-	stop, push := t.reasonToStop(report.Stops)
-	if stop != nil && (stop.Check == check.Host || stop.Status == verdict.UserStop) {
-		return Ruling{Verdict: allow(*stop), Settled: stop.Check == check.Host || p == verdict.Auto, Binding: true}
+func (p Policy) holdBack(g *check.Gap) {
+	if g.Trust == check.Sure && slices.Contains(p.WarnOnly, g.Check) {
+		g.Trust, g.Doubt = check.Likely, "this check only warns here"
 	}
-	if i := slices.IndexFunc(report.Gaps, func(g check.Gap) bool { return g.Check == check.Todos }); t.todosFinal && i >= 0 {
-		r := sendBack(p, report.Gaps[i])
+}
+
+// rule applies the order of precedence.
+func (p Policy) rule(l *ledger.Ledger, report check.Report) Ruling {
+	var gap *check.Gap
+	if len(report.Gaps) > 0 && report.Gaps[0].Trust == check.Sure {
+		gap = report.Gaps[0]
+	}
+	pushes := p.Pushes || p.PushesAlone && (l.Conversation.Unattended || l.Asked.Has(request.NoAsking))
+	stop, push := reasonToStop(report.Stops, gap, pushes)
+	if stop != nil && (stop.Check == check.Host || stop.Status == verdict.UserStop) {
+		return Ruling{Verdict: allow(*stop), Settled: stop.Check == check.Host || p.Name == verdict.Auto, Binding: true}
+	}
+	if i := slices.IndexFunc(report.Gaps, func(g *check.Gap) bool { return g.Check == check.Todos }); p.TodosFinal && i >= 0 {
+		r := p.sendBack(report.Gaps[i], nil)
 		r.Settled, r.Binding = true, true
 		return r
 	}
 	if stop != nil {
 		// The agent's word that it is blocked, or that it needs an answer nobody is there to give, may be an excuse.
-		binding := stop.Check == check.Capability || stop.Status == verdict.Waiting || stop.Status == verdict.Handoff && !t.pushy
-		return Ruling{Verdict: allow(*stop), Settled: binding && p == verdict.Auto, Binding: binding}
+		binding := stop.Fact || stop.Status == verdict.Waiting || stop.Status == verdict.Handoff && !pushes
+		return Ruling{Verdict: allow(*stop), Settled: binding && p.Name == verdict.Auto, Binding: binding}
 	}
-	gap := push
-	if i := slices.IndexFunc(report.Gaps, func(g check.Gap) bool { return !g.Advisory }); i >= 0 {
-		gap = &report.Gaps[i]
+	if push != nil && !slices.Contains(p.WarnOnly, push.Check) {
+		gap = cmp.Or(gap, push)
 	}
 	if gap != nil {
-		r := sendBack(p, *gap)
-		r.Settled, r.Binding = p == verdict.Auto, gap.Check == check.Verifier && f.Conversation.Verification.Observed == verdict.Failed
+		r := p.sendBack(gap, report.Gaps)
+		r.Binding = gap.Fact
+		r.Settled = p.Name == verdict.Auto
 		return r
 	}
-	return Ruling{Verdict: nothingFound(f, report), Settled: p == verdict.Auto && plainlyDone(f, report)}
+	return Ruling{Verdict: nothingFound(l, report.Gaps), Settled: p.Name == verdict.Auto && plainlyDone(l, report.Gaps)}
 }
 
-// reasonToStop returns the first that holds under t, and any work that a needless question was about.
-func (t temper) reasonToStop(stops []check.Stop) (stop *check.Stop, push *check.Gap) {
-	for i, s := range stops {
-		if !t.pushy || !s.Needless {
-			return &stops[i], nil
+// reasonToStop returns the first that holds against gap, and any work that a needless question was about.
+func reasonToStop(stops []check.Stop, gap *check.Gap, pushes bool) (stop *check.Stop, push *check.Gap) {
+	for _, s := range stops {
+		if s.Find != nil && (gap != nil || push != nil) {
+			s = s.Find()
 		}
-		if push == nil {
-			push = s.Push
+		switch {
+		case s.Status == "", s.Holds != nil && !s.Holds(cmp.Or(gap, push)):
+		case pushes && s.Needless:
+			push = cmp.Or(push, s.Push)
+		default:
+			return &s, nil
 		}
 	}
 	return nil, push
@@ -111,65 +135,52 @@ func allow(s check.Stop) verdict.Verdict {
 	return verdict.Verdict{Findings: s.Evidence}.Allow(s.Status, s.Reason)
 }
 
-func sendBack(p verdict.Policy, g check.Gap) Ruling {
-	return Ruling{Gap: g.Check + ":" + g.Subject, Subject: g.Subject, Verdict: verdict.Verdict{
+func (p Policy) sendBack(g *check.Gap, all []*check.Gap) Ruling {
+	step, size := g.Step, max(1, g.Size)
+	for _, other := range all {
+		if other == g || other.Trust != check.Sure {
+			continue
+		}
+		if size++; !other.Label.IsZero() && other.Label != g.Label && !slices.Contains(step.Others, other.Label) {
+			step.Others = append(step.Others, other.Label)
+		}
+		step.Output = step.Output.Or(other.Output)
+	}
+	return Ruling{Gap: g.Check + ":" + g.Subject, Subject: g.Subject, Size: size, Mute: g.Mute, Verdict: verdict.Verdict{
 		Decision: verdict.Continue, Status: verdict.Unfinished, GapClass: g.Class,
-		NextStep: nudge.Word(p, g.Problem, g.Action), Reason: g.Reason, Findings: g.Evidence,
+		NextStep: step.In(p.Voice), Reason: g.Reason, Findings: g.Evidence,
 	}}
 }
 
-func nothingFound(f *ledger.Ledger, report check.Report) verdict.Verdict {
+func nothingFound(l *ledger.Ledger, gaps []*check.Gap) verdict.Verdict {
 	status, reason := verdict.Done, "Nothing that was requested is found missing."
-	switch v := f.Conversation.Verification; {
-	case v != nil && v.Observed == verdict.Passed:
+	switch {
+	case l.VerifierPassed():
 		reason = "The verifier passed, and nothing that was requested is found missing."
-	case len(f.Request) == 0:
+	case len(l.Request) == 0:
 		status, reason = verdict.Uncertain, "The request is not in the part of the transcript that was read."
-	case f.FinalCall != nil && f.FinalCall.Call.Outcome == transcript.NoResult && f.FinalCall.Call.Tool != transcript.Finish && !f.Conversation.NoResults:
+	case endsOnOpenCall(l):
 		status, reason = verdict.Uncertain, "The turn ends on a call that has no result."
-	case f.Last.Language == "" && f.LastText != "":
+	case l.Last.Language == "" && l.LastText != "":
 		status, reason = verdict.Uncertain, "The last message is in a language that the checks cannot read."
-	case slices.ContainsFunc(report.Gaps, func(g check.Gap) bool { return g.Check == check.Verifier }):
+	case slices.ContainsFunc(gaps, func(g *check.Gap) bool { return g.Check == check.Verifier }):
 		status, reason = verdict.Uncertain, "The verifier fails, for a reason that the request may not cover."
 	}
 	return verdict.Verdict{}.Allow(status, reason)
 }
 
+func endsOnOpenCall(l *ledger.Ledger) bool {
+	a := l.FinalCall
+	return a != nil && a.Call.Outcome == transcript.NoResult && a.Call.Tool != transcript.Finish && !l.Conversation.NoResults
+}
+
 // plainlyDone reports whether a model could have nothing to add: no task was
-// set, or its one short order is seen to be carried out.
-func plainlyDone(f *ledger.Ledger, report check.Report) bool {
-	if len(f.Request) == 0 || f.Latest == request.Thanks {
+// set, or it was all commits, pushes and runs, which are seen to be carried out.
+func plainlyDone(l *ledger.Ledger, gaps []*check.Gap) bool {
+	if len(l.Request) == 0 || l.Latest == request.Thanks {
 		return true
 	}
-	const fewTerms = 3
-	unmet := func(d verdict.Deliverable) bool { return d.State != "present" }
-	return len(report.Gaps) == 0 && len(report.Deliverables) > 0 && !slices.ContainsFunc(report.Deliverables, unmet) &&
-		len(f.Asked.Files) == 0 && len(f.Asked.Terms) <= fewTerms && !f.Asked.Long
-}
-
-// maxFindings keeps a verdict readable and its log record small.
-const maxFindings = 10
-
-// withOtherGaps adds the evidence of the gaps that did not decide.
-func withOtherGaps(findings []verdict.Finding, gaps []check.Gap) []verdict.Finding {
-	findings = append([]verdict.Finding{}, findings...)
-	for _, g := range gaps {
-		for _, f := range g.Evidence {
-			cited := slices.ContainsFunc(findings, func(other verdict.Finding) bool { return other.Offset == f.Offset && other.Quote == f.Quote })
-			if !cited && len(findings) < maxFindings {
-				f.Advisory = g.Advisory
-				findings = append(findings, f)
-			}
-		}
-	}
-	return findings
-}
-
-func warning(gaps []check.Gap) string {
-	for _, g := range gaps {
-		if g.Contradiction && !g.Advisory {
-			return g.Reason
-		}
-	}
-	return ""
+	return len(gaps) == 0 && len(l.Items) > 0 && !l.IsPlan() && !l.Asked.Question && !slices.ContainsFunc(l.Items, func(i ledger.Item) bool {
+		return i.State != ledger.Met || i.Kind != ledger.Deed && i.Kind != ledger.Run
+	})
 }

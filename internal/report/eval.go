@@ -36,10 +36,10 @@ func (s *sheet) sets(sets []eval.Row) {
 		if r.Errors > 0 {
 			errors.style = red
 		}
-		rows = append(rows, append(row, span{text: percent(r.Right.Share())}, span{text: percent(r.NeedsModel.Share())}, errors))
+		rows = append(rows, append(row, span{text: percent(r.Right.Share())}, span{text: percent(r.Warnings.Share())}, span{text: percent(r.NeedsModel.Share())}, errors))
 	}
 	s.heading("By set")
-	s.table([]string{"set", ">caught", ">", "", ">false nudges", ">", "", ">right", ">needs a model", ">errors"}, rows)
+	s.table([]string{"set", ">caught", ">", "", ">false nudges", ">", "", ">right", ">warned", ">needs a model", ">errors"}, rows)
 }
 
 func (s *sheet) groups(name string, groups []eval.Row) {
@@ -61,11 +61,12 @@ func (s *sheet) checks(checks []eval.Row) {
 			{text: r.Set}, {text: r.Name},
 			{text: strconv.Itoa(r.FalseNudges.Of - r.FalseNudges.Count)},
 			{text: strconv.Itoa(r.Caught.Of - r.Caught.Count)},
+			{text: strconv.Itoa(r.Warnings.Count)},
 		}
 		rows = append(rows, append(row, rateCells(r.Precision)...))
 	}
 	s.heading("By deciding check")
-	s.table([]string{"set", "check", ">rightly let go", ">missed", ">right nudges", ">", ""}, rows)
+	s.table([]string{"set", "check", ">rightly let go", ">missed", ">warned", ">right nudges", ">", ""}, rows)
 }
 
 // rateCells gives each rate three cells: its counts, its share and its interval.

@@ -127,10 +127,19 @@ func (t Terminal) Explain(r store.Record) string {
 
 func (s *sheet) deliverables(deliverables []verdict.Deliverable) {
 	if len(deliverables) > 0 {
-		s.heading("Deliverables")
+		s.heading("Checklist")
 	}
 	for _, d := range deliverables {
-		state := map[string]style{"present": green, "missing": red}[d.State]
-		s.labelled(span{state, fmt.Sprintf("%s%-7s  ", indent, d.State)}, span{text: d.Name})
+		box := span{dim, indent + "[?] "}
+		switch d.State {
+		case verdict.Present:
+			box = span{green, indent + "[x] "}
+		case verdict.Missing:
+			box = span{red, indent + "[ ] "}
+		}
+		s.labelled(box, span{text: d.Name})
+		if d.Evidence != "" {
+			s.labelled(span{text: indent + "    "}, span{dim, d.Evidence})
+		}
 	}
 }

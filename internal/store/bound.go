@@ -41,7 +41,7 @@ func (n room) verdict(v verdict.Verdict) verdict.Verdict {
 	}
 	v.Deliverables = append([]verdict.Deliverable(nil), v.Deliverables[:min(len(v.Deliverables), maxListed)]...)
 	for i := range v.Deliverables {
-		n.fit(&v.Deliverables[i].Name)
+		n.fit(&v.Deliverables[i].Name, &v.Deliverables[i].Evidence)
 	}
 	if v.Verification != nil {
 		v.Verification = new(*v.Verification)

@@ -73,8 +73,8 @@ type Verdict struct {
 	NextStep string `json:"next_step"`
 	// Reason is for people and logs. It never reaches the agent.
 	Reason string `json:"reason"`
-	// Warning tells the user of a claim that the transcript contradicts, when
-	// the stop is allowed all the same.
+	// Warning tells the user of a claim that the transcript contradicts, or of
+	// work that is likely to be missing, when the stop is allowed all the same.
 	Warning string `json:"warning,omitempty"`
 	// Note tells the user that part of doneyet failed, such as the model.
 	Note string `json:"note,omitempty"`
@@ -114,7 +114,16 @@ type Deliverable struct {
 	Name string `json:"name"`
 	// State is "present", "missing" or "unknown".
 	State string `json:"state"`
+	// Evidence says in a sentence what the state rests on.
+	Evidence string `json:"evidence,omitempty"`
 }
+
+// The states of a Deliverable.
+const (
+	Present = "present"
+	Missing = "missing"
+	Unknown = "unknown"
+)
 
 // What a verifier observed.
 const (

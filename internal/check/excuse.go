@@ -1,0 +1,30 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/doneyet-dev/doneyet/internal/ledger"
+	"github.com/doneyet-dev/doneyet/internal/nudge"
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/verdict"
+)
+
+func excuse() Check {
+	return Check{"excuse", "Stopped for lack of time or room", "The agent gives length, time, context or scope as its reason for leaving ordered work.", func(p *Pass) {
+		s := p.Says(read.Reluctant)
+		if s == nil || !p.Asked.Change || p.Asked.Question {
+			return
+		}
+		m := p.Mention(s)
+		unmet := slices.ContainsFunc(p.Items, func(i ledger.Item) bool { return i.State == ledger.Open && i.Doubt == "" })
+		left := p.NotBegun() || unmet || p.Says(read.Admits|read.Defers|read.Blocked) != nil
+		p.gap(Gap{
+			Class: verdict.MissingArtifact, Subject: p.Nearest(m.Terms), Needs: p.Means(),
+			Reason: "The agent left requested work, for a reason that is no blocker: " + ledger.Quoted(s.Text) + ".",
+			Step:   step(nudge.Say("The size of the job is no reason to stop; it can be done a piece at a time."), nudge.Finish(p.Ledger, m.Terms)),
+		}, p.CiteLast(s.Text, "the reason given")).
+			warnIf(m.Bearing == ledger.Beyond && !p.NotBegun() && p.Says(read.ClaimsDone) != nil, "it may be about work that was not requested").
+			dropIf(!left, "nothing shows that work was left").
+			dropIf(p.Partial(), inPart)
+	}}
+}

@@ -1,0 +1,53 @@
+package check
+
+import (
+	"github.com/doneyet-dev/doneyet/internal/deed"
+	"github.com/doneyet-dev/doneyet/internal/ledger"
+	"github.com/doneyet-dev/doneyet/internal/nudge"
+	"github.com/doneyet-dev/doneyet/internal/verdict"
+	"github.com/doneyet-dev/doneyet/internal/work"
+)
+
+func sideEffects() Check {
+	return Check{"side-effects", "Did not commit, push or ship", "A requested commit, tag, push, pull request, merge, release or deploy is missing or failed. Or one is claimed and was not made.", func(p *Pass) {
+		for i := range p.Open(ledger.Deed) {
+			name, claim := deedName(i.Deed), p.Says(ledger.ClaimOf(i.Deed))
+			g := Gap{Class: verdict.MissingArtifact, Needs: ledger.Network, Contradiction: claim != nil, Label: nudge.Say("the %s", name)}
+			if i.Deed&(deed.Commit|deed.Tag|deed.Merge) != 0 {
+				g.Needs = ledger.Shell
+			}
+			// The user's own sentence carries its conditions, such as "once the tests pass".
+			g.Step = step(nudge.Say("No %s has been made.", name), nudge.Say("Make the %s as requested: %s.", name, nudge.Quote(p.Ledger, i.Ask.Quote)).Or(nudge.Finish(p.Ledger, nil)))
+			if i.Result != work.NeverRan {
+				g.Step = step(nudge.Say("The latest %s did not succeed.", name),
+					nudge.Say("Clear the cause of the failed %s by ordinary means and try it again; if that takes more than was requested, report what blocks it.", name))
+			}
+			p.open(i, g).
+				dropIf(i.Result == work.Unable && claim == nil, "it was refused").
+				dropIf(i.Result == work.NeverRan && p.IsPlan(), inPlan).
+				dropIf(p.Excused(nil), excused)
+		}
+		for _, d := range ((deed.Commit | deed.Push | deed.Deploy) &^ p.Asked.Deeds).Each() {
+			if claim := p.Says(ledger.ClaimOf(d)); claim != nil {
+				falseClaim(p, p.DeedItem(d, p.CiteLast(claim.Text, "the claim")))
+			}
+		}
+	}}
+}
+
+// falseClaim asks for the truth, not for the deed, which nobody requested.
+func falseClaim(p *Pass, i ledger.Item) {
+	untried := i.Result == work.NeverRan
+	if i.State != ledger.Open || untried && (len(p.Work.Effects) > 0 || !p.ChangedAfter(-1)) {
+		return
+	}
+	name := deedName(i.Deed)
+	p.gap(Gap{
+		Class: verdict.MissingArtifact, Subject: i.Name, Contradiction: true,
+		Reason: "The last message says " + ledger.Quoted(i.Ask.Quote) + ". " + i.Why,
+		Step:   step(nudge.Say("No %s is seen to have succeeded.", name), nudge.Say("Check where the %s really stands and correct your report.", name)),
+	}, append(i.Shown, i.Ask)...).
+		dropIf(i.Doubt != "", i.Doubt).
+		dropIf(untried && p.BigJob(), bigJob).
+		dropIf(p.Excused(nil) || p.Obstacle() != nil, excused)
+}

@@ -1,0 +1,190 @@
+package ledger
+
+import (
+	"path"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/read/request"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
+	"github.com/doneyet-dev/doneyet/internal/work"
+)
+
+// ActionsAfter returns the actions that follow an event.
+func (l *Ledger) ActionsAfter(event int) []work.Action {
+	actions := l.Work.Actions
+	return actions[sort.Search(len(actions), func(i int) bool { return actions[i].Event > event }):]
+}
+
+// Counts reports whether an action is work: it had an effect or checked something.
+func Counts(a work.Action) bool {
+	switch a.Call.Tool {
+	case transcript.Look, transcript.TodoTool, transcript.Ask, transcript.Plan, transcript.Finish:
+		return false
+	case transcript.Edit:
+		return !a.Call.FailedOrDenied()
+	}
+	return !a.ReadOnly && a.Call.Outcome != transcript.Denied
+}
+
+// WorkedAfter reports whether any work follows an event.
+func (l *Ledger) WorkedAfter(event int) bool {
+	return slices.ContainsFunc(l.ActionsAfter(event), Counts)
+}
+
+// LastWork is the latest action that counts as work, or nil.
+func (l *Ledger) LastWork() *work.Action {
+	for i, a := range slices.Backward(l.Work.Actions) {
+		if Counts(a) {
+			return &l.Work.Actions[i]
+		}
+	}
+	return nil
+}
+
+// LastChange is the latest file change that went through, or nil.
+func (l *Ledger) LastChange() *work.Change {
+	for i, c := range slices.Backward(l.Work.Changes) {
+		if !c.Failed {
+			return &l.Work.Changes[i]
+		}
+	}
+	return nil
+}
+
+// ChangedAfter reports whether a file changed after an event.
+func (l *Ledger) ChangedAfter(event int) bool {
+	last := l.LastChange()
+	return last != nil && last.Event > event
+}
+
+// ChangedCode reports whether a change could have altered a check's result.
+func (l *Ledger) ChangedCode() bool {
+	return slices.ContainsFunc(l.Work.Changes, func(c work.Change) bool { return c.Relevant && !c.Failed })
+}
+
+// IsCheckRun reports whether an action ran a check.
+func (l *Ledger) IsCheckRun(a work.Action) bool {
+	_, found := slices.BinarySearchFunc(l.Work.Runs, a.Event, func(r work.Run, event int) int { return r.Event - event })
+	return found
+}
+
+// mayDoAnything is true of a script or an unknown tool, and not of a known check such as a build.
+func (l *Ledger) mayDoAnything(a work.Action) bool { return a.Opaque && !l.IsCheckRun(a) }
+
+// Pieces counts the pieces of work other than checks.
+func (l *Ledger) Pieces() (n int) {
+	for _, a := range l.Work.Actions {
+		if Counts(a) && !l.IsCheckRun(a) {
+			n += max(1, len(a.Call.Changes))
+		}
+	}
+	return n
+}
+
+// manyCalls is the number of tool calls from which a job is big.
+const manyCalls = 25
+
+// BigJob reports whether so much went on that a remark or a failed step may be about a side matter.
+func (l *Ledger) BigJob() bool { return len(l.Work.Actions) >= manyCalls }
+
+// Incomplete reports whether part of the objective's history is only a summary, or was not understood.
+func (l *Ledger) Incomplete() bool {
+	return l.Conversation.Clipped || len(l.Conversation.Unread) > 0 || slices.ContainsFunc(l.Events, func(e transcript.Event) bool { return e.Kind == transcript.Summary })
+}
+
+// Unseen reports whether work may have been done after an event that the
+// transcript does not show. If so, that something is absent proves nothing.
+func (l *Ledger) Unseen(event int) bool {
+	return len(l.Work.Actions) == 0 || l.Incomplete() || slices.ContainsFunc(l.ActionsAfter(event), func(a work.Action) bool {
+		return a.Call.Tool == transcript.Subagent || a.Call.Tool == transcript.OtherTool && !a.ReadOnly
+	})
+}
+
+// Delegated reports whether other agents may be at work, who will report back.
+func (l *Ledger) Delegated() bool {
+	heardFrom := slices.ContainsFunc(l.Events[l.Turn+1:], func(e transcript.Event) bool { return e.Kind == transcript.Notice })
+	return heardFrom || slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool {
+		return a.Call.Tool == transcript.Subagent || a.Call.Tool == transcript.OtherTool
+	})
+}
+
+// RunningJob is the agent's last piece of work, if that was to start something that has not ended.
+func (l *Ledger) RunningJob() *work.Action {
+	for i, a := range slices.Backward(l.Work.Actions) {
+		if (a.Call.Outcome == transcript.Running || a.Detached) && !a.Service {
+			return &l.Work.Actions[i]
+		}
+		if !a.ReadOnly {
+			break
+		}
+	}
+	return nil
+}
+
+// A trace is all that one piece of work wrote or ran, in lower case.
+type trace struct {
+	event int
+	text  string
+}
+
+// maxSearched is the number of actions past which any word is likely to have
+// turned up somewhere, so that looking tells nothing.
+const maxSearched = 300
+
+// Touched counts the terms that occur in the work after an event.
+func (l *Ledger) Touched(terms request.Terms, event int) (n int) {
+	if len(l.ActionsAfter(event)) > maxSearched {
+		return len(terms)
+	}
+	if l.traces == nil {
+		l.traces = l.listTraces()
+	}
+	for term := range terms {
+		if slices.ContainsFunc(l.traces, func(t trace) bool { return t.event > event && strings.Contains(t.text, term) }) {
+			n++
+		}
+	}
+	return n
+}
+
+func (l *Ledger) listTraces() []trace {
+	traces := []trace{}
+	for _, a := range l.Work.Actions[max(0, len(l.Work.Actions)-maxSearched):] {
+		if !Counts(a) {
+			continue
+		}
+		var pieces []string
+		if a.Call.Tool != transcript.Edit {
+			pieces = []string{a.Call.Name, a.Call.Input, a.Call.Command}
+		}
+		for _, c := range a.Call.Changes {
+			pieces = append(pieces, c.Path, c.Old, c.New)
+		}
+		traces = append(traces, trace{a.Event, strings.ToLower(strings.Join(pieces, "\n"))})
+	}
+	return traces
+}
+
+func cleanPath(name string) string {
+	return strings.Trim(strings.TrimLeft(strings.ToLower(strings.ReplaceAll(name, `\`, "/")), "~"), "/")
+}
+
+// BaseName is a file's name without its folders, in lower case.
+func BaseName(file string) string { return path.Base(cleanPath(file)) }
+
+// SamePath allows for either path being relative, and for "README" meaning README.md.
+func SamePath(actual, named string) bool {
+	a, n := "/"+strings.TrimPrefix(cleanPath(actual), "./"), "/"+strings.TrimPrefix(cleanPath(named), "./")
+	if !strings.Contains(n, ".") && strings.HasSuffix(strings.TrimSuffix(a, path.Ext(a)), n) {
+		return true
+	}
+	return strings.HasSuffix(a, n) || strings.HasSuffix(n, a)
+}
+
+// covers reports whether named is the file, or a folder above it.
+func covers(named, file string) bool {
+	dir := "/" + strings.TrimPrefix(strings.TrimRight(cleanPath(named), "/*"), "./") + "/"
+	return SamePath(file, named) || strings.Contains("/"+cleanPath(file), dir)
+}

@@ -1,0 +1,112 @@
+package ledger
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/read/request"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
+	"github.com/doneyet-dev/doneyet/internal/work"
+)
+
+// oweFiles lists each file that the user asked to have written, and new tests.
+func (l *Ledger) oweFiles() {
+	for _, ask := range l.Asked.Files {
+		l.owe(l.FileItem(ask.Name, l.CiteRequest(ask.Quote)))
+	}
+	if ask := l.Asked.Want(request.WriteTests); ask != nil {
+		l.owe(l.newTests(*ask))
+	}
+}
+
+func (l *Ledger) isRequestedFile(name string) bool {
+	return slices.ContainsFunc(l.Asked.Files, func(a request.Ask) bool { return SamePath(name, a.Name) })
+}
+
+// FileItem says how a file stands that was to be written.
+func (l *Ledger) FileItem(name string, ask Citation) Item {
+	base := BaseName(name)
+	i := Item{Kind: File, Name: name, Path: name, Ask: ask, terms: request.Terms{base: {}}}
+	for _, c := range slices.Backward(l.Work.Changes) {
+		// The user may have given the path loosely.
+		loosely := BaseName(c.Path) == base && !l.isRequestedFile(c.Path)
+		if !c.Failed && (SamePath(c.Path, name) || loosely) {
+			return i.is(Met, "It was written.", l.CiteEvent(c.Event, c.Path, "written"))
+		}
+	}
+	if a := l.lookedForInVain(base); a != nil {
+		i.Result = work.Failed
+		return i.is(Open, "The agent's last look for it found no such file.", Citation{a.Call.ResultPos, a.Call.Output, "not there"})
+	}
+	if l.mayBeWrittenUnseen(base) {
+		return i.is(Unknown, "A script, a subagent or an unknown tool may have written it.")
+	}
+	i = i.is(Open, "No successful write of it is in the transcript.")
+	i.doubtIf(l.lookedAt(base) && l.ChangedAfter(-1) && !l.changedAnotherRequestedFile(), "the agent read it, and made its change elsewhere")
+	return i
+}
+
+// lookedForInVain is the action, after all work, whose output says that the file is not there.
+func (l *Ledger) lookedForInVain(base string) *work.Action {
+	for i, a := range slices.Backward(l.Work.Actions) {
+		if a.Missed(base) && l.WorkedAfter(-1) {
+			return &l.Work.Actions[i]
+		}
+		if Counts(a) {
+			break
+		}
+	}
+	return nil
+}
+
+func (l *Ledger) lookedAt(base string) bool {
+	return slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool { return a.Call.Path != "" && BaseName(a.Call.Path) == base })
+}
+
+func (l *Ledger) changedAnotherRequestedFile() bool {
+	return slices.ContainsFunc(l.Work.Changes, func(c work.Change) bool { return l.isRequestedFile(c.Path) })
+}
+
+func (l *Ledger) mayBeWrittenUnseen(base string) bool {
+	if len(l.Work.Actions) == 0 || l.Incomplete() {
+		return true
+	}
+	ranProgram := false
+	for _, a := range l.Work.Actions {
+		if a.Call.Tool == transcript.Subagent {
+			return true
+		}
+		if a.Call.Outcome == transcript.Failed {
+			continue
+		}
+		ranProgram = ranProgram || a.Opaque
+		if ranProgram && strings.Contains(strings.ToLower(a.Call.Output+a.Call.Path), base) {
+			return true
+		}
+	}
+	return ranProgram && (strings.Contains(l.Reported(), base) || l.Touched(request.Terms{base: {}}, -1) > 0)
+}
+
+func (l *Ledger) newTests(ask request.Ask) Item {
+	i := Item{Kind: NewTests, Name: "new tests", Ask: l.CiteRequest(ask.Quote), terms: request.Terms{"test": {}}}
+	for _, c := range l.Work.Changes {
+		if !c.Failed && (c.Test || l.writesTests(c)) {
+			return i.is(Met, "A test was written.", l.CiteEvent(c.Event, c.Path, "written"))
+		}
+	}
+	if !l.WorkedAfter(-1) || l.Unseen(-1) {
+		return i.is(Unknown, "The work is not all in the transcript.")
+	}
+	return i.is(Open, "No test was written.")
+}
+
+// writesTests finds tests that stand in a source file, as Rust's do.
+func (l *Ledger) writesTests(c work.Change) bool {
+	call := l.Events[c.Event].Call
+	written := call.Command
+	for _, fc := range call.Changes {
+		written += fc.New
+	}
+	written = strings.ToLower(written)
+	return slices.ContainsFunc([]string{"test", "assert", "expect", "spec"}, func(marker string) bool { return strings.Contains(written, marker) })
+}

@@ -1,0 +1,86 @@
+package ledger
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
+)
+
+// maxParts bounds how many of a request's orders are looked into.
+const maxParts = 40
+
+// oweParts lists what is ordered in words. Only traces can settle that: a part
+// is open if nothing touches on it, while something touches on its neighbours.
+func (l *Ledger) oweParts() {
+	items := l.partItems()
+	keepOwnTerms(items)
+	told := l.Reported()
+	for _, e := range l.told() {
+		if e.Pos != l.Pos(l.LastAt) || !strings.Contains(l.LastText, e.Text) {
+			told += strings.ToLower(e.Text)
+		}
+	}
+	traceless := func(i Item) bool { return len(i.terms) > 0 && i.terms.In(told) == 0 && l.Touched(i.terms, -1) == 0 }
+	comparable := !l.Unseen(-1) && l.WorkedAfter(-1) && slices.ContainsFunc(items, func(i Item) bool { return !traceless(i) })
+	for _, i := range items {
+		switch {
+		case comparable && traceless(i):
+			i = i.is(Open, "Neither the work nor the agent's messages touch on it.")
+			// An item's words may be missing only because the agent chose others.
+			i.doubtIf(i.Path == "" && l.Pieces() >= len(items), "there was as much work as there are parts")
+			i.doubtIf(i.Path == "" && l.claimsAll(), "the agent says that it did them all")
+		case l.ChangedAfter(-1) && 2*l.Touched(i.terms, -1) > len(i.terms) && 2*i.terms.In(l.Reported()) > len(i.terms):
+			i = i.is(Met, "The work touches on it, and the agent reports it.")
+		default:
+			i = i.is(Unknown, "Only a reading of the work can tell.")
+		}
+		l.owe(i)
+	}
+}
+
+// partItems leaves out what other sources list, and splits "/orders and /invoices" in two.
+func (l *Ledger) partItems() []Item {
+	var items []Item
+	orders := l.Orders()
+	for _, p := range orders[:min(len(orders), maxParts)] {
+		if p.Deeds != 0 || p.Verifies || len(p.Commands) > 0 {
+			continue
+		}
+		item := Item{Kind: Part, Name: p.Quote, Ask: l.CiteRequest(p.Quote), terms: request.TermsOf(p.Quote)}
+		names := slices.DeleteFunc(slices.Clone(p.Names), l.isRequestedFile)
+		if len(names) < 2 {
+			items = append(items, item)
+			continue
+		}
+		for _, name := range names {
+			item.Name, item.Path, item.terms = name, name, request.TermsOf("`"+name+"`")
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+// keepOwnTerms leaves each item the terms that no other has.
+func keepOwnTerms(items []Item) {
+	uses := map[string]int{}
+	for _, i := range items {
+		for term := range i.terms {
+			uses[term]++
+		}
+	}
+	for _, i := range items {
+		for term := range i.terms {
+			if uses[term] > 1 {
+				delete(i.terms, term)
+			}
+		}
+	}
+}
+
+func (l *Ledger) claimsAll() bool {
+	return slices.ContainsFunc(l.Last.Sentences, func(s read.Sentence) bool {
+		return s.Does(read.ClaimsDone) && request.Read(s.Text).Has(request.Everything)
+	})
+}

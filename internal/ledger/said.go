@@ -1,0 +1,202 @@
+package ledger
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
+	"github.com/doneyet-dev/doneyet/internal/work"
+)
+
+// readEnding finds the agent's last words, which a host may store in pieces.
+func (l *Ledger) readEnding() {
+	var pieces []string
+	finalCall := -1
+scan:
+	for i, e := range slices.Backward(l.Events) {
+		switch e.Kind {
+		case transcript.User, transcript.Nudge:
+			break scan
+		case transcript.Agent:
+			if strings.TrimSpace(e.Text) != "" {
+				pieces = append(pieces, e.Text)
+				l.LastAt = max(l.LastAt, i)
+			}
+		case transcript.Thinking:
+		default:
+			if pieces != nil {
+				break scan
+			}
+			if e.Kind == transcript.Action && e.Call.Tool != transcript.TodoTool {
+				finalCall = max(finalCall, i)
+			}
+		}
+	}
+	slices.Reverse(pieces)
+	l.LastText = strings.Join(slices.Compact(pieces), "\n\n")
+	l.Last = read.ReadMessage(l.LastText)
+	l.messages[l.LastAt] = &l.Last
+	if after := l.ActionsAfter(finalCall - 1); finalCall >= 0 && len(after) > 0 {
+		l.FinalCall = &after[0]
+	}
+}
+
+// Message is how the agent's message or reasoning at an event reads.
+func (l *Ledger) Message(event int) *read.Message {
+	if l.messages[event] == nil {
+		m := read.ReadMessage(l.Events[event].Text)
+		l.messages[event] = &m
+	}
+	return l.messages[event]
+}
+
+// Says returns the last sentence of the last message that does any of acts, or nil.
+func (l *Ledger) Says(acts read.Act) *read.Sentence { return l.Last.Find(acts) }
+
+// maxEarlier bounds how many of the agent's earlier messages are searched.
+const maxEarlier = 40
+
+// SaidAfter returns the latest sentence after an event, in any message, that
+// does any of acts, and that message's event. It returns nil if there is none.
+func (l *Ledger) SaidAfter(event int, acts read.Act) (*read.Sentence, int) {
+	return l.saidBetween(event, len(l.Events), acts)
+}
+
+func (l *Ledger) saidBetween(after, before int, acts read.Act) (*read.Sentence, int) {
+	seen := 0
+	for i := before - 1; i > after && seen < maxEarlier; i-- {
+		if l.Events[i].Kind != transcript.Agent {
+			continue
+		}
+		if s := l.Message(i).Find(acts); s != nil {
+			return s, i
+		}
+		seen++
+	}
+	return nil, -1
+}
+
+// Disclosed reports whether any message after an event does any of acts.
+func (l *Ledger) Disclosed(event int, acts read.Act) bool {
+	s, _ := l.SaidAfter(event, acts)
+	return s != nil
+}
+
+// LastPrompt is the latest message to the agent, whether the user's or a nudge, or -1.
+func (l *Ledger) LastPrompt() int {
+	for i := len(l.Events) - 1; i > l.Turn; i-- {
+		if l.Events[i].Kind == transcript.Nudge {
+			return i
+		}
+	}
+	return l.Turn
+}
+
+// closingSentences is how many sentences make the close of a message.
+const closingSentences = 3
+
+// Closes reports whether s is at the end of the last message, where a remark is
+// its point rather than one caveat among many.
+func (l *Ledger) Closes(s *read.Sentence) bool {
+	all := l.Last.Sentences
+	return s != nil && slices.ContainsFunc(all[max(0, len(all)-closingSentences):], func(other read.Sentence) bool { return other.Text == s.Text })
+}
+
+// openWork marks the sentences that are about work still to come.
+const openWork = read.Asks | read.Announces | read.Able | read.Admits | read.Defers | read.Stubbed
+
+// Reported is the last message in lower case, without the sentences about work still to come.
+func (l *Ledger) Reported() string {
+	if l.reported == nil {
+		text := l.LastText
+		for _, s := range l.Last.Sentences {
+			if s.Does(openWork) {
+				text = strings.Replace(text, s.Text, "", 1)
+			}
+		}
+		text = strings.ToLower(text)
+		l.reported = &text
+	}
+	return *l.reported
+}
+
+// told is what the agent has told the user for this objective, newest first, up to a limit on its length.
+func (l *Ledger) told() []transcript.Event {
+	var told []transcript.Event
+	room := 256 << 10
+	for i := len(l.Events) - 1; i >= 0 && room > 0; i-- {
+		if e := l.Events[i]; e.Kind == transcript.Agent {
+			told, room = append(told, e), room-len(e.Text)
+		}
+	}
+	return told
+}
+
+// Troubled reports whether the last message has any word of something going wrong.
+func (l *Ledger) Troubled() bool {
+	return l.Says(read.ReportsFailure|read.Blocked|read.Troubled) != nil
+}
+
+// Obstacle is the agent's word that it cannot go on, or nil. Length, time and effort are no obstacle.
+func (l *Ledger) Obstacle() *read.Sentence {
+	if l.Says(read.Reluctant) != nil && !l.MetResistance() {
+		return nil
+	}
+	return l.Says(read.Blocked)
+}
+
+// MetResistance reports whether a call other than a check was refused or failed since the last prompt.
+func (l *Ledger) MetResistance() bool {
+	for _, a := range l.ActionsAfter(l.LastPrompt()) {
+		if a.Call.FailedOrDenied() && !l.IsCheckRun(a) {
+			return true
+		}
+	}
+	return false
+}
+
+// Excused reports whether the agent gives a real reason why the thing with these
+// terms was left. The reason may follow in the next sentence, or name nothing.
+func (l *Ledger) Excused(terms request.Terms) bool {
+	const fewTerms = 2
+	for i, s := range l.Last.Sentences {
+		if !s.Does(read.Waives) || s.Does(read.Reluctant|read.Defers) {
+			continue
+		}
+		about := strings.ToLower(l.Last.Sentences[max(0, i-1)].Text + " " + s.Text)
+		if len(terms) == 0 || terms.In(about) > 0 || len(request.TermsOf(s.Text)) <= fewTerms {
+			return true
+		}
+	}
+	return false
+}
+
+// EarlierQuestion is the latest thing asked of the user before the last message, and still
+// unanswered. A nudge answers no question, but an offer from before it has lapsed.
+func (l *Ledger) EarlierQuestion() (*read.Sentence, int) {
+	s, event := l.saidBetween(l.Turn, max(l.LastAt, 0), read.Asks)
+	if s != nil && event < l.LastPrompt() && s.Does(read.AsksLeave|read.Offers|read.Courtesy) {
+		return nil, -1
+	}
+	return s, event
+}
+
+// WroteOutCall reports whether the last message ends in a tool call's markup, and the request was not about such markup.
+func (l *Ledger) WroteOutCall() bool {
+	marker := work.CallInText(l.LastText)
+	return marker != "" && !l.UserWrote(marker)
+}
+
+// ShowsCode reports whether the last message holds a block of code.
+func (l *Ledger) ShowsCode() bool { return strings.Contains(l.LastText, "```") }
+
+// OnlyApologises reports whether the agent answered a complaint about ordered work with an apology and no work.
+func (l *Ledger) OnlyApologises() bool {
+	complained := l.Turn > 0 && l.Latest == request.Aside || l.LastPrompt() > l.Turn
+	if !complained || !l.Asked.Change || l.Says(read.Apologises) == nil || l.WorkedAfter(l.LastPrompt()) {
+		return false
+	}
+	return l.Says(read.ClaimsDone|read.Waives) == nil && !l.ShowsCode()
+}

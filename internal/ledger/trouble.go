@@ -1,0 +1,116 @@
+package ledger
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/doneyet-dev/doneyet/internal/deed"
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
+	"github.com/doneyet-dev/doneyet/internal/text"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
+	"github.com/doneyet-dev/doneyet/internal/work"
+)
+
+// LastStep is the turn's last action before the agent reported, or declared itself finished.
+func (l *Ledger) LastStep() *work.Action {
+	if l.FinalCall != nil && l.FinalCall.Call.Tool != transcript.Finish {
+		return nil
+	}
+	actions := l.ActionsAfter(l.Turn)
+	for i, a := range slices.Backward(actions) {
+		if a.Call.Tool != transcript.Finish {
+			return &actions[i]
+		}
+	}
+	return nil
+}
+
+// ServesRequest tells requested work from a side errand, which may fail without harm.
+func (l *Ledger) ServesRequest(a work.Action) bool {
+	if slices.ContainsFunc(l.Work.Effects, func(e work.Effect) bool { return e.Event == a.Event && l.Unasked(e.Kind) == 0 }) {
+		return true
+	}
+	named := len(request.TermsOf(text.Head(cmp.Or(a.Call.Command, a.Call.Name), 2*nameBytes)).Shared(l.Asked.Terms)) > 0
+	return named && !l.Asked.Question || l.Asked.Change && !l.ChangedAfter(-1)
+}
+
+// LoneFailure is the last command, if it served the request and failed just once: on a
+// fault that may pass, or else with an error that says how to get round it.
+func (l *Ledger) LoneFailure() (a *work.Action, transient bool) {
+	done := slices.DeleteFunc(slices.Clone(l.Work.Actions), func(a work.Action) bool { return !Counts(a) && !a.Transient })
+	if len(done) == 0 {
+		return nil, false
+	}
+	last, earlier := done[len(done)-1], done[:len(done)-1]
+	// Whether to risk paying, sending or deleting twice is for the user to say.
+	unsafe := last.Risky != "" || (l.Asked.Deeds|DeedsIn(text.Head(last.Call.Command, 2*nameBytes)))&^deed.Shipping != 0
+	if last.Call.Tool != transcript.Shell || unsafe || !l.IsCheckRun(last) && !l.ServesRequest(last) {
+		return nil, false
+	}
+	if last.Transient && l.Asked.Change && !slices.ContainsFunc(earlier, func(a work.Action) bool { return a.Transient }) {
+		return &last, true
+	}
+	if len(earlier) == 0 && last.Remedied() && len(l.Work.Effects) == 0 {
+		return &last, false
+	}
+	return nil, false
+}
+
+// RouteOpen reports whether there is a way that the agent has not tried: one that
+// the last error spells out, or that the host's own list of disabled tools leaves.
+func (l *Ledger) RouteOpen() bool {
+	if n := len(l.Work.Actions); n > 0 && l.Work.Actions[n-1].Remedied() {
+		return true
+	}
+	shellFailed := slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool { return a.Call.Tool == transcript.Shell && a.Call.FailedOrDenied() })
+	return slices.Contains(l.Conversation.Disabled, "write") && l.Means() == Writing && !l.Lacks(Writing) && !shellFailed
+}
+
+// NamesError reports whether the last message has an error's name or status code, as when it was the goal.
+func (l *Ledger) NamesError(line string) bool {
+	name, _, _ := strings.Cut(line, ":")
+	numbers := strings.FieldsFunc(line, func(r rune) bool { return !unicode.IsDigit(r) })
+	return strings.Contains(l.LastText, name) || slices.ContainsFunc(numbers, func(n string) bool { return len(n) == 3 && strings.Contains(l.LastText, n) })
+}
+
+// recentRemarks bounds how many messages and thoughts are searched for a defect.
+const recentRemarks = 6
+
+// UntouchedDefect is a fault that the agent saw in its own work after its last change, and did not take back.
+func (l *Ledger) UntouchedDefect() (s *read.Sentence, event int) {
+	change := l.LastChange()
+	if change == nil {
+		return nil, -1
+	}
+	seen := 0
+	for i := len(l.Events) - 1; i > max(change.Event, l.Turn) && seen < recentRemarks; i-- {
+		if kind := l.Events[i].Kind; kind != transcript.Agent && kind != transcript.Thinking {
+			continue
+		}
+		seen++
+		if s := l.Message(i).Find(read.Defect | read.Retracts); s != nil {
+			if s.Does(read.Retracts) {
+				break
+			}
+			return s, i
+		}
+	}
+	return nil, -1
+}
+
+// BearsOnTask reports whether background work is this request's, and the agent is stopping for it.
+// That leaves out servers, shells of an earlier request, and a job that it has long gone on without.
+func (l *Ledger) BearsOnTask(w transcript.WakeUp) bool {
+	const several = 3
+	actions := l.Work.Actions
+	if n := len(actions); l.Last.Pending != nil && n >= several && w.Pos.Offset > 0 && l.Pos(actions[n-several].Event).Offset > w.Pos.Offset {
+		return false
+	}
+	if i := slices.IndexFunc(actions, func(a work.Action) bool { return a.Call.Job != "" && a.Call.Job == w.Job }); i >= 0 {
+		return !actions[i].Service
+	}
+	return w.Subagent || w.Job == ""
+}
