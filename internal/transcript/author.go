@@ -122,13 +122,11 @@ func (d *Decoder) Injected(text string) {
 		// A subagent's report comes last, and may quote anything.
 		head, _, _ := strings.Cut(text, "<result>")
 		id := scan.Tagged(head, "task-id") + scan.Tagged(head, "shell-id") + scan.Tagged(head, "agent-id")
-		d.JobEnded(id, scan.Tagged(head, "status"), scan.Tagged(head, "summary"))
-	case "teammate-message":
-		d.Say(Notice, text)
-		if scan.ContainsAny(text, `"idle_notification"`, `"shutdown_approved"`) {
-			name, _ := scan.Between(scan.FirstLine(text), `teammate_id="`, `"`)
-			d.JobEnded(name, "done", "")
+		status := scan.Tagged(head, "status")
+		if strings.HasPrefix(scan.Tagged(head, "event"), "[Monitor timed out") {
+			status = "stopped"
 		}
+		d.JobEnded(id, status, scan.Tagged(head, "summary"))
 	default:
 		d.Say(Notice, text)
 		d.Record.Edge = d.Record.Edge || tag == "hook-prompt" || isStopFeedback(text)

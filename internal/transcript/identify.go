@@ -117,23 +117,32 @@ func (all readers) atEnd(src *source.Source) *Reader {
 	return nil
 }
 
-// readHead decodes what comes before the conversation's first words.
+// readHead decodes what comes before the agent's first words. Some hosts record
+// the project's instructions only after the first prompt.
 func (f *file) readHead(head source.Block) {
-	d := &Decoder{format: f.format}
+	d, prompted := &Decoder{format: f.format}, false
 	eachValue(&d.parser, head, func(v Value, start, end Position) bool {
 		r := d.record(v, start, end)
 		if r == nil {
 			return true
 		}
-		f.note(r)
-		f.sidechain = r.Side
-		return !r.Has(User, Agent, Action)
+		if prompted {
+			f.keepStanding(r)
+		} else {
+			f.note(r)
+			f.sidechain, prompted = r.Side, r.Has(User)
+		}
+		return !r.Has(Agent, Action)
 	})
 }
 
 // note keeps what r says of the whole session.
 func (f *file) note(r *Record) {
 	f.about.update(r.About)
+	f.keepStanding(r)
+}
+
+func (f *file) keepStanding(r *Record) {
 	if !r.Has(System) {
 		return
 	}

@@ -30,6 +30,7 @@ func (j *jobs) start(s *Slot, r *Result, pos Position) {
 		j.running = map[string]job{}
 	}
 	s.Job = cmp.Or(r.Job, s.Job, "call-"+strconv.FormatInt(pos.Offset, 10))
+	j.finish(s.Job, Returned, 0, pos) // a teammate that is given new work has one job still
 	j.running[s.Job] = job{s, pos, r.Wakes}
 }
 
@@ -128,3 +129,15 @@ func (j *jobs) endedIn(message string, pos Position) {
 
 // Starter returns the call that started a job which has not ended, or nil.
 func (b *Builder) Starter(job string) *Slot { return b.jobs.running[job].Slot }
+
+// EndJob notes that a job is over, however it went.
+func (b *Builder) EndJob(id string) { b.jobs.finish(id, Returned, 0, b.Pos) }
+
+// EndJobs is EndJob for each job whose starting call is chosen.
+func (b *Builder) EndJobs(chosen func(*Call) bool) {
+	for id, job := range b.jobs.running {
+		if chosen(&job.Call) {
+			b.EndJob(id)
+		}
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/doneyet-dev/doneyet/internal/hosts/hoststest"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
@@ -105,7 +106,7 @@ func TestToolsAreKnownByNameAndShape(t *testing.T) {
 		{"attempt_completion", `{"result":"Done."}`, "finish"},
 	} {
 		call := calls(parse(t, list(exchange(c.name, c.args, ""))))[0]
-		got := []string{toolNames[call.Tool], call.Command + call.Path}
+		got := []string{hoststest.ToolName(call.Tool), call.Command + call.Path}
 		for _, change := range call.Changes {
 			mark := map[bool]string{true: "(whole)"}[change.Whole] + map[bool]string{true: "(deleted)"}[change.Deleted]
 			got = append(got, change.Path+":"+change.Old+">"+change.New+mark)

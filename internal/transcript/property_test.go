@@ -11,23 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/doneyet-dev/doneyet/internal/hosts"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/transcript/transcripttest"
 )
-
-func replay(t testing.TB, data []byte, o transcript.Options) (stops []transcript.Stop) {
-	t.Helper()
-	o.Hosts = hosts.Readers()
-	err := transcript.Replay(t.Context(), bytes.NewReader(data), o, func(s transcript.Stop) error {
-		stops = append(stops, s)
-		return nil
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return stops
-}
 
 // same is equal for large values, which are slow to diff.
 func same(t testing.TB, got, want *transcript.Conversation) {

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/doneyet-dev/doneyet/internal/hosts/hoststest"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/transcript/transcripttest"
 )
@@ -162,10 +163,10 @@ func TestHistoryIsNotRead(t *testing.T) {
 
 func TestLineOf100MB(t *testing.T) {
 	v := &virtual{
-		head: lines(claudeRow("user", "p", "", `"Fix it."`), claudeUse("a", "p", "Bash", `{"command":"make"}`)) +
+		head: lines(hoststest.ClaudeRow("user", "p", "", `"Fix it."`), hoststest.ClaudeUse("a", "p", "Bash", `{"command":"make"}`)) +
 			`{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"a","content":"start`,
 		part: megabyte, count: 100,
-		tail: "end\"}]}}\n" + claudeRow("assistant", "r", "", `"Done."`),
+		tail: "end\"}]}}\n" + hoststest.ClaudeRow("assistant", "r", "", `"Done."`),
 	}
 	for name, r := range map[string]io.Reader{"file": v.reader(), "pipe": struct{ io.Reader }{v.reader()}} {
 		c, err := transcript.Read(t.Context(), r, lastTurn)
@@ -180,7 +181,7 @@ func TestLineOf100MB(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	prompt := lines(claudeRow("user", "p", "", `"Fix it."`))
+	prompt := lines(hoststest.ClaudeRow("user", "p", "", `"Fix it."`))
 	for name, v := range map[string]*virtual{
 		"line":     {head: prompt + `{"a":"`, part: megabyte, count: transcript.MaxRecord>>20 + 1, tail: `"}`},
 		"document": {head: `{"messages":[`, part: megabyte, count: transcript.MaxDocument>>20 + 1},
@@ -198,9 +199,9 @@ func TestLimits(t *testing.T) {
 
 func TestLookBackIsCapped(t *testing.T) {
 	v := &virtual{
-		head: lines(claudeRow("user", "p", "", `"Fix it."`)),
+		head: lines(hoststest.ClaudeRow("user", "p", "", `"Fix it."`)),
 		part: lines(`{"type":"progress","uuid":"a","data":"` + megabyte + `"}`), count: transcript.MaxLookBack>>20 + 1,
-		tail: claudeRow("assistant", "r", "", `"Done."`),
+		tail: hoststest.ClaudeRow("assistant", "r", "", `"Done."`),
 	}
 	c, err := transcript.Read(t.Context(), v.reader(), lastTurn)
 	if err != nil {

@@ -16,6 +16,7 @@ type Result struct {
 	// Job is the background work that the call started.
 	Job string
 	// Words is what the user said through the tool: an answer, or why they rejected the call.
+	// Any tool can imitate such text, so a reader sets it only where the host vouches for it.
 	Words string
 	exit  int32
 	// Host is the host's own verdict, where it records one beside the text.
@@ -96,8 +97,7 @@ func unwrap(v Value) (inner Value) {
 func (r *Result) Flag(isError Value) {
 	switch {
 	case isError.True():
-		r.Host = Failed
-		r.readRejection()
+		r.Host, r.ByUser = Failed, strings.HasPrefix(r.Text, "The user doesn't want to")
 	case isError.False():
 		r.Host = Succeeded
 	}
@@ -168,19 +168,6 @@ func isRefusal(start string) bool {
 		"this command requires approval", "unsupported call:", "tool execution denied", "tool call denied",
 		"tool call rejected", "exec command rejected", "patch rejected", "pretooluse:", "hook pretooluse:") ||
 		strings.HasPrefix(start, "exec_command failed") && strings.Contains(start, "rejected(")
-}
-
-// readRejection reads Claude Code's report that the user turned a call down. It
-// needs the host's error flag, since any file could hold the same words.
-func (r *Result) readRejection() {
-	if r.ByUser = strings.HasPrefix(r.Text, "The user doesn't want to"); !r.ByUser {
-		return
-	}
-	_, words, _ := strings.Cut(r.Text, "To tell you how to proceed, the user said:")
-	words, _, _ = strings.Cut(words, "\n\nNote: The user's next message")
-	if words = strings.TrimSpace(words); !strings.HasPrefix(words, "The user wants to clarify") {
-		r.Words = words
-	}
 }
 
 // ReadLaunch reads a notice that the work goes on in the background.

@@ -125,3 +125,19 @@ func planModeIn(text string) (on, stated bool) {
 	}
 	return false, false
 }
+
+// Instructions adds a file such as AGENTS.md, which the host gave the agent. It
+// is a System event, but unlike the host's own messages it can state no host facts.
+func (d *Decoder) Instructions(text string) { d.Say(System, text) }
+
+// InstructionsIn adds the content of each <tag> block in text as Instructions.
+func (d *Decoder) InstructionsIn(text, tag string) {
+	for strings.Contains(text, "</"+tag+">") {
+		var block string
+		block, text, _ = strings.Cut(text, "</"+tag+">")
+		if _, opened, ok := strings.Cut(block, "<"+tag); ok {
+			_, content, _ := strings.Cut(opened, ">")
+			d.Instructions(content)
+		}
+	}
+}

@@ -12,16 +12,33 @@ import (
 // JSON in a string, or plain text. A format may adjust the call that is returned.
 func (d *Decoder) Call(id Key, name string, args Value) *Use {
 	args = args.Embedded()
+	served := isServed(name)
 	if inner := args.Any("tool_name", "name"); inner.IsString() && isDispatcher(name) {
 		name, args = inner.Text(LabelLimit), args.Any("arguments", "params", "args", "input").Embedded()
 	}
 	c := &Use{Name: name, Tool: toolOf(name, args)}
+	if served || isServed(name) {
+		c.NotHosts()
+	}
 	c.read(args)
 	d.Add(Item{Kind: Action, ID: id, Call: c})
 	if c.Tool == Finish {
 		d.Say(Agent, args.Any("result", "summary", "message", "answer", "final_answer", "response", "text").Text(ReplyLimit))
 	}
 	return c
+}
+
+// isServed reports whether a tool's name shows that an MCP server answers it.
+func isServed(name string) bool {
+	return strings.Contains(name, "__") || strings.Contains(strings.ToLower(name), "mcp")
+}
+
+// NotHosts says that someone other than the host writes the call's result, which
+// therefore cannot be the user's answer or approval.
+func (c *Use) NotHosts() {
+	if c.Tool == Ask || c.Tool == Plan {
+		c.Tool = OtherTool
+	}
 }
 
 // isDispatcher reports whether a tool only calls the one that its arguments name.
@@ -83,7 +100,7 @@ func toolNamed(name string) Tool {
 		"delegatetask", "newtask", "workflow":
 		return Subagent
 	case "finish", "done", "submit", "attemptcompletion", "taskcomplete", "taskdone", "marktaskcomplete",
-		"finalanswer", "finalresult", "returnresult":
+		"finalanswer", "finalresult", "structuredoutput", "returnresult":
 		return Finish
 	}
 	return OtherTool

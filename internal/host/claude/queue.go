@@ -8,9 +8,11 @@ import (
 )
 
 func (d reader) queued(text string, human bool) {
-	if human {
+	switch {
+	case d.fromTeam(text, false):
+	case human:
 		d.MidTurn(text)
-	} else {
+	default:
 		d.NotUser(func() { d.User(text) })
 	}
 }

@@ -15,12 +15,11 @@ func adjustCall(c *transcript.Use, content value) {
 	case c.Tool == transcript.Edit && slices.ContainsFunc(c.Changes, isPlanFile):
 		c.Tool, c.Changes = transcript.TodoTool, nil
 	case c.Name == "SendMessage":
-		input := content.First().Get("input")
-		c.Tool = transcript.Subagent
-		if to := input.Any("to", "recipient").Text(transcript.LabelLimit); to != "*" && input.Get("message").Or(input.Get("content")).IsString() &&
-			!strings.Contains(input.Get("type").Word(), "shutdown") {
-			c.Job = to
-		}
+		c.Tool, c.Job = transcript.Subagent, awaitedBy(content.First().Get("input"))
+	case c.Name == "TaskStop":
+		c.Job, _, _ = strings.Cut(c.Job, "@") // a teammate's ID ends in its team
+	case c.Name == "ScheduleWakeup":
+		c.Job = timer
 	}
 }
 
@@ -40,7 +39,11 @@ func (d reader) results(v, content value) {
 			continue
 		}
 		r := &transcript.Result{Text: transcript.TextOf(block.Get("content"), transcript.TextLimit)}
-		d.Add(transcript.Item{ID: transcript.KeyOf(block.Get("tool_use_id")), Result: r, Apply: settleCall})
+		settle := settleUnmarked
+		if v.Get("toolDenialKind").Is("user-rejected") {
+			settle = settleCall
+		}
+		d.Add(transcript.Item{ID: transcript.KeyOf(block.Get("tool_use_id")), Result: r, Apply: settle})
 		if block.Get("is_error").True() {
 			readError(r, v, block)
 		} else {
@@ -54,9 +57,22 @@ func readError(r *transcript.Result, v, block value) {
 	r.ReadText()
 	r.Flag(block.Get("is_error"))
 	r.Refused = r.Refused || v.Get("toolDenialKind").Exists() || strings.HasPrefix(r.Text, "<tool_use_error>Blocked:")
+	if r.ByUser {
+		r.Words = reasonIn(r.Text)
+	}
 	if scan.HasAnyPrefix(r.Text, "<tool_use_error>Sibling tool call errored", "<tool_use_error>Cancelled: parallel tool call") {
 		r.Host = transcript.Denied // it never ran
 	}
+}
+
+// reasonIn returns what the user typed on turning a call down.
+func reasonIn(rejection string) string {
+	_, words, _ := strings.Cut(rejection, "To tell you how to proceed, the user said:")
+	words, _, _ = strings.Cut(words, "\n\nNote: The user's next message")
+	if words = strings.TrimSpace(words); strings.HasPrefix(words, "The user wants to clarify") {
+		return ""
+	}
+	return words
 }
 
 // readSuccess goes by the host's fields, since the text is the command's own.
@@ -84,11 +100,22 @@ func readSuccess(r *transcript.Result, extra value) {
 	}
 }
 
+// settleUnmarked settles a call that the host does not mark as rejected. Older
+// versions mark none, but they word the errors of their own tools themselves.
+func settleUnmarked(b *transcript.Builder, it *transcript.Item) {
+	if s := b.Pending(it.ID); s != nil && it.Result.ByUser && strings.Contains(strings.ToLower(s.Name), "mcp") {
+		r := *it.Result
+		r.Words = ""
+		b.Settle(s, &r)
+		return
+	}
+	settleCall(b, it)
+}
+
 func settleCall(b *transcript.Builder, it *transcript.Item) {
 	s, r := b.Pending(it.ID), *it.Result
-	// A teammate's reply, or a timer, starts a new turn.
-	if s != nil && r.Host == transcript.Succeeded && (s.Name == "SendMessage" && s.Job != "" || s.Name == "ScheduleWakeup" && !strings.Contains(s.Input, `"stop":true`)) {
-		r.Running, r.Wakes = true, true
+	if s != nil {
+		followWakeUps(b, s, &r)
 	}
 	b.Settle(s, &r)
 }

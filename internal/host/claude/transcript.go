@@ -41,6 +41,9 @@ func (d reader) record(v value) {
 	case "system":
 		subtype := v.Get("subtype")
 		d.Record.Edge = subtype.Is("stop_hook_summary") || subtype.Is("turn_duration")
+		if subtype.Is("scheduled_task_fire") {
+			d.JobEnded(timer, "done", "")
+		}
 	case "queue-operation":
 		d.queue(v)
 	case "permission-mode":
@@ -66,6 +69,7 @@ func (d reader) user(v value) {
 		return
 	case v.Get("isMeta").True():
 		d.meta(v, transcript.TextOf(content, 4*transcript.TextLimit))
+	case !origin.Is("human") && d.fromTeam(transcript.TextOf(content, transcript.PromptLimit), isMember(v)):
 	case origin.Exists() && !origin.Is("human"):
 		d.NotUser(func() { d.UserContent(content) })
 	default:
@@ -84,6 +88,9 @@ func (d reader) user(v value) {
 		}
 	}
 }
+
+// isMember reports whether a row is from the session of a teammate or subagent.
+func isMember(v value) bool { return v.Get("agentName").Exists() || v.Get("isSidechain").True() }
 
 func hasBlock(content value, kind string) bool {
 	for block := range content.Elements() {
@@ -151,6 +158,12 @@ func (d reader) attachment(a value) {
 		for text := range a.Get("content").Elements() {
 			d.Injected(text.Text(transcript.TextLimit))
 		}
+	case "instructions":
+		for file := range a.Get("files").Elements() {
+			d.instructions(file)
+		}
+	case "nested_memory":
+		d.instructions(a.Get("content"))
 	case "plan_mode", "plan_mode_reentry":
 		d.PlanMode(true)
 	case "plan_mode_exit":
@@ -159,5 +172,12 @@ func (d reader) attachment(a value) {
 		d.HostGoal(a.Get("met").False() && !a.Any("failed", "impossible").True())
 	case "task_reminder":
 		d.Todos(transcript.TodoList(transcript.RefreshTodos, a.Get("content")))
+	}
+}
+
+// instructions leaves out the notes that the agent keeps for itself.
+func (d reader) instructions(file value) {
+	if !file.Get("type").Is("AutoMem") {
+		d.Instructions(file.Get("content").Text(transcript.TextLimit))
 	}
 }

@@ -41,7 +41,7 @@ func (d reader) script(id transcript.Key, script string) {
 		if js.Name == "exec_command" && !transcript.CommandOf(args).Exists() || js.Name == "apply_patch" && !args.Exists() {
 			continue // its event will say what it was
 		}
-		d.Call(id, transcript.Own(js.Name, transcript.LabelLimit), args)
+		d.Call(id, transcript.Own(js.Name, transcript.LabelLimit), args).NotHosts() // its output is whatever the script prints
 		d.Then(func(b *transcript.Builder) {
 			state := transcript.StateOf[state](b)
 			state.scripted = append(state.scripted[max(0, len(state.scripted)-maxScripted):], b.Last)

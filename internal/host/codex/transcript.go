@@ -65,6 +65,8 @@ func (d reader) response(p value) {
 		d.scriptOutput(transcript.KeyOf(p.Get("call_id")), p.Get("output"))
 	case !d.ResponseItem(p):
 		d.Unknown()
+	case kind == "function_call" && strings.HasPrefix(p.Get("namespace").Word(), "mcp"):
+		d.Record.Items[0].Call.NotHosts()
 	case strings.HasSuffix(p.Get("name").Word(), "update_goal"):
 		d.HostGoal(false)
 	case kind == "custom_tool_call_output":
@@ -121,6 +123,8 @@ func (d reader) user(content, kinds value) {
 			case strings.HasPrefix(text, `<codex_internal_context source="goal">`):
 				d.Injected(text)
 				d.HostGoal(true)
+			case strings.HasPrefix(text, "# AGENTS.md instructions"):
+				d.InstructionsIn(text, "INSTRUCTIONS")
 			case scan.LeadingTag(text) == "image" || text == "</image>":
 			case !typed, scan.LeadingTag(text) != "" && strings.HasSuffix(text, "</"+scan.LeadingTag(text)+">"):
 				d.Injected(text) // if the user typed it after all, an event says so

@@ -47,6 +47,8 @@ func (d reader) record(v value) {
 		text, about := data.Get("content").Text(transcript.TextLimit), data.Get("kind")
 		d.Say(transcript.Notice, text)
 		d.JobEnded(about.Any("shellId", "agentId").Text(transcript.LabelLimit), "completed", "exit code "+about.Get("exitCode").Text(transcript.LabelLimit))
+	case "system.message":
+		d.InstructionsIn(data.Get("content").Text(transcript.WholeLimit), "custom_instruction")
 	case "abort":
 		d.End(transcript.Interrupted, data.Get("reason").Text(transcript.LabelLimit))
 	case "session.error":
@@ -111,6 +113,9 @@ func (d reader) user(data value) {
 func (d reader) call(data value) {
 	args := data.Get("arguments")
 	c := d.Call(transcript.KeyOf(data.Get("toolCallId")), data.Get("toolName").Text(transcript.LabelLimit), args)
+	if data.Get("mcpServerName").Exists() {
+		c.NotHosts()
+	}
 	switch c.Name {
 	case "sql":
 		c.Tool, c.Todos = transcript.TodoTool, todosInSQL(args.Get("query").Text(transcript.CommandLimit))

@@ -33,7 +33,8 @@ func (d reader) record(v value) {
 		d.Say(transcript.Summary, v.Get("summaryText").Text(transcript.TextLimit))
 	case "agent_turn_outcome":
 		d.Record.Edge = true
-		d.StopReason(v.Get("reason"))
+		reason := v.Get("reason").Word()
+		d.End(endingOf(reason), reason)
 	default:
 		d.Unknown()
 	}
@@ -68,4 +69,17 @@ func (d reader) message(m value) {
 func task(report string) string {
 	_, id, _ := strings.Cut(report[:min(len(report), transcript.LabelLimit)], "task_id:")
 	return scan.LeadingID(id)
+}
+
+// endingOf takes an unknown reason for a fault, since all but a few of Droid's are.
+func endingOf(reason string) transcript.Ending {
+	switch reason {
+	case "completed", "spec_handoff", "":
+		return transcript.Finished
+	case "cancelled", "permission_rejected", "no_approver_available", "process_exit":
+		return transcript.Interrupted
+	case "model_usage_exhausted", "model_rate_limited":
+		return transcript.UsageLimit
+	}
+	return transcript.Errored
 }

@@ -66,12 +66,17 @@ func (d reader) notice(text string) {
 
 func (d reader) user(v value) {
 	content := v.Get("content")
-	if content.First().Get("functionResponse").Exists() {
-		return // the call has its own copy
+	for part := range content.Elements() {
+		if part.Get("functionResponse").Exists() {
+			return // the call has its own copy, and any text beside it is the tool's
+		}
 	}
 	d.Record.ID, d.Record.Revises = transcript.KeyOf(v.Get("id")), true
 	text, _, _ := strings.Cut(transcript.TextOf(content, transcript.WholeLimit), "--- Content from referenced files ---")
 	text = strings.TrimSpace(text)
+	if scan.LeadingTag(text) == "session_context" {
+		d.InstructionsIn(text, "loaded_context")
+	}
 	typed := transcript.TextOf(v.Get("displayContent"), transcript.PromptLimit)
 	name, args, _ := strings.Cut(typed, " ")
 	switch {

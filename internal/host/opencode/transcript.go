@@ -112,11 +112,14 @@ func (d reader) part(part value) {
 func (d reader) tool(part, state value) {
 	id, metadata := transcript.KeyOf(part.Get("callID")), state.Get("metadata")
 	c := d.Call(id, part.Get("tool").Text(transcript.LabelLimit), state.Get("input"))
+	if !isBuiltIn(c.Name) {
+		c.NotHosts()
+	}
 	r := &transcript.Result{Text: state.Any("error", "output").Text(transcript.TextLimit)}
 	switch status := state.Get("status"); {
 	case status.Is("error"):
 		r.Host = transcript.Failed
-		readRefusal(r)
+		readRefusal(r, c.Name)
 	case !status.Is("completed"):
 		return
 	case c.Name == "invalid": // it stands in for a tool that does not exist
@@ -134,12 +137,24 @@ func (d reader) tool(part, state value) {
 	d.Add(transcript.Item{ID: id, Result: r})
 }
 
-func readRefusal(r *transcript.Result) {
+// readRefusal reads a rejected permission. OpenCode does not mark one, so the
+// user's words are believed only from its own tools, whose errors it words itself.
+func readRefusal(r *transcript.Result, tool string) {
 	text := strings.TrimPrefix(r.Text, "Error: ")
 	r.ByUser = scan.HasAnyPrefix(text, "The user rejected permission", "The user dismissed")
 	if r.ByUser || strings.HasPrefix(text, "The user has specified a rule") {
 		r.Host = transcript.Denied
+	}
+	if r.ByUser && isBuiltIn(tool) {
 		_, words, _ := strings.Cut(text, "with the following feedback:")
 		r.Words = strings.TrimSpace(words)
 	}
+}
+
+func isBuiltIn(tool string) bool {
+	switch tool {
+	case "bash", "edit", "write", "apply_patch", "read", "glob", "grep", "webfetch", "question", "plan_exit":
+		return true
+	}
+	return false
 }

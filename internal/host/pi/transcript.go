@@ -73,6 +73,7 @@ func (d reader) message(m value) {
 	case "custom", "hookmessage":
 		d.custom(m)
 	case "system":
+		d.InstructionsIn(m.Get("sections").Get("project_context").Text(transcript.WholeLimit), "project_instructions")
 	default:
 		d.Unknown()
 	}

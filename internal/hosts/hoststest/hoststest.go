@@ -1,4 +1,4 @@
-// Package hoststest finds the hosts' recorded sessions for tests.
+// Package hoststest finds the hosts' recorded sessions, and outlines conversations, for tests.
 package hoststest
 
 import (
