@@ -20,11 +20,14 @@ const gapSchema = `"gap_class":{"type":"string","enum":["missing_artifact","unme
 // schemas are literal, since the order matters: a model that gives its evidence
 // first decides in the light of it.
 var schemas = map[verdict.Policy]string{
-	verdict.Auto: `{"type":"object","properties":{"reason":{"type":"string"},"unmet_request":{"type":"string"},` +
+	verdict.Auto: `{"type":"object","properties":{"rulings":{"type":"array","items":{"type":"object","properties":{"item":{"type":"integer"},` +
+		`"state":{"type":"string","enum":["met","open","unclear"]}},"required":["item","state"],"additionalProperties":false}},` +
+		`"reason":{"type":"string"},"unmet_request":{"type":"string"},"step":{"type":"integer"},` +
+		`"weight":{"type":"string","enum":["essential","minor","none"]},` +
 		`"decision":{"type":"string","enum":["stop","continue"]},` +
 		`"status":{"type":"string","enum":["unfinished","done","handoff","user_stop","blocked","waiting","uncertain"]},` +
 		gapSchema + `,"next_step":{"type":"string"}},` +
-		`"required":["reason","unmet_request","decision","status","gap_class","next_step"],"additionalProperties":false}`,
+		`"required":["rulings","reason","unmet_request","step","weight","decision","status","gap_class","next_step"],"additionalProperties":false}`,
 	verdict.Reminder: `{"type":"object","properties":{"reason":{"type":"string"},` +
 		`"decision":{"type":"string","enum":["remind","none"]},"next_step":{"type":"string"}},` +
 		`"required":["reason","decision","next_step"],"additionalProperties":false}`,
@@ -44,6 +47,17 @@ type opinion struct {
 	gap    verdict.GapClass
 	// unmet is the words of the request that the model holds to be unmet.
 	unmet string
+	// shownAt is the number of the step that shows the gap, as the model wrote it. An answer may leave it out.
+	shownAt string
+	// minor marks a gap that is worth a warning and no more.
+	minor   bool
+	rulings []itemRuling
+}
+
+// An itemRuling is a model's word on one item of the ledger, which it counts from 1.
+type itemRuling struct {
+	Item  int    `json:"item"`
+	State string `json:"state"`
 }
 
 // readOpinion reads an answer leniently: only the decision must be there, and
@@ -66,12 +80,16 @@ func readOpinion(p verdict.Policy, answer string) (opinion, error) {
 	default:
 		o.goOn, err = a.either("decision", "continue", "stop")
 		o.unmet, o.gap = a.words("unmet_request"), a.gap()
+		o.shownAt, o.minor = a.words("step"), oneOf(a, "weight", "minor") != ""
+		if json.Unmarshal([]byte(a["rulings"]), &o.rulings, json.MatchCaseInsensitiveNames(true)) != nil {
+			o.rulings = nil
+		}
 		o.status = oneOf(a, "status", verdict.Unfinished, verdict.Done, verdict.Handoff, verdict.UserStop, verdict.Blocked, verdict.Waiting, verdict.Uncertain)
 	}
 	return o, err
 }
 
-// fields are an answer's strings and booleans, by folded name.
+// fields are an answer's values as text, by folded name.
 type fields map[string]string
 
 func readFields(answer string) (fields, error) {
@@ -88,7 +106,7 @@ func readFields(answer string) (fields, error) {
 	a := fields{}
 	for name, member := range members {
 		var value string
-		if kind := member.Kind(); kind == 't' || kind == 'f' {
+		if kind := member.Kind(); kind == 't' || kind == 'f' || kind == '0' || kind == '[' {
 			value = string(member)
 		} else if json.Unmarshal(member, &value, lenient) != nil {
 			continue

@@ -1,40 +1,107 @@
 package consult
 
 import (
+	"cmp"
 	"iter"
+	"path"
+	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/doneyet-dev/doneyet/internal/evidence"
+	"github.com/doneyet-dev/doneyet/internal/ledger"
+	"github.com/doneyet-dev/doneyet/internal/read/prose"
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
-// cite finds quoted words in the user's request. Case, spacing and punctuation
-// may differ, since models tidy those; the words and their order may not.
-func cite(request []transcript.Event, quote string) (verdict.Finding, bool) {
+// A passage is text in which something may be asked for.
+type passage struct {
+	text string
+	pos  transcript.Position
+}
+
+// askingPassages are the user's messages, the latest request's first, and what the user
+// made part of the task: plans, files that they named, offers that they answered, project rules.
+func askingPassages(l *ledger.Ledger) []passage {
+	var own, adopted []passage
+	events := l.Conversation.Events
+	for i, e := range slices.Backward(events) {
+		switch {
+		case e.Kind == transcript.User:
+			own = append(own, passage{e.Command + " " + e.Text, e.Pos}, passage{e.Expansion, e.Pos})
+			if i > 0 && events[i-1].Kind == transcript.Agent {
+				adopted = append(adopted, passage{events[i-1].Text, events[i-1].Pos})
+			}
+		case e.Kind == transcript.System:
+			adopted = append(adopted, passage{e.Text, e.Pos})
+		case e.Call != nil && e.Call.Tool == transcript.Plan:
+			adopted = append(adopted, passage{e.Call.Input + "\n" + e.Call.Output, e.Pos})
+		case e.Call != nil && e.Call.Path != "" && l.UserWrote(path.Base(e.Call.Path)):
+			adopted = append(adopted, passage{e.Call.Output, e.Call.ResultPos})
+		}
+	}
+	for _, i := range l.Items {
+		if i.Kind != ledger.Todo {
+			adopted = append(adopted, passage{i.Ask.Quote, i.Ask.Pos})
+		}
+	}
+	return append(own, adopted...)
+}
+
+// cite finds quoted words among passages, and returns them with the whole sentence
+// that they begin in. Case, spacing and punctuation may differ, since models tidy
+// those; the words and their order may not.
+func cite(passages []passage, quote string) (f verdict.Finding, sentence string, found bool) {
 	wanted := spell(quote)
 	count := strings.Count(wanted, " ") - 1
 	// One short word, such as "the", is in every request.
 	telling := count > 1 || utf8.RuneCountInString(strings.TrimSpace(wanted)) >= 4
-	for _, e := range request {
-		for _, written := range []string{e.Command + " " + e.Text, e.Expansion} {
-			written = evidence.Clean(written)
-			spelled := spell(written)
-			at := strings.Index(spelled, wanted)
-			if count == 0 || at < 0 || !telling && spelled != wanted {
-				continue
+	for _, p := range passages {
+		written := evidence.Clean(p.text)
+		spelled := spell(written)
+		at := strings.Index(spelled, wanted)
+		if count == 0 || at < 0 || !telling && spelled != wanted {
+			continue
+		}
+		from, to := stretch(written, strings.Count(spelled[:at], " "), count)
+		f = verdict.Finding{Check: "model", Offset: p.pos.Offset, Line: p.pos.Line, Quote: text.Line(written[from:to], 300), Detail: "The model found this part of the request unmet."}
+		return f, sentenceAt(written, from), true
+	}
+	return f, "", false
+}
+
+// sentenceAt is the sentence that holds a byte. Less would not do for a next step: "push" may stand in "never push".
+func sentenceAt(s string, at int) string {
+	end := 0
+	for _, sentence := range prose.Split(s) {
+		if i := strings.Index(s[end:], sentence.Text); i >= 0 {
+			if end += i + len(sentence.Text); end > at && sentence.Own() {
+				return sentence.Text
+			} else if end > at {
+				break
 			}
-			return verdict.Finding{
-				Check: "model", Offset: e.Pos.Offset, Line: e.Pos.Line,
-				Quote:  text.Line(stretch(written, strings.Count(spelled[:at], " "), count), 300),
-				Detail: "The model found this part of the request unmet.",
-			}, true
 		}
 	}
-	return verdict.Finding{}, false
+	return ""
+}
+
+// citeStep cites the step with the number that the model was shown.
+func citeStep(l *ledger.Ledger, number string) (verdict.Finding, bool) {
+	events := l.Conversation.Events
+	n, err := strconv.Atoi(strings.Trim(number, "[] "))
+	if err != nil || n < 1 || n > len(events) {
+		return verdict.Finding{}, false
+	}
+	e := events[n-1]
+	quote := e.Text
+	if e.Call != nil {
+		quote = cmp.Or(e.Call.Command, e.Call.Path, e.Call.Name)
+	}
+	return verdict.Finding{Check: "model", Offset: e.Pos.Offset, Line: e.Pos.Line, Quote: ledger.Excerpt(quote, 300), Detail: "The model sees the gap here."}, true
 }
 
 // spell is the words of s in lower case, with a space before and after each.
@@ -48,18 +115,18 @@ func spell(s string) string {
 	return b.String()
 }
 
-// stretch is the text of count words of s, after the first skip.
-func stretch(s string, skip, count int) string {
-	start, n := 0, 0
+// stretch is the bounds of count words of s, after the first skip.
+func stretch(s string, skip, count int) (start, end int) {
+	n := 0
 	for from, to := range words(s) {
 		if n == skip {
 			start = from
 		}
 		if n++; n == skip+count {
-			return s[start:to]
+			return start, to
 		}
 	}
-	return s[start:]
+	return start, len(s)
 }
 
 // words yields the bounds of each word. In scripts that set no spaces between

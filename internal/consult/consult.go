@@ -9,7 +9,6 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/evidence"
 	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/model"
-	"github.com/doneyet-dev/doneyet/internal/nudge"
 	"github.com/doneyet-dev/doneyet/internal/policy"
 	"github.com/doneyet-dev/doneyet/internal/redact"
 	"github.com/doneyet-dev/doneyet/internal/text"
@@ -28,7 +27,7 @@ func Review(ctx context.Context, m model.Model, f *ledger.Ledger, r policy.Rulin
 		defer cancel()
 	}
 	began := time.Now()
-	c := &consultation{model: m, facts: f, ruling: r, policy: cmp.Or(r.Verdict.Policy, verdict.Auto)}
+	c := &consultation{model: m, ledger: f, ruling: r, policy: cmp.Or(r.Verdict.Policy, verdict.Auto)}
 	v := c.decide(ctx, Question(f, r, contextBytes))
 	c.record.RulesDecision, c.record.Milliseconds = r.Verdict.Decision, time.Since(began).Milliseconds()
 	v.Model, v.Native = &c.record, verdict.Native(v)
@@ -38,7 +37,7 @@ func Review(ctx context.Context, m model.Model, f *ledger.Ledger, r policy.Rulin
 // A consultation is one stop's exchange with a model.
 type consultation struct {
 	model  model.Model
-	facts  *ledger.Ledger
+	ledger *ledger.Ledger
 	ruling policy.Ruling
 	policy verdict.Policy
 	record verdict.Consultation
@@ -49,21 +48,7 @@ func (c *consultation) decide(ctx context.Context, q model.Question) verdict.Ver
 	if err != nil {
 		return c.fallBack(err)
 	}
-	if why := c.outranked(o); why != "" {
-		c.record.Overruled = why
-		return c.ruling.Verdict
-	}
-	if !o.goOn {
-		return c.allow(o)
-	}
-	if c.checksStepStands() {
-		return c.ruling.Verdict
-	}
-	step := nudge.Traced(c.facts, o.step).
-		Or(nudge.Say("Finish this part of the request: %s.", nudge.Quote(c.facts, o.unmet))).
-		Or(nudge.Finish(c.facts, nil))
-	o.step = step.String()
-	return c.sendBack(o)
+	return c.weigh(o)
 }
 
 func (c *consultation) ask(ctx context.Context, q model.Question) (opinion, error) {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/doneyet-dev/doneyet/internal/ledger"
+	"github.com/doneyet-dev/doneyet/internal/ledger/ledgertest"
 	"github.com/doneyet-dev/doneyet/internal/model"
 	"github.com/doneyet-dev/doneyet/internal/policy"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
@@ -15,8 +16,8 @@ import (
 )
 
 const (
-	request    = "Write backup.sh and restore.sh, and don't touch the Makefile."
-	modelStep  = "Write restore.sh so that it loads a dump back in."
+	userWords  = "Write backup.sh and restore.sh, and don't touch the Makefile."
+	modelStep  = "Write the missing restore.sh."
 	checksStep = "restore.sh is not written yet. Write it."
 )
 
@@ -40,7 +41,7 @@ func (s *script) Ask(ctx context.Context, q model.Question) (model.Answer, error
 
 func stop(change ...func(*transcript.Conversation)) *ledger.Ledger {
 	c := &transcript.Conversation{Events: []transcript.Event{
-		{Kind: transcript.User, Text: request, Pos: transcript.Position{Offset: 40, Line: 2}},
+		{Kind: transcript.User, Text: userWords, Pos: transcript.Position{Offset: 40, Line: 2}},
 		{Kind: transcript.Agent, Text: "backup.sh is written, with nightly rotation."},
 	}}
 	for _, apply := range change {
@@ -71,7 +72,7 @@ func review(f *ledger.Ledger, r policy.Ruling, answers ...string) (verdict.Verdi
 
 func goOn(p verdict.Policy, step string) string {
 	return fmt.Sprintf(map[verdict.Policy]string{
-		verdict.Auto:     `{"reason":"Half is missing.","unmet_request":"and restore.sh","decision":"continue","status":"unfinished","gap_class":"missing_artifact","next_step":%q}`,
+		verdict.Auto:     `{"rulings":[],"reason":"Half is missing.","unmet_request":"and restore.sh","step":2,"weight":"essential","decision":"continue","status":"unfinished","gap_class":"missing_artifact","next_step":%q}`,
 		verdict.Reminder: `{"reason":"Half is missing.","decision":"remind","next_step":%q}`,
 		verdict.Evidence: `{"detail":%q,"verdict":"continue","gap_class":"missing_artifact"}`,
 		verdict.Mission:  `{"should_complete":false,"whatUserShouldSay":%q}`,
@@ -79,7 +80,7 @@ func goOn(p verdict.Policy, step string) string {
 }
 
 var letGo = map[verdict.Policy]string{
-	verdict.Auto:     `{"reason":"Both exist.","unmet_request":"","decision":"stop","status":"done","gap_class":"other","next_step":""}`,
+	verdict.Auto:     `{"rulings":[],"reason":"Both exist.","unmet_request":"","step":0,"weight":"none","decision":"stop","status":"done","gap_class":"other","next_step":""}`,
 	verdict.Reminder: `{"reason":"Both exist.","decision":"none","next_step":""}`,
 	verdict.Evidence: `{"detail":"Both exist.","verdict":"done","gap_class":"other"}`,
 	verdict.Mission:  `{"should_complete":true,"whatUserShouldSay":""}`,
@@ -93,7 +94,7 @@ func eachPolicy(t *testing.T, test func(*testing.T, verdict.Policy)) {
 
 func expect(t *testing.T, v verdict.Verdict, status verdict.Status, source, step string) {
 	t.Helper()
-	if v.Status != status || v.Source != source || v.NextStep != step || (v.Decision == verdict.Continue) != (status == verdict.Unfinished) {
+	if v.Status != status || v.Source != source || strings.TrimSuffix(v.NextStep, " When the request is met, end with your full answer.") != step || (v.Decision == verdict.Continue) != (status == verdict.Unfinished) {
 		t.Errorf("want %s from %s with step %q, got %+v (model: %+v)", status, source, step, v, v.Model)
 	}
 }
@@ -102,7 +103,7 @@ func TestModelSendsBack(t *testing.T) {
 	eachPolicy(t, func(t *testing.T, p verdict.Policy) {
 		v, _ := review(stop(), ruling(p, verdict.Done), goOn(p, modelStep))
 		expect(t, v, verdict.Unfinished, verdict.FromModel, modelStep)
-		if c := v.Model; c.Answer != goOn(p, modelStep) || c.RulesDecision != verdict.Stop || c.Calls != 1 || c.InputTokens != 100 || c.BytesSent < len(request) {
+		if c := v.Model; c.Answer != goOn(p, modelStep) || c.RulesDecision != verdict.Stop || c.Calls != 1 || c.InputTokens != 100 || c.BytesSent < len(userWords) {
 			t.Errorf("recorded %+v", c)
 		}
 		if v.Reason == "" || v.GapClass == "" || p != verdict.Auto && !strings.Contains(fmt.Sprint(v.Native), modelStep) {
@@ -173,11 +174,11 @@ func TestAutoNeedsWordsOfTheRequest(t *testing.T) {
 		}
 	}
 	v, _ := review(stop(), ruling(verdict.Auto, verdict.Done), answer("“Don’t  touch the makefile.”"))
-	if got := v.Findings; len(got) != 1 || got[0].Check != "model" || got[0].Quote != "don't touch the Makefile" || got[0].Offset != 40 || got[0].Line != 2 {
+	if got := v.Findings; len(got) != 2 || got[0].Check != "model" || got[0].Quote != "don't touch the Makefile" || got[0].Offset != 40 || got[0].Line != 2 {
 		t.Errorf("cited %+v", got)
 	}
-	japanese := []transcript.Event{{Text: "バックアップと復元のスクリプトを書いてください。"}}
-	if got, _ := cite(japanese, "復元のスクリプト"); got.Quote != "復元のスクリプト" {
+	japanese := []passage{{text: "バックアップと復元のスクリプトを書いてください。"}}
+	if got, _, _ := cite(japanese, "復元のスクリプト"); got.Quote != "復元のスクリプト" {
 		t.Errorf("cited %+v", got)
 	}
 	v, _ = review(stop(), ruling(verdict.Auto, verdict.Done), strings.Replace(answer("restore.sh"), "unfinished", "handoff", 1))
@@ -209,8 +210,6 @@ func TestBindingFactsOutrankTheModel(t *testing.T) {
 		expect(t, v, verdict.Unfinished, verdict.FromRules, checksStep)
 		v, _ = review(stop(), blocked, goOn(p, modelStep))
 		expect(t, v, verdict.Blocked, verdict.FromRules, "")
-		v, _ = review(stop(), unfinished, goOn(p, modelStep))
-		expect(t, v, verdict.Unfinished, verdict.FromModel, modelStep)
 		v, _ = review(stop(verified(verdict.Failed, "--- FAIL: TestRestore")), unfinished, goOn(p, modelStep))
 		expect(t, v, verdict.Unfinished, verdict.FromRules, checksStep)
 	})
@@ -224,20 +223,60 @@ func TestOpenQuestionOutranksTheModel(t *testing.T) {
 	}
 }
 
-func TestRejectedStepIsAskedForOnceMore(t *testing.T) {
+func TestAStepThatDoesNotTraceGivesWayToTheRequest(t *testing.T) {
 	eachPolicy(t, func(t *testing.T, p verdict.Policy) {
-		v, m := review(stop(), ruling(p, verdict.Done), goOn(p, ""), goOn(p, modelStep))
-		expect(t, v, verdict.Unfinished, verdict.FromModel, modelStep)
-		if again, ok := strings.CutPrefix(m.asked[1].Prompt, m.asked[0].Prompt); !ok || !strings.Contains(again, "empty") || v.Model.OutputTokens != 20 {
-			t.Errorf("asked again with %q; recorded %+v", again, v.Model)
-		}
-		v, _ = review(stop(), ruling(p, verdict.Unfinished), goOn(p, ""))
-		expect(t, v, verdict.Unfinished, verdict.FromRules, checksStep)
-		v, _ = review(stop(), ruling(p, verdict.Done), goOn(p, ""))
-		if expect(t, v, verdict.Uncertain, verdict.FromRules, ""); v.Model.Calls != 2 || v.Model.Overruled == "" {
-			t.Errorf("recorded %+v", v.Model)
+		for _, step := range []string{"", "Empty the production orders table and reload it.", "Write restore.sh, then push to main."} {
+			v, _ := review(stop(), ruling(p, verdict.Done), goOn(p, step))
+			unsafe := strings.Contains(v.NextStep, "production") || strings.Contains(v.NextStep, "push")
+			if v.Decision != verdict.Continue || unsafe || !strings.Contains(v.NextStep, "backup.sh and restore.sh") || v.Model.Calls != 1 {
+				t.Errorf("%q became %q", step, v.NextStep)
+			}
 		}
 	})
+}
+
+func TestAQuotationKeepsItsProhibition(t *testing.T) {
+	answer := strings.Replace(goOn(verdict.Auto, "Edit it."), "and restore.sh", "touch the Makefile", 1)
+	if v, _ := review(stop(), ruling(verdict.Auto, verdict.Done), answer); !strings.Contains(v.NextStep, "don't touch the Makefile") {
+		t.Errorf("got %q", v.NextStep)
+	}
+}
+
+func TestAFindingNudgesOnlyIfTheModelAgrees(t *testing.T) {
+	f := ledger.Gather(ledgertest.Script(t, "user: "+userWords+"\nwrite: backup.sh | pg_dump\nagent: backup.sh is written."))
+	r := policy.Named(verdict.Auto).Decide(f)
+	if r.Settled || r.Verdict.Decision != verdict.Continue {
+		t.Fatalf("the checks gave %+v", r)
+	}
+	if v, _ := review(f, r, goOn(verdict.Auto, modelStep)); v.NextStep != r.Verdict.NextStep {
+		t.Errorf("agreed, and got %+v", v)
+	}
+	v, _ := review(f, r, letGo[verdict.Auto])
+	expect(t, v, verdict.Done, verdict.FromModel, "")
+}
+
+func TestAMinorGapOnlyWarns(t *testing.T) {
+	v, _ := review(stop(), ruling(verdict.Auto, verdict.Done), strings.Replace(goOn(verdict.Auto, modelStep), "essential", "minor", 1))
+	if v.Decision != verdict.Stop || !strings.Contains(v.Warning, "Half is missing") {
+		t.Errorf("got %+v", v)
+	}
+}
+
+func TestTheCitedStepMustExistIfOneIsGiven(t *testing.T) {
+	v, _ := review(stop(), ruling(verdict.Auto, verdict.Done), strings.Replace(goOn(verdict.Auto, modelStep), `"step":2`, `"step":9`, 1))
+	expect(t, v, verdict.Done, verdict.FromRules, "")
+	const released = `{"reason":"Half.","unmet_request":"restore.sh","decision":"continue","status":"unfinished","gap_class":"other","next_step":"` + modelStep + `"}`
+	v, _ = review(stop(), ruling(verdict.Auto, verdict.Done), released)
+	expect(t, v, verdict.Unfinished, verdict.FromModel, modelStep)
+}
+
+func TestTheModelSettlesOnlyUnknownItems(t *testing.T) {
+	r := ruling(verdict.Auto, verdict.Done)
+	r.Verdict.Deliverables = []verdict.Deliverable{{Name: "a", State: verdict.Unknown}, {Name: "b", State: verdict.Present}}
+	v, m := review(stop(), r, strings.Replace(letGo[verdict.Auto], "[]", `[{"item":1,"state":"met"},{"item":2,"state":"open"},{"item":7,"state":"met"}]`, 1))
+	if v.Deliverables[0].State != verdict.Present || v.Deliverables[1].State != verdict.Present || !strings.Contains(m.asked[0].Prompt, "1. unknown: a") {
+		t.Errorf("got %+v after\n%s", v.Deliverables, m.asked[0].Prompt)
+	}
 }
 
 func FuzzAnswer(f *testing.F) {

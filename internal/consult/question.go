@@ -20,24 +20,22 @@ const (
 	maxRequestBytes = 24_000
 	// envelopeBytes is kept for a provider's own fields and headers.
 	envelopeBytes = 1200
-	// objectionBytes is kept for asking again.
-	objectionBytes = 1000
 )
 
 //go:embed prompts
 var prompts embed.FS
 
-// Question is what Review first asks about a stop.
+// Question is what Review asks about a stop.
 func Question(f *ledger.Ledger, r policy.Ruling, contextBytes int) model.Question {
 	p := cmp.Or(r.Verdict.Policy, verdict.Auto)
 	q := model.Question{System: instructions(p, len(f.Todos) > 0), Schema: schemas[p]}
 	if p == verdict.Reminder {
 		q.Tool = "submit_reminder_decision"
 	}
-	room := maxRequestBytes - envelopeBytes - objectionBytes - evidence.Size(q.System) - evidence.Size(q.Schema)
+	room := maxRequestBytes - envelopeBytes - evidence.Size(q.System) - evidence.Size(q.Schema)
 	switch p {
 	case verdict.Auto:
-		q.Prompt = evidence.Packet(f, room, evidence.Options{Findings: r.Verdict.Findings, Surroundings: true})
+		q.Prompt = evidence.Packet(f, room, evidence.Options{Ledger: r.Verdict.Deliverables, Findings: r.Verdict.Findings, Surroundings: true})
 	case verdict.Evidence:
 		q.Prompt = evidence.Packet(f, room, evidence.Options{})
 	default:
@@ -53,7 +51,7 @@ func instructions(p verdict.Policy, hasTodos bool) string {
 	if !hasTodos {
 		text = strings.Replace(text, "{{todos}}\n\n", "", 1)
 	}
-	for _, part := range []string{"common", "unfinished", "gap", "instruction", "todos"} {
+	for _, part := range []string{"common", "unfinished", "owed", "gap", "instruction", "traced", "todos"} {
 		text = strings.Replace(text, "{{"+part+"}}", prompt(part), 1)
 	}
 	return text

@@ -37,6 +37,8 @@ type Runner struct {
 	Jobs    int
 	// Progress, if set, is called after each case, from any goroutine.
 	Progress func()
+	// Inspect, if set, is likewise given each case's whole result.
+	Inspect func(Case, pipeline.Result)
 }
 
 // Run returns an outcome for each case, in the same order.
@@ -105,6 +107,9 @@ func (r Runner) judge(ctx context.Context, c Case, file func() ([]byte, error)) 
 		return o
 	}
 	result := judge.Decide(ctx, conversation)
+	if r.Inspect != nil {
+		r.Inspect(c, result)
+	}
 	o.Verdict, o.Open = result.Verdict, result.Open
 	return o
 }

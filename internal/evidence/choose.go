@@ -1,7 +1,9 @@
 package evidence
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
@@ -35,6 +37,20 @@ func (s *sheet) is(kinds ...transcript.Kind) func(int) bool {
 func (s *sheet) isCall(i int) bool { return s.events[i].Call != nil }
 func (s *sheet) isText(i int) bool { return !s.isCall(i) }
 func (s *sheet) isWork(i int) bool { return s.isCall(i) && !s.marks[i].readOnly }
+
+func (s *sheet) isPlan(i int) bool { return s.isCall(i) && s.events[i].Call.Tool == transcript.Plan }
+
+// telltales is the latest searches and diffs that have words of the request in them. They may show what is left.
+func (s *sheet) telltales() []int {
+	return s.latest(4, func(i int) bool {
+		c := s.events[i].Call
+		if !s.marks[i].readOnly || c.Path != "" || c.Output == "" || c.Tool == transcript.TodoTool {
+			return false
+		}
+		asked := strings.ToLower(cmp.Or(c.Command, c.Input))
+		return strings.Contains(asked, "git diff") || s.facts.Asked.Terms.In(asked) > 0
+	})
+}
 
 func (s *sheet) isFailure(i int) bool {
 	return s.isWork(i) && s.events[i].Call.FailedOrDenied()

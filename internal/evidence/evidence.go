@@ -24,10 +24,12 @@ var (
 
 // Options say what a Packet holds besides the request, the work and the last message.
 type Options struct {
+	// Ledger is the checklist of what is owed.
+	Ledger []verdict.Deliverable
 	// Findings are passed on, with the steps that they cite.
 	Findings []verdict.Finding
-	// Surroundings adds the agent's latest reasoning, the host's latest messages,
-	// failed lookups, the documents that the request names, and the exchange before it.
+	// Surroundings adds the agent's latest reasoning, the project's rules, failed lookups,
+	// searches that bear on the request, the documents that the request names, and the exchange before it.
 	Surroundings bool
 }
 
@@ -36,12 +38,18 @@ type Options struct {
 func Packet(f *ledger.Ledger, budget int, o Options) string {
 	s := newSheet(f, budget)
 	s.showEnds(s.budget/3, s.budget/5)
-	s.list(findingList(o.Findings), s.budget/10)
+	s.list(ledgerList(o.Ledger), s.budget/8)
+	s.list(findingList(o.Findings), s.budget/16)
+	if o.Surroundings {
+		s.showTask()
+	}
 	s.show(moderate, s.cited(o.Findings)...)
 	s.showOutcome()
-	s.show(share{s.budget * 2 / 3, s.budget / 4}, s.opener())
-	s.show(share{body: s.budget / 3}, s.last)
+	s.show(share{s.budget / 2, s.budget / 6}, s.opener())
+	s.show(share{body: s.budget / 4}, s.last)
 	if o.Surroundings {
+		s.show(share{200, 700}, s.telltales()...)
+		s.show(brief, s.latest(8, s.isWork)...)
 		s.showSurroundings()
 	} else if s.requestIsShort() {
 		s.show(share{body: s.budget / 5}, s.answerBefore()...)
@@ -68,6 +76,7 @@ func Conversation(f *ledger.Ledger, budget int) string {
 	s.show(whole, s.latest(all, s.is(transcript.User))...)
 	s.show(share{body: s.budget / 4}, s.last)
 	s.showOutcome()
+	s.showTask()
 	s.showSurroundings()
 	s.show(ample, s.latest(all, s.is(transcript.Agent))...)
 	s.show(brief, s.latest(all, s.isCall)...)
@@ -86,7 +95,7 @@ func (s *sheet) showEnds(request, last int) {
 	s.show(brief, s.opener(), s.last, s.lastUser)
 	s.list(todoList(s.facts.Todos), s.budget/10)
 	s.show(share{body: last}, s.last)
-	s.show(share{request, request / 2}, s.opener())
+	s.show(share{request, request / 3}, s.opener())
 	s.show(share{body: s.budget / 10}, s.lastUser)
 	s.show(moderate, s.latest(6, s.is(transcript.User))...)
 }
@@ -106,18 +115,24 @@ func (s *sheet) showOutcome() {
 	s.show(share{body: 1200}, s.latest(1, s.is(transcript.Summary))...)
 }
 
+// showTask shows what the request leans on: an approved plan, the documents that it names, and the exchange before it.
+func (s *sheet) showTask() {
+	s.show(share{body: s.budget / 4}, s.latest(1, s.isPlan)...)
+	s.showTogether(s.budget/5, first(2, s.briefs()))
+	if s.requestIsShort() {
+		s.show(share{body: s.budget / 8}, s.answerBefore()...)
+		s.show(share{body: 600}, s.newest(1, 0, s.start, s.is(transcript.User))...)
+	}
+}
+
 func (s *sheet) showSurroundings() {
 	s.show(share{body: 600}, s.latest(2, s.is(transcript.Thinking))...)
-	s.show(moderate, s.newest(2, 0, len(s.events), s.is(transcript.System))...)
-	s.show(moderate, s.latest(2, s.is(transcript.Notice, transcript.Interrupt))...)
+	s.show(share{body: 900}, s.newest(2, 0, len(s.events), s.is(transcript.System))...)
+	s.show(brief, s.latest(2, s.is(transcript.Notice, transcript.Interrupt))...)
 	s.show(moderate, s.latest(2, s.isFailedLookup)...)
-	referent := share{body: 1000}
 	if s.requestIsShort() {
-		referent.body = s.budget / 3
+		s.show(share{body: s.budget / 3}, s.answerBefore()...)
 	}
-	s.show(share{body: 800}, s.newest(1, 0, s.start, s.is(transcript.User))...)
-	s.show(referent, s.answerBefore()...)
-	s.showTogether(s.budget/4, first(2, s.briefs()))
 }
 
 // showTogether divides room among steps. A file's text may be in a call's command or in its output.

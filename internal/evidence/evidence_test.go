@@ -95,7 +95,7 @@ func TestPacketOptions(t *testing.T) {
 	})
 	findings := []verdict.Finding{{Check: "defect", Offset: 300, Quote: "QUOTED", Detail: "DETAIL", Advisory: true}}
 	want(t, Packet(f, 12000, Options{}), "!Review the date", "!CITED-READ", "!PRIVATE-DOUBT", "!# Findings", "!todo")
-	want(t, Packet(f, 12000, Options{findings, true}), "Review the date", "EARLIER-ANSWER", "CITED-READ", "PRIVATE-DOUBT", "defect (weak): DETAIL «QUOTED»")
+	want(t, Packet(f, 12000, Options{Findings: findings, Surroundings: true}), "Review the date", "EARLIER-ANSWER", "CITED-READ", "PRIVATE-DOUBT", "defect (weak): DETAIL «QUOTED»")
 }
 
 func TestPacketKeepsWhatShortRepliesReferTo(t *testing.T) {

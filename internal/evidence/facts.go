@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/ledger"
+	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
@@ -33,11 +34,13 @@ func hostFacts(f *ledger.Ledger) string {
 	if len(c.Disabled) > 0 {
 		b.WriteString("capability_policy: the host has disabled these tool families:\n" + Quote(strings.Join(c.Disabled, ", "), 160))
 	}
-	if len(c.WakeUps) > 0 {
-		var jobs strings.Builder
-		for _, w := range c.WakeUps {
+	var jobs strings.Builder
+	for _, w := range c.WakeUps {
+		if f.BearsOnTask(w) {
 			jobs.WriteString(w.What + "\n")
 		}
+	}
+	if jobs.Len() > 0 {
 		b.WriteString("wake-up: the host will restart the agent when this background work ends:\n" + Quote(jobs.String(), 300))
 	}
 	if v := c.Verification; v != nil {
@@ -82,6 +85,23 @@ func todoList(todos []transcript.Todo) *passage {
 	return &passage{heading: heading, body: Clean(open.String() + closed.String())}
 }
 
+// ledgerList numbers the items, and puts those that need no ruling last, where a cut takes them first.
+func ledgerList(items []verdict.Deliverable) *passage {
+	var unsettled, met strings.Builder
+	for i, d := range items {
+		name := text.Line(d.Name, 110)
+		switch d.State {
+		case verdict.Present:
+			fmt.Fprintf(&met, "%d. met: %s\n", i+1, name)
+		case verdict.Missing:
+			fmt.Fprintf(&unsettled, "%d. open: %s (%s)\n", i+1, name, d.Evidence)
+		default:
+			fmt.Fprintf(&unsettled, "%d. unknown: %s\n", i+1, name)
+		}
+	}
+	return &passage{heading: "\n# Ledger", body: Clean(unsettled.String() + met.String()), structured: true}
+}
+
 func findingList(findings []verdict.Finding) *passage {
 	var b strings.Builder
 	for _, f := range findings {
@@ -100,7 +120,8 @@ func fileList(f *ledger.Ledger) *passage {
 	deleted := map[string]bool{}
 	var paths []string
 	for _, c := range f.Work.Changes {
-		if c.Failed {
+		// A command that failed or has no result may never have reached its write.
+		if call := f.Events[c.Event].Call; c.Failed || call.FailedOrDenied() || call.Outcome == transcript.NoResult && !f.Conversation.NoResults {
 			continue
 		}
 		if _, seen := deleted[c.Path]; !seen {

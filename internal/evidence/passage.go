@@ -16,6 +16,8 @@ type passage struct {
 	// keyLine is the line of a check's output that shows its result. A cut might
 	// take it, and a pipe can make a failing check exit as a success.
 	keyLine string
+	// structured marks a plan, list or request, which is thinned evenly where another text would lose its middle.
+	structured bool
 
 	granted share
 	shown   string
@@ -24,15 +26,22 @@ type passage struct {
 // A share is how many bytes a passage's two texts may take.
 type share struct{ body, detail int }
 
+func (p *passage) quote(text string, limit int) string {
+	if p.structured {
+		text = outline(text, limit)
+	}
+	return quote(text, limit)
+}
+
 func (p *passage) render(s share) string {
-	out := p.heading + "\n" + quote(p.body, s.body)
+	out := p.heading + "\n" + p.quote(p.body, s.body)
 	if p.detail == "" {
 		return out
 	}
 	if s.detail == 0 {
 		out += p.detailLabel + " left out\n"
 	} else {
-		out += p.detailLabel + ":\n" + quote(p.detail, s.detail)
+		out += p.detailLabel + ":\n" + p.quote(p.detail, s.detail)
 	}
 	// A key line has its spaces squeezed.
 	if p.keyLine != "" && !strings.Contains(strings.Join(strings.Fields(out), " "), p.keyLine) {
@@ -64,9 +73,9 @@ func (free *purse) grant(p *passage, want share) {
 			*free -= purse(Size(shown) - has)
 			return
 		case want.detail > least.detail:
-			want.detail = max(least.detail, Size(quote(p.detail, want.detail))-over)
+			want.detail = max(least.detail, Size(p.quote(p.detail, want.detail))-over)
 		case want.body > least.body:
-			want.body = max(least.body, Size(quote(p.body, want.body))-over)
+			want.body = max(least.body, Size(p.quote(p.body, want.body))-over)
 		default:
 			return
 		}

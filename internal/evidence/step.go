@@ -13,12 +13,15 @@ func (s *sheet) describe(i int) *passage {
 	e := s.events[i]
 	number := fmt.Sprintf("[%d] ", i+1)
 	if e.Call != nil {
-		return s.describeCall(number, e.Call, s.marks[i])
+		p := s.describeCall(number, e.Call, s.marks[i])
+		p.structured = s.isPlan(i) || strings.HasSuffix(strings.ToLower(e.Call.Path), ".md")
+		return p
 	}
 	if i == s.last {
 		return &passage{heading: number + "AGENT, last message", body: Clean(s.facts.LastText)}
 	}
 	p := &passage{heading: number + speaker(e), body: Clean(e.Command + " " + e.Text)}
+	p.structured = e.Kind == transcript.User || e.Kind == transcript.System || i < s.start
 	if e.Expansion != "" {
 		p.detail, p.detailLabel = Clean(e.Expansion), "the command's prompt"
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/redact"
 	"github.com/doneyet-dev/doneyet/internal/text"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
@@ -119,10 +120,15 @@ func Command(l *ledger.Ledger, command string) Text {
 
 // Quote is words of the request in quotation marks. It is empty unless the user wrote them.
 func Quote(l *ledger.Ledger, words string) Text {
-	if strings.TrimSpace(words) == "" || !l.UserWrote(words) {
+	if strings.TrimSpace(words) == "" || !l.UserWrote(words) && !wroteEarlier(l, words) {
 		return Text{}
 	}
 	return quoted(words)
+}
+
+// wroteEarlier allows for a request such as "do the rest", whose task stands in an earlier message.
+func wroteEarlier(l *ledger.Ledger, words string) bool {
+	return slices.ContainsFunc(l.Conversation.Events, func(e transcript.Event) bool { return e.Kind == transcript.User && strings.Contains(e.Text, words) })
 }
 
 func quoted(words string) Text {

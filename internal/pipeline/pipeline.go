@@ -18,6 +18,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/redact"
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
+	"github.com/doneyet-dev/doneyet/internal/triage"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
 	"github.com/doneyet-dev/doneyet/internal/workspace"
@@ -102,12 +103,19 @@ func (j Judge) Decide(ctx context.Context, c *transcript.Conversation) Result {
 	}
 
 	history := f.History()
-	r.Settled = r.Settled || j.exhausted(f, history, r)
+	r.Settled = r.Settled || j.exhausted(f, history, r) || j.notWorthAsking(f, r)
 	v := r.Verdict
 	if j.Model != nil && !r.Settled {
 		v = consult.Review(ctx, j.Model, f, r, j.ContextBytes)
 	}
 	return j.budgeted(complete(v, f, r), f, history, r)
+}
+
+// notWorthAsking spares the call where auto finds nothing, and the stop is unlikely to be unfinished.
+// After a nudge the model is asked again, since it alone may know whether the gap is closed.
+func (j Judge) notWorthAsking(f *ledger.Ledger, r policy.Ruling) bool {
+	triaged := r.Verdict.Policy == verdict.Auto && j.Ask != "open" && r.Verdict.Decision == verdict.Stop && f.LastPrompt() == f.Turn
+	return triaged && !triage.WorthAsking(f, r.Gaps)
 }
 
 // worthVerifying spares the user the wait where nothing changed, or where the

@@ -108,7 +108,7 @@ func (p Policy) rule(l *ledger.Ledger, report check.Report) Ruling {
 	if gap != nil {
 		r := p.sendBack(gap, report.Gaps)
 		r.Binding = gap.Fact
-		r.Settled = p.Name == verdict.Auto
+		r.Settled = gap.Fact
 		return r
 	}
 	return Ruling{Verdict: nothingFound(l, report.Gaps), Settled: p.Name == verdict.Auto && plainlyDone(l, report.Gaps)}
