@@ -2,12 +2,13 @@
 # Installs the tools named, unless they are there: system packages with apt, the
 # rest into .cache/. The other scripts here call it for what they need.
 #
-#   .ci/install.sh linters chromium postgres python js tmux HOST...
+#   .ci/install.sh linters actionlint chromium postgres python js tmux HOST...
 set -euo pipefail
 
 cache=$PWD/.cache
 golangci_release=2.12.2
 shellcheck_release=0.11.0
+actionlint_release=1.7.12
 node_release=22.22.3
 
 as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
@@ -41,6 +42,14 @@ install_linters() {
   have shellcheck || apt_install shellcheck
 }
 
+install_actionlint() {
+  if have micromamba; then
+    conda_install "$cache/actionlint" "actionlint=$actionlint_release"
+    return
+  fi
+  GOBIN=$cache/actionlint/bin go install "github.com/rhysd/actionlint/cmd/actionlint@v$actionlint_release"
+}
+
 install_python() {
   python3 -m venv "$cache/python"
   "$cache/python/bin/pip" install --quiet --disable-pip-version-check --no-compile "$@"
@@ -67,6 +76,7 @@ install_host() {
 for tool; do
   case $tool in
     linters) once "$cache/lint" "$golangci_release $shellcheck_release" install_linters ;;
+    actionlint) once "$cache/actionlint" "$actionlint_release" install_actionlint ;;
     python) once "$cache/python" "$(cat .ci/requirements.txt)" install_python -r .ci/requirements.txt ;;
     js) once "$cache/js" "$(cat .ci/js/package.json)" install_js ;;
     chromium) have chromium || apt_install chromium fonts-dejavu-core ;;

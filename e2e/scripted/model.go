@@ -22,6 +22,9 @@ type Reply struct {
 	Tool string
 	// Input is the call's arguments, or a string for a tool that takes free text.
 	Input any
+	// Status, if set, fails the request with Text as the body. HangsUp drops the connection instead.
+	Status  int
+	HangsUp bool
 }
 
 // A Request is one that the model received.
@@ -87,7 +90,16 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, `{"error":{"code":400,"message":"the script has run out"}}`, http.StatusBadRequest)
 		return
 	}
-	write(exchange{w: w, id: id, request: body}, reply)
+	switch {
+	case reply.HangsUp:
+		panic(http.ErrAbortHandler)
+	case reply.Status != 0:
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(reply.Status)
+		fmt.Fprint(w, reply.Text)
+	default:
+		write(exchange{w: w, id: id, request: body}, reply)
+	}
 }
 
 func (m *Model) answer(r Request) (reply Reply, id string, ok bool) {

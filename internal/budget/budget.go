@@ -25,7 +25,8 @@ const (
 	DefaultPerObjective = 8
 )
 
-func (l Limits) orDefaults() Limits {
+// OrDefaults fills in what is zero.
+func (l Limits) OrDefaults() Limits {
 	if l.PerGap <= 0 {
 		l.PerGap = DefaultPerGap
 	}
@@ -100,7 +101,7 @@ func (s *State) Seen(m Marks) bool { return m.Stop != "" && m.Stop == s.LastStop
 
 // Left is how many more nudges the present objective may get.
 func (s *State) Left(l Limits) int {
-	l = l.orDefaults()
+	l = l.OrDefaults()
 	return max(0, min(l.PerObjective-s.Nudges, l.inARow()-s.InARow))
 }
 
@@ -116,7 +117,7 @@ func (s *State) Spend(v verdict.Verdict, m Marks, l Limits) verdict.Verdict {
 		}
 		v = v.Allow(verdict.GaveUp, why+" Still open: "+v.Reason)
 	} else if v.Status == verdict.Done && s.ignored(v, m) {
-		v = v.Allow(verdict.GaveUp, NoProgress+" Nothing shows that what it asked for was done.")
+		v = v.Allow(verdict.GaveUp, noProgress+" Nothing shows that what it asked for was done.")
 	}
 	s.InARow, s.Open = 0, ""
 	return v
@@ -124,20 +125,45 @@ func (s *State) Spend(v verdict.Verdict, m Marks, l Limits) verdict.Verdict {
 
 const muteTries = 2
 
-// NoProgress begins the reason for giving up that no limit can lift.
-const NoProgress = "The last nudge brought no progress."
+const noProgress = "The last nudge brought no progress."
+
+// A Bound is a reason to send no more nudges.
+type Bound int
+
+// The bounds.
+const (
+	Stalled Bound = iota + 1
+	AllSpent
+	TooManyInARow
+	SameGap
+)
+
+// Reached returns the bound that forbids a nudge at this stop, or 0.
+func (s *State) Reached(m Marks, l Limits) Bound {
+	l = l.OrDefaults()
+	switch {
+	case s.Nudges > 0 && !s.advanced(m) && (!m.Mute || s.Gaps[m.Gap] >= muteTries):
+		return Stalled
+	case s.Nudges >= l.PerObjective:
+		return AllSpent
+	case s.InARow >= l.inARow():
+		return TooManyInARow
+	case s.Gaps[m.Gap] >= l.PerGap && !s.shrank(m):
+		return SameGap
+	}
+	return 0
+}
 
 // Exhausted says why no nudge may be sent at this stop, or returns "".
 func (s *State) Exhausted(m Marks, l Limits) string {
-	l = l.orDefaults()
-	switch {
-	case s.Nudges > 0 && !s.advanced(m) && (!m.Mute || s.Gaps[m.Gap] >= muteTries):
-		return NoProgress
-	case s.Nudges >= l.PerObjective:
+	switch s.Reached(m, l) {
+	case Stalled:
+		return noProgress
+	case AllSpent:
 		return fmt.Sprintf("This request has had its %d nudges.", s.Nudges)
-	case s.InARow >= l.inARow():
+	case TooManyInARow:
 		return fmt.Sprintf("The agent was sent back %d times in a row.", s.InARow)
-	case s.Gaps[m.Gap] >= l.PerGap && !s.shrank(m):
+	case SameGap:
 		return fmt.Sprintf("The same gap was raised %d times.", s.Gaps[m.Gap])
 	}
 	return ""

@@ -21,8 +21,10 @@ func isTerminal(stream any) bool {
 }
 
 // terminal describes standard output.
-func (a *app) terminal() report.Terminal {
-	f, ok := a.stdout.(*os.File)
+func (a *app) terminal() report.Terminal { return a.terminalOf(a.stdout) }
+
+func (a *app) terminalOf(stream io.Writer) report.Terminal {
+	f, ok := stream.(*os.File)
 	if !ok || !isTerminal(f) {
 		return report.Terminal{}
 	}

@@ -9,13 +9,18 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/doneyet-dev/doneyet/internal/budget"
+	"github.com/doneyet-dev/doneyet/internal/guard"
 	"github.com/doneyet-dev/doneyet/internal/host"
 	"github.com/doneyet-dev/doneyet/internal/nudge"
 	"github.com/doneyet-dev/doneyet/internal/pipeline"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
+	"github.com/doneyet-dev/doneyet/internal/snapshot"
 	"github.com/doneyet-dev/doneyet/internal/store"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
@@ -23,6 +28,10 @@ import (
 type Driver struct {
 	Agent host.Agent
 	Judge pipeline.Judge
+	// VerifyCommand is what the Judge's verifier runs, in VerifyDir.
+	VerifyCommand, VerifyDir string
+	// Checklist may be nil.
+	Checklist *Checklist
 	// ModelTimeout bounds the judging of one stop.
 	ModelTimeout time.Duration
 	// Rounds and Timeout bound the whole run. Zero means no bound but the budget.
@@ -37,100 +46,119 @@ type Driver struct {
 	// Signals are passed on to the agent, and end the run. A second one kills it.
 	Signals <-chan os.Signal
 
-	// Log keeps the decisions, under Project. It may be nil.
-	Log     store.Store
+	// Project is the folder whose changes count, but for the paths in Except.
 	Project string
+	Except  []string
+	// Log keeps the decisions. It may be nil.
+	Log store.Store
 	// Report is told of each round as it ends.
 	Report func(Round)
-}
-
-// A Round is one run of the agent, and the verdict on its stop.
-type Round struct {
-	Number int `json:"round"`
-	// DecisionID names the round's record in the log.
-	DecisionID   string          `json:"decision_id,omitempty"`
-	Verdict      verdict.Verdict `json:"verdict"`
-	Milliseconds int64           `json:"milliseconds"`
-}
-
-// A Summary says how a run ended. Its JSON names are a public contract.
-type Summary struct {
-	Status       verdict.Status `json:"status"`
-	Reason       string         `json:"reason"`
-	ExitCode     int            `json:"exit_code"`
-	Host         string         `json:"host"`
-	Session      string         `json:"session,omitempty"`
-	Transcript   string         `json:"transcript,omitempty"`
-	Rounds       []Round        `json:"rounds"`
-	Milliseconds int64          `json:"milliseconds"`
 }
 
 // run is a Driver at work.
 type run struct {
 	Driver
-	ending ending
-	spent  budget.State
+	started time.Time
+	ending  ending
+	// listed is what the checklist asks for.
+	listed *request.Request
+
+	// files is the snapshot, unless blind says why there is none. changes are
+	// those since it was taken, and scanned means that the agent has not run since.
+	files   *snapshot.Snapshot
+	blind   error
+	changes []snapshot.Change
+	scanned bool
+	guard   *guard.Guard
+
+	// These describe the last round that was judged.
+	judged         verdict.Verdict
+	tamperings     []tampering
+	verifierFailed bool
+	workSeen       int
+
+	spent budget.State
+	// progress counts the rounds that advanced, and improvements those that left
+	// the verifier with fewer failures than fewestFailures.
+	progress, improvements, fewestFailures int
+	// faults counts the provider's in a row, and resumptions all that were waited out.
+	faults, resumptions int
+	limit               *Limit
 }
 
 // Run drives the agent until it may stop. Failures are part of the summary.
 func (d Driver) Run(ctx context.Context) Summary {
-	started := time.Now()
-	r := &run{Driver: d}
+	r := &run{Driver: d, started: time.Now()}
 	var release func()
 	r.ending, release = watch(ctx, d.Timeout, d.Signals)
 	defer release()
+	r.takeSnapshot(r.ending.asked)
+	var listed []string
+	for _, t := range d.Checklist.all() {
+		listed = append(listed, t.Text)
+	}
+	r.listed = request.Read(strings.Join(listed, "\n"))
 
 	var rounds []Round
-	for message := ""; ; {
-		round := r.round(len(rounds)+1, message)
+	for step := ""; ; {
+		round := r.round(len(rounds)+1, step)
 		rounds = append(rounds, round)
 		if d.Report != nil {
 			d.Report(round)
 		}
-		v := round.Verdict
-		if v.Decision == verdict.Stop {
-			at := d.Agent.Place()
-			return Summary{
-				Status: v.Status, Reason: v.Reason, ExitCode: exitCode(v.Status), Rounds: rounds,
-				Host: at.Host, Session: at.Session, Transcript: at.Path, Milliseconds: time.Since(started).Milliseconds(),
+		switch wait := time.Duration(round.WaitMilliseconds) * time.Millisecond; {
+		case wait > 0:
+			step = cmp.Or(step, resumeStep)
+			select {
+			case <-time.After(wait):
+			case <-r.ending.asked.Done():
 			}
+		case round.Verdict.Decision == verdict.Continue:
+			step = round.Verdict.NextStep
+		default:
+			s := r.summary(context.WithoutCancel(ctx), rounds)
+			s.Milliseconds = time.Since(r.started).Milliseconds()
+			return s
 		}
-		message = nudge.Message(v.NextStep)
 	}
 }
 
-func exitCode(s verdict.Status) int {
-	switch s {
-	case verdict.Done:
-		return 0
-	case verdict.GaveUp:
-		return 1
-	case verdict.HostError:
-		return 2
-	case verdict.Handoff, verdict.Blocked, verdict.UserStop:
-		return 3
+func (r *run) round(number int, step string) Round {
+	started, round := time.Now(), Round{Number: number}
+	ctx, message := r.ending.asked, ""
+	if step != "" {
+		message = nudge.Message(step)
 	}
-	return 4
-}
-
-func (r *run) round(number int, message string) Round {
-	started := time.Now()
-	err := r.play(number, message)
+	var errorOutput tail
+	failure := context.Cause(ctx)
+	if r.scanned = false; failure == nil {
+		failure = r.play(number, message, &errorOutput)
+	}
 	stopped := time.Now()
-	var result pipeline.Result
-	if err == nil {
-		result, err = r.judge(r.ending.asked)
-	}
+	c, unread := r.Agent.Conversation(ctx, r.Judge.ReadOptions())
+
 	var record store.Record
-	if err = cmp.Or(context.Cause(r.ending.asked), err); err != nil {
-		record = r.cutShort(err)
-	} else {
-		record = r.settle(number, result)
+	switch faulted := unread == nil && (c.Ending == transcript.Errored || c.Ending == transcript.UsageLimit); {
+	case ctx.Err() != nil:
+	case faulted:
+		words := cmp.Or(c.EndingText, errorOutput.lastLines())
+		record.Verdict, round.WaitMilliseconds = r.fault(number, words, "The turn ended on an error: "+plain(words, 300))
+	case unread == nil && failure != nil:
+		record.Verdict, round.WaitMilliseconds = r.fault(number, errorOutput.lastLines(), failure.Error())
+	case unread != nil:
+		record.Verdict = r.unjudged().Allow(verdict.HostError, cmp.Or(failure, unread).Error())
+	default:
+		record = r.judge(ctx, number, c)
+	}
+	if ctx.Err() != nil {
+		record, round.WaitMilliseconds = store.Record{Verdict: r.cutShort(context.Cause(ctx))}, 0
 	}
 	record.Milliseconds = time.Since(stopped).Milliseconds()
-	round := Round{Number: number, Verdict: record.Verdict}
+
+	var err error
+	round.Verdict = record.Verdict
 	if round.DecisionID, err = r.keep(record); err != nil {
-		round.Verdict.Note = join(round.Verdict.Note, "The decision was not logged: "+err.Error())
+		round.Verdict.Note = strings.TrimSpace(round.Verdict.Note + " The decision was not logged: " + err.Error())
 	}
 	if record.Withheld != "" {
 		round.Verdict = round.Verdict.Allow(verdict.GaveUp, "In observe mode the agent is not sent back. Still open: "+record.Verdict.Reason)
@@ -139,66 +167,109 @@ func (r *run) round(number int, message string) Round {
 	return round
 }
 
-func (r *run) judge(ctx context.Context) (pipeline.Result, error) {
-	judge := r.Judge
-	c, err := r.Agent.Conversation(ctx, judge.ReadOptions())
-	if err != nil {
-		return pipeline.Result{}, err
+func (r *run) judge(ctx context.Context, number int, c *transcript.Conversation) store.Record {
+	changes := r.scan(ctx)
+	if r.scanned = true; r.blind == nil {
+		r.changes = r.files.Changes()
 	}
+	result := r.decide(ctx, c)
+	f, check := result.Ledger, c.Verification
+	e := r.effortOf(f, changes)
+	if r.Checklist != nil {
+		r.Checklist.update(number, e)
+	}
+	r.reviewTampering(f, changes, check)
+	marks := r.advance(result.Marks, e, check)
+	r.judged, marks.Gap = r.hold(result)
+	r.faults = 0
+
+	record := store.Record{Verdict: r.judged, Objective: marks.Objective, Progress: marks.Progress, LastMessage: f.LastText}
+	if r.judged.Decision == verdict.Continue && r.Observe {
+		record.Withheld = "observe"
+	} else if record.Verdict = r.spend(number, r.judged, marks); record.Verdict.Decision == verdict.Stop {
+		record.Verdict.Warning = cmp.Or(record.Verdict.Warning, result.Ruling.Warning)
+	}
+	return record
+}
+
+func (r *run) decide(ctx context.Context, c *transcript.Conversation) pipeline.Result {
+	judge := r.Judge
 	// The agent's process has gone, so no background work will wake it.
 	c.WakeUps, judge.Unattended = nil, true
+	// To the transcript, a resumption after a fault looks like one more nudge.
+	judge.Limits = r.limits()
+	judge.Limits.PerObjective += r.resumptions + 1
 	// Success needs a pass, so the verifier runs even if no edit was seen.
 	if judge.Verifier != nil {
 		c.Verification, judge.Verifier = new(judge.Verifier.Verify(ctx)), nil
+	}
+	if !r.Judge.IsQuick() {
+		// What the verifier or a rule writes is not the next round's work.
+		defer r.scan(ctx)
 	}
 	if judge.Model != nil {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, r.ModelTimeout)
 		defer cancel()
 	}
-	result := judge.Decide(ctx, c)
-	result.Verdict.Verification = cmp.Or(result.Verdict.Verification, c.Verification)
-	return result, nil
+	return judge.Decide(ctx, c)
 }
 
-// settle holds a verdict to the verifier and the limits.
-func (r *run) settle(number int, result pipeline.Result) store.Record {
-	v := result.Verdict
-	if v.Status == verdict.Done && r.Judge.Verifier != nil {
-		switch check := v.Verification; check.Observed {
-		case verdict.Failed:
-			v = v.Allow(verdict.GaveUp, fmt.Sprintf("The verifier `%s` fails.", check.Command))
-		case verdict.NotRun:
-			v = v.Allow(verdict.Uncertain, fmt.Sprintf("The verifier `%s` gave no result: %s", check.Command, check.Output))
-		}
+// advance restates the marks by what the round really did.
+func (r *run) advance(m budget.Marks, e effort, check *verdict.Verification) budget.Marks {
+	r.verifierFailed = r.Judge.Verifier != nil && check.Observed == verdict.Failed
+	improved := r.verifierFailed && check.Failures < r.fewestFailures
+	if improved {
+		r.improvements++
 	}
-	record := store.Record{Objective: result.Marks.Objective, Progress: result.Marks.Progress, LastMessage: result.Ledger.LastText}
+	if improved || r.verifierFailed && r.fewestFailures == 0 {
+		r.fewestFailures = check.Failures
+	}
+	// To the transcript, ticking a box is an edit like any other.
+	if e.worked || m.Progress > r.workSeen && !e.ticked {
+		r.progress++
+	}
+	open, closed := r.Checklist.count()
+	r.workSeen, m.Progress = m.Progress, r.progress+r.improvements+closed
+	if open > 0 {
+		m.Answer, m.Size = "", open
+	}
+	return m
+}
+
+// fault is the verdict on a round that failed, and how long to wait before the next, if at all.
+func (r *run) fault(number int, words, reason string) (v verdict.Verdict, milliseconds int64) {
+	r.faults++
+	wait, passes := waitAfter(words, r.faults, time.Now())
 	switch {
-	case v.Decision == verdict.Continue && r.Observe:
-		record.Withheld = "observe"
-	case v.Decision == verdict.Continue && number == r.Rounds:
-		v = v.Allow(verdict.GaveUp, fmt.Sprintf("Round %d was the last allowed. Still open: %s", number, v.Reason))
+	case !passes || r.Observe:
+		return r.unjudged().Allow(verdict.HostError, reason), 0
+	case number == r.Rounds:
+		r.limit = byRounds
+	case r.Timeout > 0 && time.Since(r.started)+wait >= r.Timeout, r.Timeout == 0 && (r.faults > maxRetries || wait > maxResetWait):
+		r.limit = byTime
 	default:
-		// A run has one request, whatever the agent's transcript makes of it.
-		result.Marks.Objective = ""
-		if spent := result.Spend(&r.spent); v.Status == result.Verdict.Status || spent.Decision == verdict.Continue {
-			v = spent
-		}
+		r.resumptions++
+		return r.unjudged().Allow(verdict.HostError, reason), wait.Milliseconds()
 	}
-	record.Verdict = v
-	return record
+	reason = fmt.Sprintf("%s. The next try would have come after %s.", strings.TrimSuffix(reason, "."), wait.Round(time.Second))
+	return r.unjudged().Allow(verdict.HostError, reason+r.limit.advice()), 0
 }
 
-// cutShort is the record of a round whose stop could not be judged.
-func (r *run) cutShort(err error) store.Record {
-	v := verdict.Verdict{Policy: cmp.Or(r.Judge.Policy, verdict.Auto), Source: verdict.FromRules, Findings: []verdict.Finding{}}
-	if stop, ok := errors.AsType[interruption](err); ok {
-		return store.Record{Verdict: v.Allow(verdict.UserStop, fmt.Sprintf("The run was ended by a signal (%s).", stop.signal))}
+func (r *run) unjudged() verdict.Verdict {
+	return verdict.Verdict{Policy: cmp.Or(r.Judge.Policy, verdict.Auto), Source: verdict.FromRules, Findings: []verdict.Finding{}}
+}
+
+// cutShort is the verdict on a round that was ended from outside.
+func (r *run) cutShort(cause error) verdict.Verdict {
+	r.limit = nil
+	if stop, ok := errors.AsType[interruption](cause); ok {
+		return r.unjudged().Allow(verdict.UserStop, fmt.Sprintf("The run was ended by a signal (%s).", stop.signal))
 	}
-	if errors.Is(err, errTimeUp) {
-		return store.Record{Verdict: v.Allow(verdict.GaveUp, fmt.Sprintf("The time limit of %s ran out.", r.Timeout))}
+	if errors.Is(cause, errTimeUp) {
+		return r.giveUp(r.unjudged(), byTime, fmt.Sprintf("The time limit of %s ran out.", r.Timeout))
 	}
-	return store.Record{Verdict: v.Allow(verdict.HostError, err.Error())}
+	return r.unjudged().Allow(verdict.HostError, cause.Error())
 }
 
 const logTimeout = 5 * time.Second
@@ -210,7 +281,7 @@ func (r *run) keep(record store.Record) (id string, err error) {
 		return "", nil
 	}
 	at := r.Agent.Place()
-	record.Project, record.Unattended, record.NudgesLeft = r.Project, true, r.spent.Left(r.Judge.Limits)
+	record.Project, record.Unattended, record.NudgesLeft = r.Project, true, r.spent.Left(r.limits())
 	if info, err := os.Stat(at.Path); err == nil {
 		record.Transcript, record.TranscriptSize = at.Path, info.Size()
 	}
@@ -218,11 +289,4 @@ func (r *run) keep(record store.Record) (id string, err error) {
 	defer cancel()
 	record, _, err = r.Log.Decide(ctx, store.Session{Host: at.Host, ID: at.Session}, "", func(*budget.State) store.Record { return record })
 	return record.ID, err
-}
-
-func join(first, second string) string {
-	if first == "" {
-		return second
-	}
-	return first + " " + second
 }

@@ -56,14 +56,14 @@ func watch(ctx context.Context, timeout time.Duration, signals <-chan os.Signal)
 
 // play runs the agent for one round. The message reaches it on standard input,
 // since on Windows the arguments of an npm program pass through a shell.
-func (r *run) play(number int, message string) error {
+func (r *run) play(number int, message string, errorOutput io.Writer) error {
 	cmd := r.Agent.Command(number, message)
 	cmd.Env = append(cmd.Env, model.NestedEnv+"=1")
 	cmd.Stdin = r.Stdin
 	if number > 1 {
 		cmd.Stdin = strings.NewReader(message)
 	}
-	cmd.Stdout, cmd.Stderr = alsoTo(r.Stdout, cmd.Stdout), alsoTo(r.Stderr, cmd.Stderr)
+	cmd.Stdout, cmd.Stderr = alsoTo(r.Stdout, cmd.Stdout), alsoTo(alsoTo(r.Stderr, errorOutput), cmd.Stderr)
 	p, err := proc.StartSole(r.ending.forced, cmd)
 	if err != nil {
 		return fmt.Errorf("start the agent: %w", err)

@@ -29,6 +29,8 @@ type Dialect struct {
 	// the name: Watch sends that output of cmd to w, and SessionIn reads it.
 	Watch     func(l Line, cmd *exec.Cmd, w io.Writer)
 	SessionIn func(output string) string
+	// Meter, if set, reads what the agent has used from its transcript.
+	Meter Meter
 	// Open, if set, drives a host that keeps no transcript files.
 	Open func(l Line, scratch string) Agent
 }

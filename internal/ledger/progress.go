@@ -141,7 +141,8 @@ func (a *answer) add(event int) (newTerms int) {
 	} else if inWords {
 		reading = read.ReadMessage(message)
 	}
-	plans := reading.Pending != nil && a.Asked.Change
+	// A list beside an announcement is a plan, unless a number of things was asked for.
+	plans := reading.Pending != nil && a.Asked.Change && a.Asked.Count == nil
 	before := len(a.said)
 	for _, s := range prose.Split(message) {
 		terms := request.TermsOf(s.Text)

@@ -32,6 +32,9 @@ func (r Result) Spend(s *budget.State) verdict.Verdict {
 	return v
 }
 
+// Unspent is the verdict before any budget, for a caller that amends it first.
+func (r Result) Unspent() verdict.Verdict { return r.bill.verdict }
+
 // exhausted reports whether the conversation shows that no nudge could be sent,
 // so that asking a model would be wasted.
 func (j Judge) exhausted(f *ledger.Ledger, h ledger.History, r policy.Ruling) bool {

@@ -141,6 +141,8 @@ type Verification struct {
 	Observed string `json:"observed"`
 	// Output is the end of what a failing command printed, or why it did not run.
 	Output string `json:"output,omitempty"`
+	// Failures is how much a failing command reported, to be compared from run to run. Zero means not measured.
+	Failures int `json:"-"`
 }
 
 // A Consultation records what a model said, beside what the checks said.

@@ -31,6 +31,7 @@ type memory struct {
 	Tree     string    `json:"tree"`
 	Observed string    `json:"observed"`
 	Output   string    `json:"output,omitempty"`
+	Failures int       `json:"failures,omitzero"`
 }
 
 func (c Command) cachePath() string {
@@ -45,7 +46,7 @@ func (c Command) recall(now treePrint) (verdict.Verification, bool) {
 	if err != nil || json.Unmarshal(data, &m) != nil || m.Version != cacheVersion || time.Now().After(m.Expires) {
 		return verdict.Verification{}, false
 	}
-	return verdict.Verification{OracleExpected: true, Command: c.Line, Observed: m.Observed, Output: m.Output}, now.String() == m.Tree
+	return verdict.Verification{OracleExpected: true, Command: c.Line, Observed: m.Observed, Output: m.Output, Failures: m.Failures}, now.String() == m.Tree
 }
 
 // remember keeps a result only if no source changed during the run: whether the
@@ -63,7 +64,7 @@ func (c Command) remember(ctx context.Context, v verdict.Verification, before tr
 	if v.Observed == verdict.Passed {
 		lifetime = passLifetime
 	}
-	m := memory{cacheVersion, time.Now().Add(lifetime), after.String(), v.Observed, v.Output}
+	m := memory{cacheVersion, time.Now().Add(lifetime), after.String(), v.Observed, v.Output, v.Failures}
 	if data, err := json.Marshal(m, jsontext.AllowInvalidUTF8(true)); err == nil {
 		_ = atomicfile.Write(c.cachePath(), data)
 	}

@@ -21,8 +21,9 @@ const (
 
 // An output keeps, of any amount of text, the first failing lines and the last lines.
 type output struct {
-	partial       []byte
-	count         int
+	partial []byte
+	// count is of all lines, and named of those that name a failure.
+	count, named  int
 	failing, last []numbered
 	following     int
 }
@@ -49,8 +50,12 @@ func (o *output) endLine() {
 		return
 	}
 	o.count++
+	failures := slices.DeleteFunc(runner.Scan(line), func(s runner.Signal) bool { return s.Verdict != runner.Fail })
+	if len(failures) > 0 && failures[0].Name != "" {
+		o.named++
+	}
 	if len(o.failing) < failingLines {
-		if reportsFailure(line) {
+		if len(failures) > 0 {
 			o.following = 1 + linesAfterFailure
 		}
 		if o.following > 0 {
@@ -59,10 +64,6 @@ func (o *output) endLine() {
 		}
 	}
 	o.last = append(o.last[max(0, len(o.last)+1-lastLines):], numbered{o.count, line})
-}
-
-func reportsFailure(line string) bool {
-	return slices.ContainsFunc(runner.Scan(line), func(s runner.Signal) bool { return s.Verdict == runner.Fail })
 }
 
 // excerpt returns the lines kept, in order, with secrets masked and gaps marked.

@@ -73,6 +73,7 @@ func (c Command) run(ctx context.Context) (verdict.Verification, error) {
 		v.Output = fmt.Sprintf("timed out after %s", c.Timeout)
 	case exited && ranToItsEnd(exit.ExitCode()):
 		v.Observed, v.Output = verdict.Failed, cmp.Or(out.excerpt(), err.Error())
+		v.Failures = cmp.Or(out.named, out.count)
 	default:
 		v.Output = strings.TrimSpace(fmt.Sprintf("could not run: %v\n%s", err, out.excerpt()))
 	}

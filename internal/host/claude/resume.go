@@ -17,6 +17,7 @@ func dialect() *host.Dialect {
 		Unsupported: `--no-session-persistence --input-format=stream-json -w --worktree --bg --background --cloud
 			--environment --desktop --remote-control --teleport`,
 		Naming: "--session-id",
+		Meter:  host.MeterOf(costState.usage),
 		Resume: host.ResumeWith("--resume"),
 	}
 }

@@ -17,6 +17,7 @@ func dialect() *host.Dialect {
 		Lists:       "-i --image",
 		Opening:     "-i --image --last --all",
 		Unsupported: "--ephemeral --worktree --cloud --remote --uncommitted --base --commit",
+		Meter:       host.MeterOf(tokenCount.usage),
 		Resume:      func(session string) []string { return []string{"resume", session, "-"} },
 		Watch:       watch,
 		SessionIn:   sessionIn,

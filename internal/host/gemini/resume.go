@@ -10,6 +10,7 @@ func dialect() *host.Dialect {
 		Choosers:    "--session-id -r --resume --session-file",
 		Unsupported: "-i --prompt-interactive -w --worktree --acp --experimental-acp",
 		Naming:      "--session-id",
+		Meter:       host.MeterOf(meteredMessage.usage),
 		Resume:      host.ResumeWith("--resume"),
 	}
 }
