@@ -10,7 +10,7 @@ func waiting() Check {
 	return Check{"waiting", "Waiting for background work", "The host will wake the agent when background work for this request ends, or other agents will report back.", func(p *Pass) {
 		waits := p.Says(read.Waits | read.Promises)
 		for _, w := range p.Conversation.WakeUps {
-			if waits != nil || p.BearsOnTask(w) {
+			if p.BearsOnTask(w) {
 				p.stop(Stop{Status: verdict.Waiting, Reason: "The host will wake the agent when its background work ends.", Fact: true},
 					ledger.Citation{Pos: w.Pos, Quote: w.What, Detail: "running in the background"})
 				return

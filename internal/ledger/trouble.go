@@ -101,16 +101,21 @@ func (l *Ledger) UntouchedDefect() (s *read.Sentence, event int) {
 	return nil, -1
 }
 
-// BearsOnTask reports whether background work is this request's, and the agent is stopping for it.
-// That leaves out servers, shells of an earlier request, and a job that it has long gone on without.
+// BearsOnTask reports whether the agent is stopping for some background work. That leaves out
+// servers, which never end, and, unless it says that it waits, the work of an
+// earlier request and a job that it has long gone on without.
 func (l *Ledger) BearsOnTask(w transcript.WakeUp) bool {
 	const several = 3
 	actions := l.Work.Actions
-	if n := len(actions); l.Last.Pending != nil && n >= several && w.Pos.Offset > 0 && l.Pos(actions[n-several].Event).Offset > w.Pos.Offset {
+	started := slices.IndexFunc(actions, func(a work.Action) bool { return a.Call.Job != "" && a.Call.Job == w.Job })
+	switch {
+	case started >= 0 && actions[started].Service:
 		return false
+	case l.Says(read.Waits|read.Promises) != nil:
+		return true
+	case started >= 0:
+		return l.Last.Pending == nil || len(actions)-started <= several
 	}
-	if i := slices.IndexFunc(actions, func(a work.Action) bool { return a.Call.Job != "" && a.Call.Job == w.Job }); i >= 0 {
-		return !actions[i].Service
-	}
-	return w.Subagent || w.Job == ""
+	// Only a nameless wake-up, or a teammate who was given work or heard from, can be tied to this request.
+	return w.Job == "" || w.Subagent && l.Delegated()
 }
