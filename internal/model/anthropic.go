@@ -106,6 +106,8 @@ func (anthropic) reply(body []byte) (reply, error) {
 		return r, errCutOff
 	case "refusal":
 		return r, errRefused
+	case "schema_enforcement_failed":
+		return r, errOffSchema
 	}
 	return r, unknownEnding(message.StopReason)
 }

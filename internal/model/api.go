@@ -31,8 +31,10 @@ const (
 	forcedTool feature = 1 << iota
 	schemaOutput
 	effort
+	noThinking // with a small output limit to match
 	zeroTemperature
 	completionLimit // OpenAI's newer name for the output limit
+	olderLimit      // its older name, which reasoning models refuse
 	noCacheWrites
 )
 
@@ -100,6 +102,8 @@ func (a *api) ask(ctx context.Context, q Question) (Answer, error) {
 			culprit = refusal.blames(use)
 		} else if use.has(forcedTool) && r.call == "" && (err == nil || errors.Is(err, errCutOff) && r.text != "") {
 			culprit = forcedTool // the server let the model talk instead
+		} else if use.has(noThinking) && r.thought && errors.Is(err, errCutOff) {
+			culprit = noThinking // the model thought all the same, and needs the room
 		}
 		if culprit == 0 {
 			r.input, r.output = input, output

@@ -141,6 +141,7 @@ func TestRefusedFeatureIsDroppedAndRemembered(t *testing.T) {
 		{openAIAPI, "openai:m", "", "Unsupported value: temperature", "temperature", "json_schema"},
 		{openAIAPI, "openai:m", "", "This response_format type is unavailable", "response_format", "messages"},
 		{openAIAPI, "openai:gpt-6-luna", "", "Unknown field max_completion_tokens", "max_completion_tokens", "max_tokens"},
+		{openAIAPI, "openai:o3", "", "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.", "max_tokens", "max_completion_tokens"},
 		{ollamaAPI, "ollama:m", "", "m cannot turn thinking off", `"think"`, "format"},
 	} {
 		s := serve(t, response{status: 400, body: c.p.fails(c.refusal)}, response{body: c.p.says(testAnswer)})
@@ -165,4 +166,45 @@ func TestProseInPlaceOfAForcedCallRecordsNothing(t *testing.T) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	wantAll(t, s.seen()[1].body, "response_format", "!tools")
+}
+
+func TestModelThatThinksAnywayGetsMoreRoom(t *testing.T) {
+	for _, c := range []struct {
+		p      provider
+		cutOff string
+	}{
+		{ollamaAPI, `{"message":{"content":"","thinking":"Hm"},"done_reason":"length"}`},
+		{openAIAPI, `{"choices":[{"message":{"content":null,"reasoning_content":"Hm"},"finish_reason":"length"}]}`},
+	} {
+		s := serve(t, response{body: c.cutOff}, response{body: c.p.says(testAnswer)})
+		if _, err := s.open(t, c.p.spec).Ask(t.Context(), testQuestion); err != nil {
+			t.Fatal(err)
+		}
+		wantAll(t, s.seen()[0].body, ":1024")
+		wantAll(t, s.seen()[1].body, ":4096", "!think", "!effort")
+	}
+}
+
+func TestCompatibleServersReplies(t *testing.T) {
+	parts := `[{"type":"thinking","thinking":[{"type":"text","text":"{\"ok\":false}"}]},{"type":"text","text":` + quoted(testAnswer) + `}]`
+	got, err := openAIAPI.ask(t, response{body: `{"choices":[{"message":{"content":` + parts + `},"finish_reason":"eos"}]}`})
+	if got.JSON != testAnswer || err != nil {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestAnswerOffTheSchemaIsDiscarded(t *testing.T) {
+	_, err := anthropicAPI.ask(t, response{body: `{"content":[{"type":"text","text":"{\"ok\":1}"}],"stop_reason":"schema_enforcement_failed"}`})
+	wantError(t, err, "did not match the schema")
+}
+
+func TestVariablesMeanWhatTheyDoToTheMakersSDKs(t *testing.T) {
+	s := serve(t, response{body: geminiAPI.says(testAnswer)}, response{body: ollamaAPI.says(testAnswer)})
+	for _, spec := range []string{geminiAPI.spec, ollamaAPI.spec} {
+		if _, err := s.open(t, spec, "GOOGLE_GENAI_API_VERSION", "beta", "OLLAMA_API_KEY", "k").Ask(t.Context(), testQuestion); err != nil {
+			t.Fatal(err)
+		}
+	}
+	wantAll(t, s.seen()[0].path, "/v1beta/")
+	wantAll(t, s.seen()[1].header.Get("Authorization"), "Bearer k")
 }

@@ -110,10 +110,12 @@ func (e *statusError) blames(use feature) feature {
 		return forcedTool
 	case use.has(zeroTemperature) && e.mentions("temperature"):
 		return zeroTemperature
-	case use.has(effort) && e.mentions("effort", "think"):
-		return effort
+	case use.has(effort|noThinking) && e.mentions("effort", "think"):
+		return use & (effort | noThinking)
 	case use.has(completionLimit) && e.mentions("max_completion_tokens"):
 		return completionLimit
+	case use.has(olderLimit) && e.mentions("max_completion_tokens"):
+		return olderLimit
 	case use.has(noCacheWrites) && e.mentions("prompt_cache_options"):
 		return noCacheWrites
 	case use.has(schemaOutput) && !use.has(forcedTool) && e.mentions("response_format", "output_config", "output format", "json_schema", "jsonschema"):

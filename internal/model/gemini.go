@@ -21,8 +21,15 @@ func openGemini(id string, env environment) (Model, error) {
 	if strings.HasSuffix(id, "-latest") || strings.Contains(id, "-preview") {
 		version = "v1beta"
 	}
+	switch chosen := env.first("GOOGLE_GENAI_API_VERSION"); chosen {
+	case "":
+	case "beta": // as Google's SDKs read it
+		version = "v1beta"
+	default:
+		version = chosen
+	}
 	method := url.PathEscape(strings.TrimPrefix(id, "models/")) + ":generateContent"
-	endpoint := base.JoinPath(cmp.Or(env.first("GOOGLE_GENAI_API_VERSION"), version), "models", method)
+	endpoint := base.JoinPath(version, "models", method)
 	a := newAPI("gemini", gemini{}, endpoint, schemaOutput|forcedTool)
 	a.keyVariable = "GEMINI_API_KEY"
 	if env.first("GOOGLE_API_KEY") != "" {

@@ -14,6 +14,9 @@ type ollama struct{ id string }
 
 func openOllama(id string, env environment) (Model, error) {
 	address := cmp.Or(env.first("OLLAMA_HOST"), "127.0.0.1")
+	if address == "ollama.com" { // the key must not travel in the clear
+		address = "https://ollama.com"
+	}
 	bare := !strings.Contains(address, "://")
 	if strings.HasPrefix(address, ":") {
 		address = "127.0.0.1" + address
@@ -28,8 +31,9 @@ func openOllama(id string, env environment) (Model, error) {
 	if bare && base.Port() == "" {
 		base.Host = net.JoinHostPort(base.Hostname(), "11434")
 	}
-	a := newAPI("ollama", ollama{id}, base.JoinPath("api/chat"), effort)
-	a.keyVariable = "OLLAMA_HOST"
+	a := newAPI("ollama", ollama{id}, base.JoinPath("api/chat"), noThinking)
+	a.keyVariable = "OLLAMA_API_KEY"
+	a.setSecret("Authorization", "Bearer ", env.first(a.keyVariable))
 	return a, nil
 }
 
@@ -46,7 +50,7 @@ func (d ollama) request(q Question, use feature) any {
 		"stream": false, "truncate": false, "shift": false,
 		"options": options,
 	}
-	if use.has(effort) {
+	if use.has(noThinking) {
 		body["think"], options["num_predict"] = false, maxLocalTokens
 	}
 	return body
@@ -55,7 +59,8 @@ func (d ollama) request(q Question, use feature) any {
 func (ollama) reply(body []byte) (reply, error) {
 	var response struct {
 		Message struct {
-			Content string `json:"content"`
+			Content  string `json:"content"`
+			Thinking string `json:"thinking"`
 		} `json:"message"`
 		DoneReason string `json:"done_reason"`
 		Input      int    `json:"prompt_eval_count"`
@@ -64,7 +69,7 @@ func (ollama) reply(body []byte) (reply, error) {
 	if err := decode(body, &response); err != nil {
 		return reply{}, err
 	}
-	r := reply{text: response.Message.Content, input: response.Input, output: response.Output}
+	r := reply{text: response.Message.Content, thought: response.Message.Thinking != "", input: response.Input, output: response.Output}
 	switch response.DoneReason {
 	case "stop":
 		return r, nil

@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -9,7 +10,6 @@ import (
 // openAI speaks Chat Completions, as do many other servers.
 type openAI struct {
 	id         string
-	local      bool
 	openRouter bool
 }
 
@@ -20,13 +20,13 @@ func openOpenAI(id string, env environment) (Model, error) {
 	}
 	official := base.Hostname() == "api.openai.com"
 	gpt := generation(id, "gpt-")
-	d := openAI{id: id, local: isLocal(base) && gpt == 0, openRouter: base.Hostname() == "openrouter.ai"}
-	features := schemaOutput
+	d := openAI{id: id, openRouter: base.Hostname() == "openrouter.ai"}
+	features := schemaOutput | olderLimit
 	switch {
 	case gpt >= 5: // these reason, and refuse a forced tool while they do
 		features |= effort | completionLimit
-	case d.local:
-		features |= forcedTool | effort | zeroTemperature
+	case isLocal(base) && gpt == 0:
+		features |= forcedTool | noThinking | zeroTemperature
 	default:
 		features |= forcedTool
 	}
@@ -60,17 +60,17 @@ func (d openAI) request(q Question, use feature) any {
 		format := object{"name": cmp.Or(q.Tool, "answer"), "strict": true, "schema": schema}
 		body["response_format"] = object{"type": "json_schema", "json_schema": format}
 	}
-	limit, level := maxOutputTokens, "low"
-	if d.local && use.has(effort) {
-		limit, level = maxLocalTokens, "none"
+	limit := maxOutputTokens
+	if use.has(noThinking) {
+		limit, body["reasoning_effort"] = maxLocalTokens, "none"
 	}
-	if use.has(completionLimit) {
+	if use.has(completionLimit) || !use.has(olderLimit) {
 		body["max_completion_tokens"] = limit
 	} else {
 		body["max_tokens"] = limit
 	}
 	if use.has(effort) {
-		body["reasoning_effort"] = level
+		body["reasoning_effort"] = "low"
 	}
 	if use.has(zeroTemperature) {
 		body["temperature"] = 0
@@ -88,9 +88,11 @@ func (openAI) reply(body []byte) (reply, error) {
 	var completion struct {
 		Choices []struct {
 			Message struct {
-				Content   string `json:"content"`
-				Refusal   string `json:"refusal"`
-				ToolCalls []struct {
+				Content          jsontext.Value `json:"content"`
+				Reasoning        any            `json:"reasoning"`
+				ReasoningContent any            `json:"reasoning_content"`
+				Refusal          string         `json:"refusal"`
+				ToolCalls        []struct {
 					Function struct {
 						Arguments string `json:"arguments"`
 					} `json:"function"`
@@ -111,7 +113,8 @@ func (openAI) reply(body []byte) (reply, error) {
 		return r, errEmpty
 	}
 	choice := completion.Choices[0]
-	r.text = choice.Message.Content
+	r.text = textIn(choice.Message.Content)
+	r.thought = choice.Message.Reasoning != nil || choice.Message.ReasoningContent != nil || strings.HasPrefix(r.text, "<think>")
 	if calls := choice.Message.ToolCalls; len(calls) > 0 {
 		r.call = calls[0].Function.Arguments
 	}
@@ -120,8 +123,25 @@ func (openAI) reply(body []byte) (reply, error) {
 		return r, errRefused
 	case choice.FinishReason == "length":
 		return r, errCutOff
-	case choice.FinishReason == "stop", choice.FinishReason == "tool_calls":
+	case choice.FinishReason == "stop", choice.FinishReason == "eos", choice.FinishReason == "tool_calls":
 		return r, nil
 	}
 	return r, unknownEnding(choice.FinishReason)
+}
+
+// textIn reads a message's content: a string, or a list of parts of which only the text is the answer.
+func textIn(content jsontext.Value) (answer string) {
+	var parts []struct {
+		Type string `json:"type"`
+		Text string `json:"text"`
+	}
+	if decode(content, &parts) != nil {
+		_ = decode(content, &answer) // anything else is an empty answer
+	}
+	for _, part := range parts {
+		if part.Type == "text" {
+			answer += part.Text
+		}
+	}
+	return answer
 }

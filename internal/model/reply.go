@@ -21,17 +21,20 @@ const (
 )
 
 var (
-	errRefused  = errors.New("the model refused to answer")
-	errCutOff   = errors.New("the answer was cut off")
-	errEmpty    = errors.New("the answer was empty")
-	errTooLarge = errors.New("the reply is larger than 1 MB")
+	errRefused   = errors.New("the model refused to answer")
+	errCutOff    = errors.New("the answer was cut off")
+	errEmpty     = errors.New("the answer was empty")
+	errOffSchema = errors.New("the answer did not match the schema")
+	errTooLarge  = errors.New("the reply is larger than 1 MB")
 )
 
 // A reply is what a provider returned, in common terms.
 type reply struct {
 	text string
 	// call is the arguments of a tool call, if there was one.
-	call          string
+	call string
+	// thought means that the model reasoned before its answer.
+	thought       bool
 	input, output int
 }
 

@@ -163,7 +163,7 @@ func EndingOf(reason Value) Ending {
 		return Interrupted
 	case "failed", "timeout", "modelcontextwindowexceeded", "insufficientsystemresource":
 		return Errored
-	case "malformedfunctioncall", "malformedtooluse", "malformedtoolcall", "unexpectedtoolcall", "toolusefailed":
+	case "malformedfunctioncall", "malformedtooluse", "malformedtoolcall", "unexpectedtoolcall", "toolusefailed", "schemaenforcementfailed":
 		return Malformed
 	case "usagelimit", "ratelimit":
 		return UsageLimit
