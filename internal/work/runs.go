@@ -2,6 +2,8 @@ package work
 
 import (
 	"cmp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/transcript"
@@ -73,8 +75,8 @@ func (x *execution) judge(i int) (Result, *runner.Signal) {
 		}
 		return Failed, f.fail
 	case f.empty != nil && f.hint == nil && (f.pass == nil || f.pass.Topic != runner.Tests || f.pass.Weight == runner.Hint):
-		// The end of go's or cargo's output may show only the parts that have no tests.
-		if s.Piped && (f.family == runner.Go || f.family == runner.Rust) || x.outcome == transcript.Running {
+		// The end of go's, cargo's or Gradle's output may show only the parts that have no tests.
+		if slices.Contains([]runner.Family{runner.Go, runner.Rust, runner.JVM}, f.family) && !x.showsAll(i) || x.outcome == transcript.Running {
 			return x.pending(s), f.empty
 		}
 		return Empty, f.empty
@@ -105,6 +107,24 @@ func (x *execution) judgeMasked(s *step, f *finding) (Result, *runner.Signal) {
 		return Passed, nil
 	}
 	return x.pending(s), nil
+}
+
+// showsAll reports whether step i's pipeline let all its output through.
+func (x *execution) showsAll(i int) bool {
+	const usualLines = 10
+	lines := strings.Count(strings.TrimSuffix(x.output, "\n"), "\n") + 1
+	for ; x.steps[i].Piped && i+1 < len(x.steps); i++ {
+		filter, kept := &x.steps[i+1], usualLines
+		if n := len(filter.Args); n > 0 {
+			kept, _ = strconv.Atoi(strings.TrimLeft(filter.Args[n-1], "-n"))
+		}
+		// A host may trim a blank line from each end.
+		roomy := oneOf(filter.Name, "tail", "head") && !filter.HasLetter('c') && lines+2 < kept && len(x.output) < glance
+		if !roomy && !oneOf(filter.Name, "tee", "cat") {
+			return false
+		}
+	}
+	return true
 }
 
 // filtered reports whether the script may have thrown a verdict away.

@@ -272,3 +272,36 @@ func TestTransient(t *testing.T) {
 		t.Errorf("runs: %+v", l.Runs)
 	}
 }
+
+func TestVerdictsBehindAPipe(t *testing.T) {
+	sample := func(name string, lastLines int) string {
+		output, err := os.ReadFile(filepath.Join("runner", "testdata", name+".txt"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		lines := slices.Collect(strings.Lines(string(output)))
+		return strings.Join(lines[max(0, len(lines)-lastLines):], "")
+	}
+	const noSource, built = "> Task :a:test NO-SOURCE\n", "\nBUILD SUCCESSFUL in 1s\n"
+	for _, c := range []struct {
+		command, output string
+		want            Result
+	}{
+		{"go test -json ./... | tail -1", sample("go-json-fail", 1), Failed},
+		{"go test -json ./... | tail -5", sample("go-json-pass", 5), Passed},
+		{"mvn test | tail -1", "[ERROR] [Help 1] http://cwiki.apache.org/confluence/display/MAVEN/MojoFailureException\n", Failed},
+		{"ctest 2>&1 | tail -3", sample("ctest-fail", 3), Failed},
+		{"go test ./... -run X | tail -20", sample("go-empty", 20), Empty},
+		{"go test ./... -run X | tail -2", sample("go-empty", 2), Unknown},
+		{"cargo test x 2>&1 | tee log | tail -n 30", sample("cargo-empty", 30), Empty},
+		{"./gradlew test", noSource + built, Empty},
+		{"./gradlew test", noSource + "> Task :b:test\n" + built, Passed},
+		{"bats test | cat", "1..0\n", Empty},
+		{"npx playwright test | tail", "Error: No tests found\n", Empty},
+		{"npx mocha | tail", `Error: No test files found: "test"`, Empty},
+	} {
+		if runs := logOf(sh(c.command, 0, c.output)).Runs; len(runs) != 1 || runs[0].Result != c.want {
+			t.Errorf("%s: got %+v, want %s", c.command, runs, c.want)
+		}
+	}
+}

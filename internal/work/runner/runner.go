@@ -121,6 +121,8 @@ type scanner struct {
 	signals []Signal
 	// unittest is set between "Ran 3 tests" and the verdict that follows it.
 	unittest bool
+	// gradleTested is set once some module's test task had tests.
+	gradleTested bool
 }
 
 func (s *scanner) read(line string) Signal {

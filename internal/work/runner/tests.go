@@ -1,6 +1,9 @@
 package runner
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 func tested(v Verdict, w Weight, f Family) Signal {
 	return Signal{Topic: Tests, Verdict: v, Weight: w, Family: f}
@@ -20,6 +23,9 @@ func (s *scanner) testLine(line string) Signal {
 		case strings.HasPrefix(line, "FAILED ("):
 			return tested(Fail, Signature, Python)
 		}
+	}
+	if strings.HasPrefix(line, `{"`) {
+		return goEvent(line)
 	}
 	first, rest := line, ""
 	if i := strings.IndexAny(line, " \t"); i > 0 {
@@ -66,6 +72,10 @@ func (s *scanner) testLine(line string) Signal {
 		if strings.HasPrefix(rest, "PASSED  ] ") && !strings.Contains(rest, " 0 tests") {
 			return tested(Pass, Signature, C)
 		}
+	case "1..0":
+		return tested(Empty, Summary, "")
+	case ">":
+		return s.gradleTask(rest)
 	case "panic:":
 		return Signal{Topic: Tests, Verdict: Fail, Family: Go, Name: line}
 	}
@@ -79,6 +89,41 @@ func goPackage(rest string) Signal {
 		return tested(Empty, Signature, Go)
 	case isGoResult(rest):
 		return tested(Pass, Signature, Go)
+	}
+	return Signal{}
+}
+
+// goEvent reads a line of go test -json, which may have been clipped.
+func goEvent(line string) Signal {
+	field := func(name string) string {
+		_, rest, _ := strings.Cut(line, `"`+name+`":"`)
+		return before(rest, `"`)
+	}
+	action, test, pkg := field("Action"), field("Test"), field("Package")
+	switch {
+	case pkg == "":
+	case action == "fail":
+		return failedTest(Signature, Go, test, pkg)
+	case action == "output" && test == "":
+		if result, ok := strings.CutPrefix(strings.NewReplacer(`\t`, "\t", `\n`, "").Replace(field("Output")), "ok  "); ok {
+			return goPackage(strings.TrimSpace(result))
+		}
+	case action == "skip" && test == "":
+		return tested(Empty, Signature, Go)
+	}
+	return Signal{}
+}
+
+// gradleTask reads the rest of "> Task :app:test NO-SOURCE", which says nothing once another module's tests have run.
+func (s *scanner) gradleTask(rest string) Signal {
+	task, outcome, _ := strings.Cut(strings.TrimPrefix(rest, "Task "), " ")
+	switch {
+	case !strings.HasPrefix(rest, "Task :") || !strings.HasSuffix(strings.ToLower(task), "test") || outcome == "SKIPPED":
+	case outcome != "NO-SOURCE":
+		s.gradleTested = true
+		s.signals = slices.DeleteFunc(s.signals, func(old Signal) bool { return old.Verdict == Empty && old.Family == JVM })
+	case !s.gradleTested:
+		return tested(Empty, Signature, JVM)
 	}
 	return Signal{}
 }
@@ -145,7 +190,7 @@ func testPhrase(line string) Signal {
 	case last == ')' && isDigit(line[0]) && contains(line, " (Failed)", " (SEGFAULT)", " (Timeout)", " (Subprocess aborted)"):
 		return failedTest(Summary, C, before(strings.TrimLeft(line, "0123456789 -"), " ("), "")
 	}
-	line = strings.TrimLeft(line, "=✓✅✔🎉* ")
+	line = strings.TrimPrefix(strings.TrimLeft(line, "=✓✅✔🎉* "), "Error: ")
 	if line == "" {
 		return Signal{}
 	}

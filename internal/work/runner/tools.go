@@ -135,6 +135,10 @@ func taskFailed(first, rest string) bool {
 		return hasPrefix(strings.TrimSpace(rest), "task failed", "run failed")
 	case "task:":
 		return strings.HasPrefix(rest, "Failed to run task")
+	case "Errors":
+		return rest == "while running CTest"
+	case "[Help": // all that is left of Maven's report behind tail
+		return strings.HasSuffix(rest, "/MojoFailureException")
 	case "ninja:":
 		return strings.HasPrefix(rest, "build stopped")
 	}

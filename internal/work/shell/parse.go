@@ -50,14 +50,7 @@ func (p *Parser) script(source string, in Command) int {
 	outer := p.state
 	p.shells++
 	defer func() { p.state = outer; p.shells-- }()
-	if len(source) > maxScript || p.shells > maxShells {
-		p.broken = true
-		return None
-	}
-	if words, ok := plainWords(source); ok && !p.pipefail {
-		return p.plain(words, in)
-	}
-	if strings.Count(source, "(")+strings.Count(source, "{") > maxBrackets {
+	if len(source) > maxScript || p.shells > maxShells || strings.Count(source, "(")+strings.Count(source, "{") > maxBrackets {
 		p.broken = true
 		return None
 	}

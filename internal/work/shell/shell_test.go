@@ -3,9 +3,6 @@ package shell
 import (
 	"strings"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 )
 
 // sketch writes each command's name with a mark for each flag.
@@ -82,14 +79,7 @@ func FuzzParse(f *testing.F) {
 	f.Add("X=$(a <(b)); cat <<EOF\n$X\nEOF\nfor i in 1; do docker run -e a img npx c $X; done &")
 	f.Add("cd a && timeout 5 go test ./... 2>&1 | tail -5 && bash -c ls")
 	f.Fuzz(func(t *testing.T, script string) {
-		commands, ok := new(Parser).Parse(script)
-		if _, plain := plainWords(script); plain {
-			// The comment sends it through the full parser.
-			want, wantOK := new(Parser).Parse(script + "\n#")
-			if diff := cmp.Diff(want, commands, cmpopts.EquateEmpty()); diff != "" || ok != wantOK {
-				t.Errorf("the two ways of parsing differ (%v, %v):\n%s", wantOK, ok, diff)
-			}
-		}
+		commands, _ := new(Parser).Parse(script)
 		for i, c := range commands {
 			if c.After >= i || c.Else >= i || c.After < None || c.Else < None {
 				t.Errorf("command %d (%s) refers to %d and %d", i, c.String(), c.After, c.Else)
