@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/doneyet-dev/doneyet/internal/text"
 )
 
 const maxPayloadBytes = 64 << 20
@@ -23,7 +23,7 @@ func ReadPayload(r io.Reader) (Payload, error) { return readPayload(r, maxPayloa
 
 func readPayload(r io.Reader, limit int64) (Payload, error) {
 	limited := &io.LimitedReader{R: r, N: limit}
-	p, err := decodeObject(transform.NewReader(limited, unicode.BOMOverride(transform.Nop)))
+	p, err := decodeObject(text.UTF8Reader(limited))
 	switch {
 	case err == nil:
 		return p, nil

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+	"golang.org/x/text/encoding"
 )
 
 // The limits on a file. The second bounds the parser's recursion.
@@ -36,7 +37,7 @@ type Path []any
 
 // A Document is a file being edited.
 type Document struct {
-	encoding encoding
+	encoding encoding.Encoding
 	// root has no Value while the file holds only space and comments.
 	root   hujson.Value
 	layout layout
@@ -95,7 +96,7 @@ func (d *Document) Bytes() []byte {
 	if d.absent {
 		return nil
 	}
-	return d.encoding.encode(d.root.Pack())
+	return encode(d.encoding, d.root.Pack())
 }
 
 // JSON returns the value at path as standard JSON, or nil if there is none.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+	"golang.org/x/text/encoding"
 )
 
 // Append adds the JSON element to the array that the member names in path lead
@@ -100,7 +101,7 @@ func (d *Document) Remove(path Path) {
 		}
 	}
 	d.root.Value = nil
-	d.absent = d.encoding == encoding{} && len(d.root.BeforeExtra) == 0 && string(d.root.AfterExtra) == "\n"
+	d.absent = d.encoding == encoding.Nop && len(d.root.BeforeExtra) == 0 && string(d.root.AfterExtra) == "\n"
 }
 
 func (c container) remove(i int) {

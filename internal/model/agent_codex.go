@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/doneyet-dev/doneyet/internal/text"
 )
 
 func askCodex(ctx context.Context, r room, id string, q Question) (reply, error) {
@@ -84,6 +86,6 @@ type codexSettings struct {
 // Codex itself reports a file that is broken.
 func readCodexSettings(home string) (s codexSettings) {
 	data, _ := os.ReadFile(filepath.Join(home, "config.toml"))
-	_ = toml.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &s)
+	_ = toml.Unmarshal(text.UTF8(data), &s)
 	return s
 }

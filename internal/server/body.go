@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/doneyet-dev/doneyet/internal/transcript/source"
+	"github.com/doneyet-dev/doneyet/internal/text"
 )
 
 const (
@@ -28,11 +28,7 @@ func (s *server) readBody(x *exchange) ([]byte, *problem) {
 	if encoding := x.r.Header.Get("Content-Encoding"); encoding != "" && !strings.EqualFold(encoding, "identity") || bytes.HasPrefix(body, []byte(gzipMagic)) {
 		return nil, refuse(unsupportedEncoding, "The body must not be compressed.")
 	}
-	body, err := asUTF8(body)
-	if err != nil {
-		return nil, refuse(invalidTranscript, "%v", err)
-	}
-	return body, nil
+	return text.UTF8(body), nil
 }
 
 func (s *server) receive(x *exchange) ([]byte, *problem) {
@@ -57,17 +53,4 @@ func (s *server) receive(x *exchange) ([]byte, *problem) {
 	_ = control.SetReadDeadline(time.Time{})
 	x.unread = false
 	return body.Bytes(), nil
-}
-
-// asUTF8 decodes as the transcript's reader does, so that both see one text.
-func asUTF8(body []byte) ([]byte, error) {
-	src, err := source.FromBytes(body, int64(len(body)))
-	if err != nil {
-		return nil, err
-	}
-	for text := src.Stream(); ; {
-		if more, err := text.More(); !more || err != nil {
-			return text.Data, err
-		}
-	}
 }

@@ -1,7 +1,6 @@
 package server
 
 import (
-	"bytes"
 	"errors"
 	"net/http"
 	"net/url"
@@ -97,7 +96,7 @@ func (s *server) readRequest(x *exchange) (r request, p *problem) {
 // object, takes the choices beside its messages. It ends at the first syntax
 // error: whether a broken line matters is for the transcript's reader to say.
 func (c choices) addFromBody(parser *rawjson.Parser, body []byte) *problem {
-	for rest := bytes.TrimPrefix(body, []byte("\ufeff")); len(rest) > 0; {
+	for rest := body; len(rest) > 0; {
 		rest = rest[rawjson.SkipSpace(rest, 0):]
 		v, end, err := parser.Parse(rest)
 		if errors.Is(err, rawjson.ErrComplex) {
@@ -105,7 +104,7 @@ func (c choices) addFromBody(parser *rawjson.Parser, body []byte) *problem {
 		} else if err != nil {
 			break
 		}
-		if v.Any("messages", "input").IsArray() {
+		if v.Any("messages", "input", "contents").IsArray() {
 			if p := c.addFields(v); p != nil {
 				return p
 			}

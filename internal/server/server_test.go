@@ -144,7 +144,7 @@ func TestChoices(t *testing.T) {
 	c := start(t, func(c *Config) { c.Judge.Policy = doneyet.Evidence })
 	request := with(apitest.FalseClaim(1), `"policy":"MISSION","session":"s/../é"`)
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(request)
-	for _, body := range []string{request, "\ufeff" + request, utf16, utf16[2:], strings.Replace(request, `\n`, "\t", 1),
+	for _, body := range []string{request, "\ufeff" + request, utf16, strings.Replace(request, `\n`, "\t", 1),
 		strings.Replace(request, `"messages"`, `"input"`, 1), "\r\n" + strings.ReplaceAll(request, `},{`, "},\r\n  {") + "\r\n"} {
 		r := c.Judge("", body)
 		equal(t, "policy and session", []string{r.Policy, r.Session}, []string{"mission", "s/../é"})

@@ -42,7 +42,7 @@ func TestOrdinaryVariantsReadTheSame(t *testing.T) {
 		"gzip":             gzipped,
 		"BOM":              func(data []byte) []byte { return append([]byte("\ufeff"), data...) },
 		"UTF-16LE":         utf16(unicode.LittleEndian, unicode.UseBOM),
-		"UTF-16BE no mark": utf16(unicode.BigEndian, unicode.IgnoreBOM),
+		"UTF-16BE":         utf16(unicode.BigEndian, unicode.UseBOM),
 		"CRLF":             replace("\n", "\r\n"),
 		"CR":               replace("\n", "\r"),
 		"blank lines":      func(data []byte) []byte { return append([]byte("\n \n"), replace("\n", "\n\n \n")(data)...) },

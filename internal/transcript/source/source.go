@@ -15,8 +15,7 @@ import (
 	"io"
 	"os"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/doneyet-dev/doneyet/internal/text"
 )
 
 const (
@@ -110,24 +109,12 @@ func sectionOf(r io.Reader) (*io.SectionReader, bool) {
 	return io.NewSectionReader(at, start, size-start), true
 }
 
-func needsConverting(head []byte) bool {
-	_, wide := utf16Order(head)
-	return wide || isGzip(head)
-}
+func needsConverting(head []byte) bool { return isUTF16(head) || isGzip(head) }
 
 func isGzip(head []byte) bool { return bytes.HasPrefix(head, []byte{0x1f, 0x8b}) }
 
-// utf16Order goes by the byte order mark, or by JSON's starting with ASCII.
-func utf16Order(head []byte) (unicode.Endianness, bool) {
-	switch {
-	case len(head) < 2:
-	case head[0] == 0xff && head[1] == 0xfe, head[0] != 0 && head[1] == 0:
-		return unicode.LittleEndian, true
-	case head[0] == 0xfe && head[1] == 0xff, head[0] == 0 && head[1] != 0:
-		return unicode.BigEndian, true
-	}
-	return unicode.LittleEndian, false
-}
+// isUTF16 keeps UTF-8 away from the decoder, so that it can be read from the end and cited by offset.
+func isUTF16(head []byte) bool { return len(head) > 0 && head[0] >= 0xfe }
 
 func convert(r io.Reader, limit int64) (*Source, error) {
 	r, head, err := peek(r)
@@ -140,8 +127,8 @@ func convert(r io.Reader, limit int64) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	if order, wide := utf16Order(head); wide {
-		r = transform.NewReader(r, unicode.UTF16(order, unicode.UseBOM).NewDecoder())
+	if isUTF16(head) {
+		r = text.UTF8Reader(r)
 	}
 	data, err := io.ReadAll(io.LimitReader(r, maxHeld))
 	if err != nil {
