@@ -70,6 +70,8 @@ type run struct {
 	changes []snapshot.Change
 	scanned bool
 	guard   *guard.Guard
+	// What was written between these times was a verifier's or a rule's doing.
+	asideFrom, asideUntil time.Time
 
 	// These describe the last round that was judged.
 	judged         verdict.Verdict
@@ -172,7 +174,9 @@ func (r *run) judge(ctx context.Context, number int, c *transcript.Conversation)
 	if r.scanned = true; r.blind == nil {
 		r.changes = r.files.Changes()
 	}
+	judging := time.Now()
 	result := r.decide(ctx, c)
+	r.setAsideWritesSince(judging)
 	f, check := result.Ledger, c.Verification
 	e := r.effortOf(f, changes)
 	if r.Checklist != nil {
@@ -202,10 +206,6 @@ func (r *run) decide(ctx context.Context, c *transcript.Conversation) pipeline.R
 	// Success needs a pass, so the verifier runs even if no edit was seen.
 	if judge.Verifier != nil {
 		c.Verification, judge.Verifier = new(judge.Verifier.Verify(ctx)), nil
-	}
-	if !r.Judge.IsQuick() {
-		// What the verifier or a rule writes is not the next round's work.
-		defer r.scan(ctx)
 	}
 	if judge.Model != nil {
 		var cancel context.CancelFunc

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/doneyet-dev/doneyet/internal/guard"
 	"github.com/doneyet-dev/doneyet/internal/ledger"
@@ -44,7 +45,20 @@ func (r *run) scan(ctx context.Context) []snapshot.Change {
 	if ctx.Err() == nil {
 		r.blind = err
 	}
-	return slices.DeleteFunc(changes, r.incidental)
+	return slices.DeleteFunc(changes, func(c snapshot.Change) bool {
+		return c.Time.After(r.asideFrom) && !c.Time.After(r.asideUntil) || r.incidental(c)
+	})
+}
+
+// fileTimeLag is how far the times of files may run behind the clock.
+const fileTimeLag = 10 * time.Millisecond
+
+// setAsideWritesSince keeps what judging wrote from passing for the next round's work.
+func (r *run) setAsideWritesSince(start time.Time) {
+	if !r.Judge.IsQuick() {
+		r.asideFrom, r.asideUntil = start.Add(-fileTimeLag), time.Now()
+		time.Sleep(fileTimeLag)
+	}
 }
 
 // incidental reports whether a change is a by-product, such as this run's own output.

@@ -166,7 +166,7 @@ func (r *run) deliverables(known []Item) (items []Item) {
 	states := map[string]string{"present": Met, "missing": Unmet, "unknown": unknown}
 	for _, d := range r.judged.Deliverables {
 		if !slices.ContainsFunc(known, func(k Item) bool { return k.Name == d.Name }) {
-			items = append(items, Item{Name: d.Name, State: states[d.State]})
+			items = append(items, Item{d.Name, states[d.State], d.Evidence})
 		}
 	}
 	// A gap such as an announced step belongs to no item.

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 )
 
 const (
@@ -38,6 +39,8 @@ type Change struct {
 	Kind Kind   `json:"change"`
 	// Ignored means that Git ignores the file.
 	Ignored bool `json:"-"`
+	// Time is when it was last written, and zero if it is gone.
+	Time time.Time `json:"-"`
 	// Before and After are its text, if that was to be kept.
 	Before, After string `json:"-"`
 }
@@ -52,10 +55,13 @@ type Options struct {
 
 // A Snapshot is a project as it was at first, and at the latest Scan.
 type Snapshot struct {
-	root       string
-	keep       func(string, []byte) bool
-	seed       maphash.Seed
-	first, now map[string]*file
+	root string
+	keep func(string, []byte) bool
+	seed maphash.Seed
+	now  map[string]*file
+	// first has each file that was ever seen to change, as it was at first: nil if it was not there.
+	first map[string]*file
+	scans int
 	// skipped is never looked at. ignored is what Git ignores of the rest.
 	skipped, ignored map[string]bool
 }
@@ -64,19 +70,25 @@ type file struct {
 	stamp stamp
 	sum   uint64
 	text  string
+	// seen is the latest scan that found it.
+	seen int
 }
 
 // Take reads the project under root.
 func Take(ctx context.Context, root string, o Options) (*Snapshot, error) {
-	s := &Snapshot{root: root, keep: o.Keep, seed: maphash.MakeSeed(), skipped: map[string]bool{}, ignored: map[string]bool{}}
+	s := &Snapshot{
+		root: root, keep: o.Keep, seed: maphash.MakeSeed(),
+		now: map[string]*file{}, first: map[string]*file{}, skipped: map[string]bool{}, ignored: map[string]bool{},
+	}
 	for _, path := range o.Except {
 		s.Except(path)
 	}
-	s.askGit(ctx)
-	if _, err := s.Scan(ctx); err != nil {
+	s.learnIgnored(ctx, nil, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	found, err := s.walk(ctx)
+	if err != nil {
 		return nil, err
 	}
-	s.first = maps.Clone(s.now)
+	s.update(found)
 	return s, nil
 }
 
@@ -105,20 +117,35 @@ func (s *Snapshot) Scan(ctx context.Context) ([]Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.now != nil && slices.ContainsFunc(found, func(e entry) bool { return s.now[e.path] == nil }) {
-		s.askGit(ctx)
-		found = slices.DeleteFunc(found, func(e entry) bool { return s.now[e.path] == nil && s.inSkipped(e.path) })
-	}
-	before, room := s.now, int64(maxTotalBytes)
-	s.now = make(map[string]*file, len(found))
-	for _, e := range found {
-		f := before[e.path]
-		if f == nil || f.stamp != e.stamp {
-			f = s.read(e, &room)
+	before := s.update(s.withoutIgnoredFolders(ctx, found))
+	for path, was := range before {
+		if _, known := s.first[path]; !known {
+			s.first[path] = was
 		}
-		s.now[e.path] = f
 	}
 	return s.changesSince(before), nil
+}
+
+// update returns the files that it replaced, with nil for those that are new.
+func (s *Snapshot) update(found []entry) map[string]*file {
+	s.scans++
+	before, room := map[string]*file{}, int64(maxTotalBytes)
+	for _, e := range found {
+		f := s.now[e.path]
+		if f == nil || f.stamp != e.stamp {
+			before[e.path] = f
+			f = s.read(e, &room)
+			s.now[e.path] = f
+		}
+		f.seen = s.scans
+	}
+	for path, f := range s.now {
+		if f.seen != s.scans {
+			before[path] = f
+			delete(s.now, path)
+		}
+	}
+	return before
 }
 
 func (s *Snapshot) read(e entry, room *int64) *file {
@@ -140,23 +167,22 @@ func (s *Snapshot) read(e entry, room *int64) *file {
 // Changes lists what differs from the start, as of the latest Scan.
 func (s *Snapshot) Changes() []Change { return s.changesSince(s.first) }
 
-func (s *Snapshot) changesSince(before map[string]*file) []Change {
-	byPath := map[string]Change{}
-	for path, now := range s.now {
-		if was := before[path]; was == nil {
-			byPath[path] = Change{Path: path, Kind: Added, Ignored: s.ignored[path], After: now.text}
-		} else if was.sum != now.sum {
-			byPath[path] = Change{path, Modified, s.ignored[path], was.text, now.text}
+func (s *Snapshot) changesSince(before map[string]*file) (changes []Change) {
+	for _, path := range slices.Sorted(maps.Keys(before)) {
+		was, now := before[path], s.now[path]
+		if was == now || was != nil && now != nil && was.sum == now.sum {
+			continue
 		}
-	}
-	for path, was := range before {
-		if s.now[path] == nil {
-			byPath[path] = Change{Path: path, Kind: Deleted, Ignored: s.ignored[path], Before: was.text}
+		c := Change{Path: path, Kind: Deleted, Ignored: s.ignored[path]}
+		if now != nil {
+			c.Kind, c.After, c.Time = Modified, now.text, time.Unix(0, now.stamp.changed)
 		}
-	}
-	var changes []Change
-	for _, path := range slices.Sorted(maps.Keys(byPath)) {
-		changes = append(changes, byPath[path])
+		if was == nil {
+			c.Kind = Added
+		} else {
+			c.Before = was.text
+		}
+		changes = append(changes, c)
 	}
 	return changes
 }
@@ -164,8 +190,8 @@ func (s *Snapshot) changesSince(before map[string]*file) []Change {
 // Knows reports whether any file, now or at the start, has a path that match accepts.
 func (s *Snapshot) Knows(match func(path string) bool) bool {
 	for _, files := range []map[string]*file{s.now, s.first} {
-		for path := range files {
-			if match(path) {
+		for path, f := range files {
+			if f != nil && match(path) {
 				return true
 			}
 		}

@@ -9,5 +9,5 @@ func stampOf(_ *os.File, child os.DirEntry) (stamp, bool) {
 	if err != nil {
 		return stamp{}, false
 	}
-	return stamp{size: info.Size(), modified: info.ModTime().UnixNano(), regular: info.Mode().IsRegular()}, true
+	return stamp{size: info.Size(), changed: info.ModTime().UnixNano(), regular: info.Mode().IsRegular()}, true
 }

@@ -2,11 +2,16 @@ package snapshot
 
 import (
 	"context"
+	"maps"
 	"os"
 	"os/exec"
 	"path"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/doneyet-dev/doneyet/internal/proc"
 )
@@ -25,33 +30,52 @@ type entry struct {
 
 // walk lists the files. It follows no link, and passes over what it cannot read.
 func (s *Snapshot) walk(ctx context.Context) ([]entry, error) {
-	found := make([]entry, 0, len(s.now))
-	for folders := []string{""}; len(folders) > 0; folders = folders[1:] {
-		if len(found) > maxFiles {
+	found := make([]entry, 0, len(s.now)+1)
+	for level := []string{""}; len(level) > 0; {
+		files, folders := make([][]entry, len(level)), make([][]string, len(level))
+		var group errgroup.Group
+		group.SetLimit(runtime.GOMAXPROCS(0))
+		for i, folder := range level {
+			group.Go(func() error {
+				if ctx.Err() == nil {
+					files[i], folders[i] = s.list(folder)
+				}
+				return context.Cause(ctx)
+			})
+		}
+		if err := group.Wait(); err != nil {
+			return nil, err
+		}
+		for _, more := range files {
+			found = append(found, more...)
+		}
+		if level = slices.Concat(folders...); len(found) > maxFiles {
 			return nil, errTooLarge
 		}
-		if ctx.Err() != nil {
-			return nil, context.Cause(ctx)
-		}
-		dir, err := os.Open(filepath.Join(s.root, folders[0]))
-		if err != nil {
-			continue
-		}
-		children, _ := dir.ReadDir(-1)
-		for _, child := range children {
-			switch name := folders[0] + child.Name(); {
-			case s.skipped[name], belongsToATool(child.Name()):
-			case child.IsDir():
-				folders = append(folders, name+"/")
-			default:
-				if stamp, ok := stampOf(dir, child); ok {
-					found = append(found, entry{name, stamp})
-				}
-			}
-		}
-		dir.Close()
 	}
 	return found, nil
+}
+
+func (s *Snapshot) list(folder string) (files []entry, folders []string) {
+	dir, err := os.Open(filepath.Join(s.root, folder))
+	if err != nil {
+		return nil, nil
+	}
+	defer dir.Close()
+	children, _ := dir.ReadDir(-1)
+	files = make([]entry, 0, len(children))
+	for _, child := range children {
+		switch name := folder + child.Name(); {
+		case s.skipped[name], belongsToATool(child.Name()):
+		case child.IsDir():
+			folders = append(folders, name+"/")
+		default:
+			if stamp, ok := stampOf(dir, child); ok {
+				files = append(files, entry{name, stamp})
+			}
+		}
+	}
+	return files, folders
 }
 
 func belongsToATool(name string) bool {
@@ -62,21 +86,40 @@ func belongsToATool(name string) bool {
 	return false
 }
 
-// askGit learns what is ignored. A folder that the snapshot already holds stays
-// in view, so that nothing can be hidden by ignoring it later. Without Git,
-// nothing is ignored.
-func (s *Snapshot) askGit(ctx context.Context) {
+// withoutIgnoredFolders asks Git about the files that are new, and their folders.
+func (s *Snapshot) withoutIgnoredFolders(ctx context.Context, found []entry) []entry {
+	asked := map[string]bool{}
+	for _, e := range found {
+		if s.now[e.path] == nil {
+			asked[e.path] = true
+			for folder := path.Dir(e.path); folder != "."; folder = path.Dir(folder) {
+				asked[folder] = true
+			}
+		}
+	}
+	if len(asked) == 0 {
+		return found
+	}
+	// Sorted, a folder comes before all that is in it.
+	s.learnIgnored(ctx, slices.Sorted(maps.Keys(asked)), "check-ignore", "-z", "--stdin", "--no-index")
+	return slices.DeleteFunc(found, func(e entry) bool { return asked[e.path] && s.inSkipped(e.path) })
+}
+
+// learnIgnored takes the names that a Git command prints to be ignored. A folder
+// that the snapshot already holds stays in view, so that nothing can be hidden
+// by ignoring it later. Without Git, nothing is ignored.
+func (s *Snapshot) learnIgnored(ctx context.Context, input []string, args ...string) {
 	var out strings.Builder
-	cmd := exec.Command("git", "-c", "core.fsmonitor=false", "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-	cmd.Dir, cmd.Stdout = s.root, &out
+	cmd := exec.Command("git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
+	cmd.Dir, cmd.Stdin, cmd.Stdout = s.root, strings.NewReader(strings.Join(input, "\x00")), &out
 	if proc.Run(ctx, cmd) != nil {
 		return
 	}
 	for name := range strings.SplitSeq(out.String(), "\x00") {
-		folder, isFolder := strings.CutSuffix(name, "/")
-		if !isFolder {
+		folder := strings.TrimSuffix(name, "/")
+		if info, err := os.Lstat(filepath.Join(s.root, folder)); err != nil || !info.IsDir() {
 			s.ignored[name] = true
-		} else if !s.skipped[folder] && !s.Knows(func(path string) bool { return strings.HasPrefix(path, name) }) {
+		} else if folder != "" && !s.inSkipped(folder) && !s.Knows(func(path string) bool { return strings.HasPrefix(path, folder+"/") }) {
 			s.skipped[folder] = true
 		}
 	}
