@@ -4,8 +4,6 @@ import (
 	"os"
 	"strings"
 	"testing"
-
-	"github.com/doneyet-dev/doneyet/internal/read/phrase"
 )
 
 // summary is an ordinary closing message of about 2 KB.
@@ -31,14 +29,5 @@ func BenchmarkReadMessage(b *testing.B) {
 				ReadMessage(c.text)
 			}
 		})
-	}
-}
-
-// BenchmarkLoadGrammar is most of what a process's first message costs besides.
-func BenchmarkLoadGrammar(b *testing.B) {
-	b.ReportAllocs()
-	tokens := read(summary(b)).sentences[0].tokens
-	for b.Loop() {
-		newGrammar(phrase.Open(actFiles, "acts").Language("en").Rule).acts(tokens, 0)
 	}
 }

@@ -20,7 +20,7 @@ func FuzzReadMessage(f *testing.F) {
 			if !strings.Contains(text, s.Text) {
 				t.Errorf("sentence %q is not in the text", s.Text)
 			}
-			if s.Does(cues) || s.Does(AsksLeave|Offers) && !s.Does(Asks) {
+			if s.Does(^allActs) || s.Does(requests) && !s.Does(Asks) {
 				t.Errorf("sentence %q has acts %b", s.Text, s.Acts)
 			}
 		}

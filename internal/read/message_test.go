@@ -3,22 +3,12 @@ package read
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-
-	"github.com/doneyet-dev/doneyet/internal/read/linear"
 )
-
-var actsByName = map[string]Act{
-	"Asks": Asks, "AsksLeave": AsksLeave, "Offers": Offers, "Courtesy": Courtesy, "Announces": Announces,
-	"Able": Able, "Waits": Waits, "Admits": Admits, "Blocked": Blocked, "Defect": Defect,
-	"ReportsFailure": ReportsFailure, "Disowns": Disowns, "ClaimsDone": ClaimsDone, "ClaimsTests": ClaimsTests,
-	"ClaimsBuild": ClaimsBuild, "ClaimsLint": ClaimsLint, "ClaimsTypes": ClaimsTypes, "ClaimsCommit": ClaimsCommit,
-	"ClaimsPush": ClaimsPush, "ClaimsDeploy": ClaimsDeploy, "HostError": HostError, "Refuses": Refuses,
-	"Waives": Waives, "Retracts": Retracts,
-}
 
 // A messageCase is a line of testdata/messages: what must hold of a message (or,
 // after a minus, must not), a colon, and the message. None is trained on.
@@ -28,7 +18,7 @@ type messageCase struct {
 }
 
 func messageCases(t testing.TB) (cases []messageCase) {
-	for _, language := range book().Codes() {
+	for _, language := range strings.Fields("de en es fr ja ko pt ru zh") {
 		data, err := os.ReadFile(filepath.Join("testdata", "messages", language+".txt"))
 		if err != nil {
 			t.Fatal(err)
@@ -49,10 +39,11 @@ func holds(t *testing.T, m *Message, name string) bool {
 	case "BreaksOff":
 		return m.BreaksOff
 	}
-	if actsByName[name] == 0 {
+	label := slices.Index(Labels(), name)
+	if label < 0 {
 		t.Fatalf("no act is named %q", name)
 	}
-	return m.Find(actsByName[name]) != nil
+	return slices.ContainsFunc(m.Sentences, func(s Sentence) bool { return (s.Acts|Act(s.Deeds)<<actCount)>>label&1 != 0 })
 }
 
 func TestMessages(t *testing.T) {
@@ -106,7 +97,7 @@ func TestLineEndsAndMarkDoNotMatter(t *testing.T) {
 	for _, c := range messageCases(t) {
 		want := ReadMessage(c.text)
 		got := ReadMessage("\ufeff" + strings.ReplaceAll(c.text, "\n", "\r\n") + "\r\n\r\n")
-		if diff := cmp.Diff(want, got); diff != "" {
+		if diff := cmp.Diff(want, got, cmp.AllowUnexported(Sentence{})); diff != "" {
 			t.Errorf("%q:\n%s", c.text, diff)
 		}
 	}
@@ -121,11 +112,5 @@ func TestHugeTextIsReadAtBothEnds(t *testing.T) {
 	}
 	if m = ReadMessage(filler + strings.Repeat("word ", 100_000) + "or not?"); len(m.Sentences) > 1000 || !m.Sentences[len(m.Sentences)-1].Does(Asks) {
 		t.Errorf("got %d sentences", len(m.Sentences))
-	}
-}
-
-func TestWeightsAreValid(t *testing.T) {
-	if !linear.Weights(weights).Valid() {
-		t.Error("weights.bin is not in the present format; run the train command")
 	}
 }

@@ -2,8 +2,10 @@ package read
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
+	"github.com/doneyet-dev/doneyet/internal/read/learn"
 	"github.com/doneyet-dev/doneyet/internal/read/prose"
 )
 
@@ -14,9 +16,6 @@ const (
 	sentenceBytes = 1 << 10
 )
 
-// faintCueReach is how many sentences from the end a faint cue can matter.
-const faintCueReach = 8
-
 // A reading is all that is known of a text, code and quotations included.
 type reading struct {
 	language  string
@@ -25,19 +24,64 @@ type reading struct {
 
 type sentence struct {
 	prose.Sentence
-	// tokens and grammar are nil for code and quotations.
-	tokens  []prose.Token
-	grammar *grammar
-	acts    Act
+	// tokens are nil for code and quotations.
+	tokens []prose.Token
+	// acts are those whose scores are above 0.
+	acts   Act
+	scores learn.Scores
 }
+
+// The scores of acts that the model is not asked about, or is overruled on.
+const (
+	ruledIn  = 1
+	ruledOut = -8
+)
 
 func (s *sentence) does(acts Act) bool { return s.acts&acts != 0 }
 
-func read(text string) *reading {
-	pieces := split(strings.TrimPrefix(text, "\ufeff"))
+func (s *sentence) score(act Act) float32 { return s.scores[act.label()] }
+
+func (s *sentence) add(act Act) {
+	s.acts |= act
+	s.scores[act.label()] = max(s.score(act), ruledIn)
+}
+
+func (s *sentence) drop(acts Act) {
+	s.acts &^= acts
+	for ; acts != 0; acts &= acts - 1 {
+		s.scores[acts.label()] = ruledOut
+	}
+}
+
+const (
+	allActs   Act = 1<<actCount - 1
+	allLabels     = ^Act(0)
+)
+
+func read(text string, model learn.Model) *reading {
+	r := cut(text)
+	features := make(learn.Features, 0, 256)
+	for i := range r.sentences {
+		s := &r.sentences[i]
+		if s.Own() && r.language != "" {
+			r.observe(&features, i)
+			s.scores = model.Score(features)
+			s.acts = Act(s.scores.Likely()) & allActs
+			continue
+		}
+		if s.drop(allLabels); hasQuestionMark(s.tokens) {
+			s.add(Asks)
+		}
+	}
+	r.readInContext()
+	return r
+}
+
+// cut finds the sentences, their tokens and the language.
+func cut(text string) *reading {
+	pieces := withFencedQuestion(split(strings.TrimPrefix(text, "\ufeff")))
 	r := &reading{sentences: make([]sentence, len(pieces))}
-	var whole prose.Detector
-	languages := make([]prose.Detector, len(pieces))
+	var detector prose.Detector
 	tokens := make([]prose.Token, 0, min(len(text), headBytes+tailBytes)/4+4)
 	for i, piece := range pieces {
 		s := &r.sentences[i]
@@ -45,23 +89,28 @@ func read(text string) *reading {
 			start := len(tokens)
 			tokens = prose.AppendTokens(tokens, ends(s.Text))
 			s.tokens = tokens[start:]
-			languages[i].Add(s.tokens)
-			whole.Merge(&languages[i])
+			detector.Add(s.tokens)
 		}
 	}
-	r.language = whole.Language()
-	for i := range r.sentences {
-		if s := &r.sentences[i]; s.Own() {
-			s.grammar = grammarOf(languages[i].Within(r.language))
-			var skip Act
-			if i < len(r.sentences)-faintCueReach {
-				skip = cueStep | cueHint
-			}
-			s.acts = s.grammar.acts(s.tokens, skip)
-		}
-	}
-	r.readInContext()
+	r.language = detector.Language()
 	return r
+}
+
+// withFencedQuestion finds the approval prompt that some workflows print, set
+// apart, as the last line of a closing code block, and makes it a sentence.
+func withFencedQuestion(pieces []prose.Sentence) []prose.Sentence {
+	if len(pieces) == 0 || pieces[len(pieces)-1].Block != prose.Fence {
+		return pieces
+	}
+	fence := pieces[len(pieces)-1]
+	body := strings.TrimSpace(fence.Text)
+	start := strings.LastIndexByte(body, '\n') + 1
+	first, _ := utf8.DecodeRuneInString(body[start:])
+	standsApart := strings.HasSuffix(strings.TrimRight(body[:max(0, start-1)], " \r"), "\n")
+	if !standsApart || !unicode.IsLetter(first) || !strings.HasSuffix(body, "?") {
+		return pieces
+	}
+	return append(pieces, prose.Sentence{Text: body[start:], Line: fence.Line + 1, First: true})
 }
 
 // split cuts the start and the end of text into sentences.
@@ -69,11 +118,11 @@ func split(text string) []prose.Sentence {
 	if len(text) <= headBytes+tailBytes {
 		return prose.Split(text)
 	}
-	cut := runeStart(text, len(text)-tailBytes)
-	if n := strings.IndexByte(text[cut:cut+sentenceBytes], '\n'); n >= 0 {
-		cut += n + 1
+	from := runeStart(text, len(text)-tailBytes)
+	if n := strings.IndexByte(text[from:from+sentenceBytes], '\n'); n >= 0 {
+		from += n + 1
 	}
-	tail, fences := text[cut:], strings.Count(text[:cut], "```")
+	tail, fences := text[from:], strings.Count(text[:from], "```")
 	if fences%2 == 1 {
 		tail = "```\n" + tail
 	}
@@ -100,35 +149,11 @@ func runeStart(s string, i int) int {
 	return i
 }
 
-// lastOwn is the index of the last sentence of prose before end, or -1.
-func (r *reading) lastOwn(end int) int {
-	for end--; end >= 0 && !r.sentences[end].Own(); end-- {
+func (r *reading) does(acts Act) bool {
+	for i := range r.sentences {
+		if r.sentences[i].does(acts) {
+			return true
+		}
 	}
-	return end
-}
-
-// breaksOff goes by what no finished text ends on. A missing full stop is not
-// enough: lists, links and chatty replies often have none.
-func (r *reading) breaksOff() bool {
-	if len(r.sentences) == 0 {
-		return false
-	}
-	s := &r.sentences[len(r.sentences)-1]
-	if !s.Own() {
-		return s.Unclosed && strings.TrimSpace(s.Text) != ""
-	}
-	const shortest = 4 // "Plan A" and "the" are answers
-	if len(s.tokens) < shortest || s.Block == prose.Row {
-		return false
-	}
-	last := s.tokens[len(s.tokens)-1]
-	if last.Kind == prose.Mark {
-		return last.Text == "(" || last.Text == "," && s.Block == prose.Paragraph
-	}
-	written, _ := utf8.DecodeLastRuneInString(s.Text)
-	end, ok := s.grammar.dangling.At(s.tokens, len(s.tokens)-1)
-	if !ok && prose.Syllabic(written) {
-		end, ok = s.grammar.dangling.At(s.tokens, len(s.tokens)-2)
-	}
-	return ok && end == len(s.tokens) && strings.HasSuffix(s.Text, last.Text)
+	return false
 }

@@ -39,6 +39,12 @@ const (
 	kindClause
 	kindClosing
 	kindPart
+	kindClass
+	kindClassAfter
+	kindClassRun
+	kindClassPair
+	kindClassNear
+	kindClassLast
 )
 
 const (

@@ -24,6 +24,8 @@ type Options struct {
 	// Sparsity is taken off every weight, so that features of little use have
 	// none. About 0.01 suits sentences; more makes a smaller model.
 	Sparsity float32
+	// Support is the least total Weight of the examples that a feature must occur in to be used.
+	Support float32
 	// Lean is added to a label's log-odds: above 0 for recall, below for precision.
 	Lean Scores
 	// Stamp identifies what the model was made from.
@@ -33,8 +35,11 @@ type Options struct {
 const (
 	// marginOdds is the log-odds of an example that lies on the margin.
 	marginOdds = 5
+	// To save work, an example beyond nearMargin is not learnt from, and one beyond farMargin is not looked at again.
+	nearMargin = 0.9
+	farMargin  = 1.15
 	passes     = 4 // over all examples
-	revisits   = 4 // of those inside the margin, after each pass
+	revisits   = 3 // of those inside the margin, after each pass
 	biasGroup  = 1 << 20
 )
 
@@ -48,7 +53,7 @@ func (f *Features) Reset() {
 // an elastic net, by coordinate descent on the dual. The same examples in the
 // same order give the same model.
 func Fit(examples []Example, o Options) Model {
-	p := newProblem(examples)
+	p := newProblem(examples, o.Support)
 	var weights []weight
 	for label := range o.Labels {
 		solution := p.solve(1<<label, o.Sparsity)
@@ -73,30 +78,51 @@ type problem struct {
 	hashes   []uint32
 }
 
-func newProblem(examples []Example) *problem {
+func newProblem(examples []Example, least float32) *problem {
+	type usage struct {
+		support float32
+		column  uint32 // 0 until it has one
+		at      int32  // where it last stood in a row
+	}
+	var usages []usage
+	var used []int32 // for each feature of each example
+	index := map[uint32]int32{}
+	for _, e := range examples {
+		for _, f := range e.Features {
+			i, ok := index[f.Hash]
+			if !ok {
+				i = int32(len(usages))
+				index[f.Hash], usages = i, append(usages, usage{})
+			}
+			usages[i].support += e.Weight
+			used = append(used, i)
+		}
+	}
 	var bias Features
 	bias.Reset()
 	p := &problem{examples: examples, hashes: []uint32{bias[0].Hash}}
-	columns := map[uint32]uint32{bias[0].Hash: 0}
-	places := []int{0} // where each column last stood in a row
+	all := make(Features, 0, len(used))
 	for _, e := range examples {
-		row := make(Features, 0, len(e.Features))
-		for _, f := range e.Features {
-			column, ok := columns[f.Hash]
-			if !ok {
-				column = uint32(len(p.hashes))
-				columns[f.Hash], p.hashes, places = column, append(p.hashes, f.Hash), append(places, 0)
-			}
-			if at := places[column]; at < len(row) && row[at].Hash == column {
-				row[at].Value += f.Value
+		row := all[len(all):]
+		for i, f := range e.Features {
+			u := &usages[used[i]]
+			if u.support < least {
 				continue
 			}
-			places[column], row = len(row), append(row, Feature{column, f.Value})
+			if u.column == 0 && f.Hash != bias[0].Hash {
+				u.column, p.hashes = uint32(len(p.hashes)), append(p.hashes, f.Hash)
+			}
+			if int(u.at) < len(row) && row[u.at].Hash == u.column {
+				row[u.at].Value += f.Value
+				continue
+			}
+			u.at, row = int32(len(row)), append(row, Feature{u.column, f.Value})
 		}
 		var norm float32
 		for _, f := range row {
 			norm += f.Value * f.Value
 		}
+		all, used = all[:len(all)+len(row)], used[len(e.Features):]
 		p.rows, p.norms = append(p.rows, row), append(p.norms, norm)
 	}
 	return p
@@ -105,8 +131,9 @@ func newProblem(examples []Example) *problem {
 func (p *problem) solve(label uint64, sparsity float32) []float32 {
 	weights, sums := make([]float32, len(p.hashes)), make([]float32, len(p.hashes))
 	duals := make([]float32, len(p.rows))
-	// visit moves example i's dual to its best value, and returns its margin.
-	visit := func(i int) float32 {
+	margins := make([]float32, len(p.rows))
+	// visit moves example i's dual to its best value.
+	visit := func(i int) {
 		e, sign, score := &p.examples[i], float32(-1), float32(0)
 		if e.Labels&label != 0 {
 			sign = 1
@@ -114,16 +141,16 @@ func (p *problem) solve(label uint64, sparsity float32) []float32 {
 		for _, f := range p.rows[i] {
 			score += weights[f.Hash] * f.Value
 		}
+		if margins[i] = sign * score; duals[i] == 0 && margins[i] > nearMargin {
+			return
+		}
 		slack := 1 / (2 * e.Weight)
 		change := max(-duals[i], (1-sign*score-slack*duals[i])/(p.norms[i]+slack))
-		if change != 0 {
-			duals[i] += change
-			for _, f := range p.rows[i] {
-				sum := sums[f.Hash] + sign*change*f.Value
-				sums[f.Hash], weights[f.Hash] = sum, sum-clamp(sum, sparsity)
-			}
+		duals[i] += change
+		for _, f := range p.rows[i] {
+			sum := sums[f.Hash] + sign*change*f.Value
+			sums[f.Hash], weights[f.Hash] = sum, shrink(sum, sparsity)
 		}
-		return sign * score
 	}
 	// Starting from "no" spares the first pass most of its work.
 	weights[0], sums[0] = -1, -1-sparsity
@@ -137,7 +164,10 @@ func (p *problem) solve(label uint64, sparsity float32) []float32 {
 			if e.Unknown&label != 0 || e.Weight <= 0 || pass == 0 && e.Labels&label == 0 && i%16 != 0 {
 				continue
 			}
-			if pass == 0 || visit(i) < 1 || duals[i] > 0 {
+			if pass > 0 && margins[i] < farMargin {
+				visit(i)
+			}
+			if pass == 0 || duals[i] > 0 {
 				active = append(active, i)
 			}
 		}
@@ -152,14 +182,10 @@ func (p *problem) solve(label uint64, sparsity float32) []float32 {
 	return weights
 }
 
-func clamp(x, limit float32) float32 {
-	switch {
-	case x > limit:
-		return limit
-	case x < -limit:
-		return -limit
-	}
-	return x
+// shrink moves x towards 0, with no branch to mispredict.
+func shrink(x, by float32) float32 {
+	over := math.Abs(float64(x)) - float64(by)
+	return float32(math.Copysign((over+math.Abs(over))/2, float64(x)))
 }
 
 type weight struct {

@@ -27,7 +27,7 @@ func Keys(text string) (key, stem uint64) {
 		if 0x4e00 <= r && r <= 0x9fff {
 			r = simplify(r)
 		}
-		key = (key ^ key>>29 ^ uint64(r)) * 0x9e3779b97f4a7c15
+		key = Extend(key, r)
 		if letters++; letters <= StemLength {
 			stem = key
 		}
@@ -35,8 +35,13 @@ func Keys(text string) (key, stem uint64) {
 	return key, stem
 }
 
+// Extend is the Key of a word that has one more letter.
+func Extend(key uint64, letter rune) uint64 {
+	return (key ^ key>>29 ^ uint64(letter)) * 0x9e3779b97f4a7c15
+}
+
 // simplifications has a line for each traditional character that matters to
-// the patterns, in code point order: the character, then its simplified form.
+// the reader, in code point order: the character, then its simplified form.
 //
 //go:embed simplified.txt
 var simplifications string

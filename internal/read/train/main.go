@@ -20,7 +20,7 @@ import (
 
 // models lists what is trained, in order.
 func models() []*model {
-	return []*model{}
+	return []*model{agentModel()}
 }
 
 func main() {
@@ -49,11 +49,10 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 		if !strings.HasPrefix(m.name, *only) {
 			continue
 		}
-		samples, err := m.train(*root, messages)
+		samples, err := m.train(out, *root, messages)
 		if err != nil {
 			return fmt.Errorf("%s: %w", m.name, err)
 		}
-		m.report(out, samples)
 		if *dump != "" {
 			if err := m.dump(filepath.Join(*dump, m.name+".jsonl"), samples); err != nil {
 				return err

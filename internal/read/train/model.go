@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"hash/fnv"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -31,6 +32,8 @@ type model struct {
 	written func(learn.Line) []sample
 	// real makes the samples for real messages.
 	real func([]message, labelBook) []sample
+	// figures, if set, prints more, given for each project a model that never saw it.
+	figures func(out io.Writer, messages []message, leftOut func(project string) learn.Model)
 }
 
 // A sample is an example, and where it came from.
@@ -58,8 +61,8 @@ func key(text string) string {
 	return base64.RawURLEncoding.EncodeToString(sum[:])[:6]
 }
 
-// train writes the weights, and returns the samples with their left-out scores.
-func (m *model) train(root string, messages []message) ([]sample, error) {
+// train writes the weights, prints the figures, and returns the samples with their left-out scores.
+func (m *model) train(out io.Writer, root string, messages []message) ([]sample, error) {
 	samples, book, stamp, err := m.committed(root)
 	if err != nil {
 		return nil, err
@@ -80,13 +83,17 @@ func (m *model) train(root string, messages []message) ([]sample, error) {
 		}
 		return learn.Fit(examples, options)
 	}
-	for fold := range folds {
-		fitted := fitWithout(fold)
-		for i := range samples {
-			if s := &samples[i]; s.fold == fold {
-				s.score = fitted.Score(s.Features)
-			}
-		}
+	var leftOut [folds]learn.Model
+	for fold := range leftOut {
+		leftOut[fold] = fitWithout(fold)
+	}
+	for i := range samples {
+		s := &samples[i]
+		s.score = leftOut[s.fold].Score(s.Features)
+	}
+	m.report(out, samples)
+	if m.figures != nil {
+		m.figures(out, messages, func(project string) learn.Model { return leftOut[foldOf[project]] })
 	}
 	return samples, os.WriteFile(filepath.Join(root, m.weights), []byte(fitWithout(-1)), 0o644)
 }

@@ -42,7 +42,9 @@ func (m *model) report(out io.Writer, samples []sample) {
 				t.found, t.right = t.found+1, t.right+holds
 			}
 		}
-		fmt.Fprintf(table, "%s\t%v\t%v\n", name, fromProjects, written)
+		if fromProjects.labelled+written.labelled > 0 {
+			fmt.Fprintf(table, "%s\t%v\t%v\n", name, fromProjects, written)
+		}
 	}
 	table.Flush()
 }

@@ -1,0 +1,165 @@
+package learn
+
+import (
+	"math"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/doneyet-dev/doneyet/internal/read/prose"
+)
+
+// A Thesaurus sorts telling words into classes of like meaning, which are the same
+// in every language. It decides nothing: the model learns what a class amounts
+// to, so what it learns of one word holds for the others.
+type Thesaurus map[uint64]uint64
+
+const (
+	// partial is the class of what is only the start of a phrase.
+	partial = 1
+	// These are added to the key of a stem and of an ending.
+	asStem, asEnding = 1, 2
+	shortestAffix    = 3 // letters
+	longestEnding    = 6 // bytes
+)
+
+// NewThesaurus reads lines of the form "class: word word". stem* and *ending stand
+// for any such word, and _ joins a phrase. A later entry replaces an earlier one.
+func NewThesaurus(files ...string) Thesaurus {
+	t := make(Thesaurus, 2048)
+	for _, data := range files {
+		t.load(data)
+	}
+	return t
+}
+
+func (t Thesaurus) load(data string) {
+	var tokens []prose.Token
+	for line := range strings.Lines(data) {
+		name, entries, _ := strings.Cut(line, ":")
+		class, _ := prose.Keys(name)
+		for entry := range strings.FieldsSeq(entries) {
+			var key uint64
+			tokens = prose.AppendTokens(tokens[:0], strings.ReplaceAll(entry, "_", " "))
+			for i := range tokens {
+				if i > 0 && t[key] == 0 {
+					t[key] = partial
+				}
+				key = joined(key, tokens[i].Key)
+			}
+			switch {
+			case entry[0] == '*':
+				key += asEnding
+			case entry[len(entry)-1] == '*' && len(tokens) == 1:
+				key += asStem
+			}
+			t[key] = class
+		}
+	}
+}
+
+func joined(phrase, word uint64) uint64 { return phrase*31 + word }
+
+// classAt finds the longest entry that tokens begin with, and how many it covers.
+func (t Thesaurus) classAt(tokens []prose.Token) (class uint64, length int) {
+	var key uint64
+	for i := range tokens {
+		if i > 0 && tokens[i].Text == "'" {
+			continue
+		}
+		key = joined(key, tokens[i].Key)
+		found := t[key]
+		if found == 0 {
+			break
+		}
+		if found != partial {
+			class, length = found, i+1
+		}
+	}
+	if class != 0 {
+		return class, length
+	}
+	if first := &tokens[0]; first.Kind == prose.Word && len(first.Text) > shortestAffix {
+		class = t.classOfAffix(first.Text)
+	}
+	return class, 1
+}
+
+func (t Thesaurus) classOfAffix(word string) (class uint64) {
+	var key uint64
+	for _, r := range word {
+		if key = prose.Extend(key, r); t[key+asStem] != 0 {
+			class = t[key+asStem]
+		}
+	}
+	for start := max(2, len(word)-longestEnding); class == 0 && start <= len(word)-shortestAffix; start++ {
+		if utf8.RuneStart(word[start]) {
+			key, _ = prose.Keys(word[start:])
+			class = t[key+asEnding]
+		}
+	}
+	return class
+}
+
+// AddClasses observes the classes of a sentence's words: alone, in runs, near
+// each other in a clause, and together in any order.
+func (f *Features) AddClasses(group uint64, t Thesaurus, tokens []prose.Token) {
+	const reach = 4
+	each := 1.5 / float32(math.Sqrt(math.Sqrt(float64(len(tokens)+2))))
+	var before [reach]uint64
+	seen, inClause, gap := 0, 0, 0
+	for i := 0; i < len(tokens); {
+		token := &tokens[i]
+		class, length := t.classAt(tokens[i:])
+		i += length
+		switch {
+		case token.Text == "'":
+			continue
+		case token.Text == "?":
+			class = token.Key
+		case token.EndsClause():
+			inClause, gap = 0, 0
+			continue
+		case token.Kind == prose.Name || token.Kind == prose.Code:
+			class = t.classOfName(token.Text)
+		}
+		if class == 0 {
+			gap++
+			continue
+		}
+		f.Add(group|kindClass, class, 0, each)
+		if gap == 0 {
+			f.Add(group|kindClassAfter, before[0]*truth(inClause > 0)+truth(seen == 0), class, each)
+		}
+		if inClause > 1 {
+			f.Add(group|kindClassRun, joined(before[1], before[0]), class, each/2)
+		}
+		for n, near := range before[:min(seen, reach)] {
+			f.Add(group|kindClassPair, min(near, class), max(near, class), each/2)
+			if n < inClause {
+				f.Add(group|kindClassNear, near, class, each/2)
+			}
+		}
+		copy(before[1:], before[:])
+		before[0] = class
+		seen, inClause, gap = seen+1, inClause+1, 0
+	}
+	f.Add(group|kindClassLast, before[0], truth(gap == 0), each/2)
+}
+
+// classOfName finds the check that a command such as `go test ./...` runs.
+func (t Thesaurus) classOfName(name string) (class uint64) {
+	for word := range strings.FieldsSeq(name[:min(len(name), 40)]) {
+		key, _ := prose.Keys(word)
+		if t[key] > partial {
+			class = t[key]
+		}
+	}
+	return class
+}
+
+func truth(b bool) uint64 {
+	if b {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,158 @@
+package read
+
+import (
+	"embed"
+	"iter"
+	"math/bits"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/doneyet-dev/doneyet/internal/read/learn"
+	"github.com/doneyet-dev/doneyet/internal/read/prose"
+)
+
+// The groups of features.
+const (
+	groupWords = iota
+	groupShape
+	groupQuestion
+	groupReply
+	groupLast
+	groupFirst
+	groupLayout
+)
+
+//go:embed classes/*.txt
+var classFiles embed.FS
+
+var thesauri sync.Map // by language
+
+// thesaurusOf includes English, whose terms turn up in every language.
+func thesaurusOf(language string) learn.Thesaurus {
+	if t, ok := thesauri.Load(language); ok {
+		return t.(learn.Thesaurus)
+	}
+	var files []string
+	for _, code := range slices.Compact([]string{"en", language}) {
+		data, _ := classFiles.ReadFile("classes/" + code + ".txt") // a language may do without
+		files = append(files, string(data))
+	}
+	t := learn.NewThesaurus(files...)
+	thesauri.Store(language, t)
+	return t
+}
+
+// Observe yields the text and the features of each sentence of prose, for training.
+func Observe(text string) iter.Seq2[string, learn.Features] {
+	return func(yield func(string, learn.Features) bool) {
+		r := cut(text)
+		for i := range r.sentences {
+			if !r.sentences[i].Own() {
+				continue
+			}
+			var f learn.Features
+			if r.observe(&f, i); !yield(r.sentences[i].Text, f) {
+				return
+			}
+		}
+	}
+}
+
+// ObserveExample gives the features of a written example. Its first line is the
+// sentence, and any other is what follows it.
+func ObserveExample(text string) (f learn.Features) {
+	r := reading{language: cut(text).language}
+	for line := range strings.Lines(text) {
+		if pieces := prose.Split(line); len(pieces) > 0 {
+			s := sentence{Sentence: pieces[0]}
+			if len(pieces) > 1 {
+				s.Text = strings.TrimSpace(line)
+			}
+			s.tokens = prose.Tokenize(s.Text)
+			r.sentences = append(r.sentences, s)
+		}
+	}
+	if len(r.sentences) > 0 {
+		r.observe(&f, 0)
+	}
+	return f
+}
+
+// observe sets f to what the model sees of sentence i.
+func (r *reading) observe(f *learn.Features, i int) {
+	s := &r.sentences[i]
+	f.Reset()
+	f.AddText(groupWords, s.tokens, 1)
+	f.AddClasses(groupWords, thesaurusOf(r.language), s.tokens)
+	f.Add(groupShape, s.shape(), 0, 0.4)
+	if !hasQuestionMark(s.tokens) {
+		return
+	}
+	f.Add(groupQuestion, 0, 0, 2)
+	// A question that the agent goes on to answer is not for the user.
+	if i+1 < len(r.sentences) && len(r.sentences[i+1].tokens) > 0 {
+		f.Add(groupReply, r.sentences[i+1].tokens[0].Key, 0, 1)
+	}
+}
+
+// ObserveMessage gives the features of a whole message, for training.
+func ObserveMessage(text string) learn.Features { return cut(text).observeMessage() }
+
+// observeMessage sees the first and the last sentence, the size and the layout.
+func (r *reading) observeMessage() learn.Features {
+	f := make(learn.Features, 0, 256)
+	f.Reset()
+	var size, blocks uint64
+	var last *sentence
+	for i := range r.sentences {
+		s := &r.sentences[i]
+		if size, blocks = size+uint64(len(s.tokens)), blocks|1<<s.Block; s.Own() {
+			last = s
+		}
+	}
+	if last == nil {
+		return f
+	}
+	f.Add(groupLayout, 0, uint64(bits.Len64(size)), 1)
+	f.Add(groupLayout, 1, blocks, 1)
+	f.Add(groupLayout, 2+last.shape(), uint64(r.sentences[len(r.sentences)-1].Block), 1)
+	f.AddText(groupLast, last.tokens, 1)
+	f.AddClasses(groupLast, thesaurusOf(r.language), last.tokens)
+	if first := &r.sentences[0]; first != last {
+		f.AddText(groupFirst, first.tokens, 0.5)
+	}
+	return f
+}
+
+// shape sums up a sentence's block, emphasis and closing punctuation.
+func (s *sentence) shape() uint64 {
+	return uint64(s.Block)<<2 | truth(s.bold())<<1 | truth(s.endsOnColon())
+}
+
+func (s *sentence) bold() bool { return s.First && strings.HasPrefix(s.Text, "**") }
+
+func (s *sentence) endsOnColon() bool {
+	text := strings.TrimRight(s.Text, "*_ ")
+	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
+}
+
+// hasQuestionMark passes over the likes of "id = ?", "a?.b" and "/find?q=1".
+func hasQuestionMark(tokens []prose.Token) bool {
+	for i := 1; i < len(tokens); i++ {
+		if tokens[i].Kind != prose.Mark || tokens[i].Text != "?" || tokens[i-1].Text == "=" {
+			continue
+		}
+		if i+1 == len(tokens) || tokens[i+1].Start > tokens[i].End || tokens[i+1].Kind == prose.Mark && tokens[i+1].Text != "." {
+			return true
+		}
+	}
+	return false
+}
+
+func truth(b bool) uint64 {
+	if b {
+		return 1
+	}
+	return 0
+}
