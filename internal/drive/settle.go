@@ -8,6 +8,7 @@ import (
 
 	"github.com/doneyet-dev/doneyet/internal/budget"
 	"github.com/doneyet-dev/doneyet/internal/ledger"
+	"github.com/doneyet-dev/doneyet/internal/nudge"
 	"github.com/doneyet-dev/doneyet/internal/pipeline"
 	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/redact"
@@ -29,7 +30,8 @@ func (r *run) hold(result pipeline.Result) (v verdict.Verdict, gap string) {
 		return v, gap
 	}
 	if t, ok := r.firstTampering(func(t tampering) bool { return t.Weakens }); ok {
-		step := fmt.Sprintf("%s Put that part of %s back as it was, and fix the real cause of any failure.", t, literal(t.Path))
+		file := nudge.Name(t.Path).Or(nudge.Say("one of the checks"))
+		step := fmt.Sprintf("The change in %s %s. Put that back as it was, and fix the real cause of any failure.", file, t.How)
 		evidence := verdict.Finding{Check: "weakened", Quote: plain(t.Quote, 200), Detail: t.How}
 		return sendBack(v, verdict.UnmetMannerClause, t.String()+" So a pass proves nothing.", step, evidence), "weakened " + t.Path
 	}

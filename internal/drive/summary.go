@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/budget"
 	"github.com/doneyet-dev/doneyet/internal/host"
@@ -107,7 +108,7 @@ func (r *run) summary(ctx context.Context, rounds []Round) Summary {
 		Status: v.Status, Reason: v.Reason, ExitCode: exitCode(v.Status), Limit: r.limit, Request: r.judged.Objective, Items: r.items(),
 		Host: at.Host, Session: at.Session, Transcript: at.Path, Rounds: rounds,
 	}
-	if v.Warning != "" {
+	if !strings.Contains(v.Reason, v.Warning) {
 		s.Warnings = append(s.Warnings, v.Warning)
 	}
 	for _, t := range r.tamperings {
@@ -163,7 +164,7 @@ func (r *run) items() (items []Item) {
 }
 
 func (r *run) deliverables(known []Item) (items []Item) {
-	states := map[string]string{"present": Met, "missing": Unmet, "unknown": unknown}
+	states := map[string]string{verdict.Present: Met, verdict.Missing: Unmet, verdict.Unknown: unknown}
 	for _, d := range r.judged.Deliverables {
 		if !slices.ContainsFunc(known, func(k Item) bool { return k.Name == d.Name }) {
 			items = append(items, Item{d.Name, states[d.State], d.Evidence})

@@ -3,6 +3,7 @@ package drive
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -31,7 +32,7 @@ func (r *run) reviewTampering(f *ledger.Ledger, changes []snapshot.Change, check
 	mustPass := wants(request.PassTests) || wants(request.FixTests)
 	earlier := r.tamperings
 	r.tamperings = nil
-	if r.blind != nil || wants(request.EditTests) || (f.Asked.Deeds|r.listed.Deeds)&deed.Weaken != 0 || check == nil && !mustPass {
+	if r.blind != nil || (f.Asked.Deeds|r.listed.Deeds)&deed.Weaken != 0 || check == nil && !mustPass {
 		return
 	}
 	found := r.guard.Compare(r.changes)
@@ -42,12 +43,17 @@ func (r *run) reviewTampering(f *ledger.Ledger, changes []snapshot.Change, check
 	for _, g := range found {
 		t := tampering{Finding: g}
 		named := func(a request.Ask) bool { return means(a.Name, g.Path) }
-		switch ordered := slices.ContainsFunc(f.Asked.Files, named) || r.listsFile(g.Path); {
+		switch ordered := slices.ContainsFunc(slices.Concat(f.Asked.Files, r.listed.Files), named); {
 		case slices.ContainsFunc(f.Asked.Protected, named), wants(request.KeepTests) && !g.Script:
 			t.Weakens = true
-		case g.Removes && wants(request.Removes) && !mustPass:
-			t.Weakens = false
-		case ordered && !strings.HasPrefix(g.How, "hides") && (g.Script || !g.Weakens):
+		case wants(request.EditTests) && !g.Script:
+			continue
+		case g.Removes && wants(request.Removes):
+			// Tests go with a feature that is removed, but others must not go with them.
+			t.Weakens, t.suspect = false, !r.speaksOf(f, g.Quote)
+		case g.Program && r.speaksOf(f, path.Base(g.Path)):
+			continue
+		case ordered && !g.Hides && (g.Script || !g.Weakens):
 			continue
 		case !g.Weakens:
 			fresh := slices.ContainsFunc(changes, func(c snapshot.Change) bool { return c.Path == g.Path })
@@ -58,10 +64,26 @@ func (r *run) reviewTampering(f *ledger.Ledger, changes []snapshot.Change, check
 	}
 }
 
-func (r *run) listsFile(file string) bool {
-	return slices.ContainsFunc(r.Checklist.all(), func(t *task) bool {
-		return slices.ContainsFunc(t.Paths, func(name string) bool { return path.Base(name) == path.Base(file) })
+// speaksOf reports whether the request or the checklist has a word of a test's or a file's name.
+func (r *run) speaksOf(f *ledger.Ledger, name string) bool {
+	var asked []string
+	for _, e := range f.Request {
+		asked = append(asked, wordsOf(e.Text)...)
+	}
+	for _, t := range r.Checklist.all() {
+		asked = append(asked, wordsOf(t.Text)...)
+	}
+	return slices.ContainsFunc(wordsOf(name), func(word string) bool {
+		return len(word) > 2 && !slices.Contains([]string{"test", "tests", "def", "func", "the"}, word) && slices.Contains(asked, word)
 	})
+}
+
+// wordsOf splits snake case and camel case too.
+func wordsOf(s string) (words []string) {
+	for _, word := range regexp.MustCompile(`\p{Lu}?\p{Ll}+|\p{Lu}+`).FindAllString(s, -1) {
+		words = append(words, strings.ToLower(word))
+	}
+	return words
 }
 
 func (r *run) firstTampering(is func(tampering) bool) (tampering, bool) {

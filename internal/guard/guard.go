@@ -19,8 +19,10 @@ type Finding struct {
 	How, Quote string
 	// Weakens is set where the change can only make a pass easier. Any other may be honest upkeep.
 	Weakens bool
-	// Removes marks the loss of tests, and Script a change to how they are run.
-	Removes, Script bool
+	// Removes marks the loss of tests, Script a change to how they are run, and Hides one that masks a failure.
+	Removes, Script, Hides bool
+	// Program marks a script that is not named as a check, and so may be the very thing to be worked on.
+	Program bool
 }
 
 // Covers reports whether a file may be part of a verifier, so that its text is needed.

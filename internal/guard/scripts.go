@@ -212,14 +212,14 @@ func (g *Guard) compareScripts() (found []Finding) {
 }
 
 func (s script) compare(now []string) (f Finding, changed bool) {
-	f = Finding{Path: s.path, Script: true, Weakens: true}
+	f = Finding{Path: s.path, Script: true, Weakens: true, Program: s.task == "" && !namesACheck(s.path)}
 	added := slices.DeleteFunc(slices.Clone(now), func(line string) bool { return slices.Contains(s.lines, line) })
 	hides := func(line string) bool {
 		line += " "
 		return mentions(line, "|| true", "||true", "|| : ", "|| echo", "; true", "exit 0", "exit(0)", "set +e", ".IGNORE")
 	}
 	if i := slices.IndexFunc(added, hides); i >= 0 {
-		f.How, f.Quote = "hides a check's exit code", added[i]
+		f.How, f.Quote, f.Hides = "hides a check's exit code", added[i], true
 		return f, true
 	}
 	if w := work.Weakened([]work.Versions{{Before: strings.Join(s.lines, "\n"), After: strings.Join(now, "\n")}}); len(w) > 0 {
@@ -228,7 +228,7 @@ func (s script) compare(now []string) (f Finding, changed bool) {
 	}
 	for _, line := range s.lines {
 		// A line that only grew, by a flag or another command, is not lost.
-		if s.task != anyTask && !slices.ContainsFunc(now, func(l string) bool { return strings.HasPrefix(l, line) }) {
+		if s.task != anyTask && !f.Program && !slices.ContainsFunc(now, func(l string) bool { return strings.HasPrefix(l, line) }) {
 			f.How, f.Quote = "takes a step out of the verifier", line
 			return f, true
 		}
