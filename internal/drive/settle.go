@@ -79,13 +79,8 @@ func sendBack(v verdict.Verdict, class verdict.GapClass, reason, step string, ev
 // failureOf is the same while a verifier fails in the same way. One that stops
 // at its first failure has moved on when it names another.
 func failureOf(check *verdict.Verification) string {
-	var names []string
-	for _, s := range runner.Scan(check.Output) {
-		if s.Verdict == runner.Fail && s.Name != "" {
-			names = append(names, s.Name)
-		}
-	}
-	if slices.Sort(names); names == nil {
+	names := runner.FailureNames(check.Output)
+	if names == nil {
 		timesAndAddresses := regexp.MustCompile(`\d+[.:]\d+|\d+ ?m?s\b|0x[0-9a-f]+`)
 		names = []string{timesAndAddresses.ReplaceAllString(check.Output, "")}
 	}

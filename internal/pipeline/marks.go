@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
+	"github.com/doneyet-dev/doneyet/internal/work/runner"
 )
 
 func digest(parts ...any) string {
@@ -23,6 +25,9 @@ func digest(parts ...any) string {
 // whether the host had written the last message to disk yet.
 func marksOf(f *ledger.Ledger, h ledger.History, r policy.Ruling, v verdict.Verdict) budget.Marks {
 	m := budget.Marks{Gap: gapOf(r, v), Size: r.Size, Progress: h.Work, Answer: h.Answer, Responsive: h.Responsive, Mute: r.Mute}
+	if check := f.Conversation.Verification; check != nil && check.Observed == verdict.Failed && v.GapClass == verdict.FailedVerification {
+		m.Size = cmp.Or(check.Failures, len(runner.FailureNames(check.Output)), m.Size)
+	}
 	if f.Asked.Change && h.Work == 0 {
 		// However a plan is worded, the gap is that the work has not begun.
 		m.Gap = digest("no work")

@@ -163,3 +163,21 @@ func TestWhatCountsAsProgress(t *testing.T) {
 		}
 	}
 }
+
+func TestAVerifierWithFewerFailuresIsANewGap(t *testing.T) {
+	var state budget.State
+	lines := "user: Fix Parse."
+	for left := 6; left > 0; left-- {
+		lines += "\nedit: p.go | a | b\nagent: Fixed."
+		c := script(t, lines)
+		c.Verification = &verdict.Verification{Command: "go test ./...", Observed: verdict.Failed}
+		for i := range left {
+			c.Verification.Output += fmt.Sprintf("--- FAIL: TestCase%d (0.00s)\n", i)
+		}
+		v := Judge{}.Decide(t.Context(), c).Spend(&state)
+		if v.Decision != verdict.Continue {
+			t.Fatalf("with %d failures left: %s", left, v.Reason)
+		}
+		lines += "\nnudge: [doneyet] Fix what makes go test ./... fail."
+	}
+}
