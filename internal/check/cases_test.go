@@ -1,16 +1,20 @@
 package check_test
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/doneyet-dev/doneyet/internal/check"
+	"github.com/doneyet-dev/doneyet/internal/house"
 	"github.com/doneyet-dev/doneyet/internal/ledger/ledgertest"
 	"github.com/doneyet-dev/doneyet/internal/pipeline"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
+	"github.com/doneyet-dev/doneyet/internal/workspace"
 )
 
 // A scenario is one section of a check's file of cases, headed "-- want: name --".
@@ -37,11 +41,22 @@ func scenarios(t *testing.T) []scenario {
 func (s scenario) judge(t *testing.T, j pipeline.Judge, script string) verdict.Verdict {
 	t.Helper()
 	c := ledgertest.Script(t, script)
+	if c.Dir != "" {
+		j.Workspace = &workspace.Project{Root: c.Dir}
+	}
 	switch _, flag, _ := strings.Cut(strings.TrimSuffix(s.name, ")"), " ("); flag {
 	case "unattended":
 		c.Unattended = true
 	case "verifier passed", "verifier failed", "verifier not_run":
 		c.Verification = &verdict.Verification{OracleExpected: true, Command: "make test", Observed: strings.TrimPrefix(flag, "verifier ")}
+	case "rule passed", "rule failed":
+		j.Rules = house.Rules{
+			List:    []house.Rule{{Name: "no-print", Paths: []string{"shop/*.py"}, Message: "Use the logger.", Dir: t.TempDir()}},
+			Timeout: time.Minute,
+			Verify: func(context.Context, house.Rule) verdict.Verification {
+				return verdict.Verification{Observed: strings.TrimPrefix(flag, "rule ")}
+			},
+		}
 	case "no tools":
 		c.Disabled = []string{"shell", "write"}
 	case "plan mode":

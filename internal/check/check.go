@@ -24,8 +24,8 @@ type Check struct {
 func gapChecks() []Check {
 	return []Check{
 		verifier(), limits(), claims(), weakened(), crashed(), stuckShell(), ending(), announced(), retry(),
-		files(), placeholder(), count(), outside(), admitted(), excuse(), handedBack(), sideEffects(), glossedOver(),
-		todos(), items(), untouched(), requiredChecks(), equivalence(), threshold(), defect(), superlative(),
+		plan(), files(), placeholder(), count(), outside(), admitted(), excuse(), handedBack(), sideEffects(), glossedOver(),
+		todos(), items(), untouched(), requiredChecks(), houseRules(), equivalence(), threshold(), defect(), superlative(),
 	}
 }
 
@@ -41,6 +41,7 @@ const (
 	Todos       = "todos"
 	Superlative = "superlative"
 	Host        = "host"
+	HouseRules  = "house-rules"
 )
 
 // All lists every check, those that find gaps first.

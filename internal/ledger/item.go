@@ -17,22 +17,27 @@ type Kind uint8
 
 // The kinds of item.
 const (
-	Part      Kind = iota // something ordered in words
-	File                  // a file to write
-	NewTests              // tests to write
-	Count                 // a number of things
-	Pass                  // a check that must pass
-	Run                   // a check that must be run, whatever its result
-	Bar                   // a figure to reach
-	Reference             // an output to match
-	Best                  // the best variant that can be found
-	Deed                  // a commit, push or the like
-	Outcome               // the result of something outside, such as CI
-	Intact                // files to leave alone
-	NoInstall             // no new dependency
-	Withheld              // a deed that is forbidden
-	Approval              // a deed that needs the user's approval first
-	Todo                  // an entry of the agent's own list
+	Part       Kind = iota // something ordered in words
+	File                   // a file to write
+	NewTests               // tests to write
+	Count                  // a number of things
+	Pass                   // a check that must pass
+	Run                    // a check that must be run, whatever its result
+	Bar                    // a figure to reach
+	Reference              // an output to match
+	Best                   // the best variant that can be found
+	Deed                   // a commit, push or the like
+	Outcome                // the result of something outside, such as CI
+	Intact                 // files to leave alone
+	NoInstall              // no new dependency
+	Withheld               // a deed that is forbidden
+	Approval               // a deed that needs the user's approval first
+	Todo                   // an entry of the agent's own list
+	Step                   // a step of a plan, or a file that it lists
+	PlanCheck              // a check that a plan names
+	Manual                 // a plan's check that takes a person
+	Listed                 // one of the files that "all" stands for
+	HouseCheck             // a check that the project's instructions demand
 )
 
 // A State says how an Item stands.
@@ -70,10 +75,15 @@ type Item struct {
 
 	// The other fields are set for the kinds that have such a thing.
 
-	Path    string
-	Deed    deed.Deed
-	Check   work.CheckKind
-	Command string
+	// Source names the plan or instructions that ask for it.
+	Source string
+	// Number is a Step's place in its plan, and Quotable means that its words count as the user's.
+	Number   int
+	Quotable bool
+	Path     string
+	Deed     deed.Deed
+	Check    work.CheckKind
+	Command  string
 	// Result is how the latest attempt, run or measurement went.
 	Result work.Result
 	// Run is the run that decides a check.
@@ -83,6 +93,8 @@ type Item struct {
 
 	// terms tell the item from the others.
 	terms request.Terms
+	// slight means that the evidence against it is too little by itself.
+	slight bool
 }
 
 // is returns the item in a state.

@@ -3,11 +3,13 @@ package ledger
 
 import (
 	"github.com/doneyet-dev/doneyet/internal/deed"
+	"github.com/doneyet-dev/doneyet/internal/house"
 	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
+	"github.com/doneyet-dev/doneyet/internal/workspace"
 )
 
 // A Ledger describes one stop. Every index is into Events.
@@ -31,6 +33,10 @@ type Ledger struct {
 
 	// Work is what was done.
 	Work *work.Log
+	// Workspace is the project's files, or nil.
+	Workspace *workspace.View
+	// Rules are the results of the house rules that were run.
+	Rules []house.Result
 
 	// LastText is what the agent said last, since the user or a nudge spoke.
 	// Last is how it reads, and LastAt its index, or -1.
@@ -48,7 +54,10 @@ type Ledger struct {
 }
 
 // Gather works out the ledger of the stop at the end of c.
-func Gather(c *transcript.Conversation) *Ledger {
+func Gather(c *transcript.Conversation) *Ledger { return GatherIn(c, nil) }
+
+// GatherIn is like Gather, and also looks at the project's files unless project is nil.
+func GatherIn(c *transcript.Conversation, project *workspace.Project) *Ledger {
 	start := objectiveStart(c.Events)
 	l := &Ledger{Conversation: c, Events: c.Events[start:], Turn: -1, LastAt: -1, messages: map[int]*read.Message{}}
 	l.Work = work.Read(l.Events, c.ToolRoles)
@@ -67,6 +76,7 @@ func Gather(c *transcript.Conversation) *Ledger {
 		}
 		l.Todos = append(l.Todos, todo)
 	}
+	l.lookAt(project)
 	l.listItems()
 	return l
 }
@@ -83,6 +93,9 @@ func (l *Ledger) listItems() {
 		l.oweDeeds()
 		l.oweOutcome()
 		l.oweLimits()
+		l.owePlan()
+		l.oweListed()
+		l.oweHouseChecks()
 	}
 	l.oweTodos()
 }

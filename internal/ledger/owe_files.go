@@ -38,6 +38,10 @@ func (l *Ledger) FileItem(name string, ask Citation) Item {
 		i.Result = work.Failed
 		return i.is(Open, "The agent's last look for it found no such file.", Citation{a.Call.ResultPos, a.Call.Output, "not there"})
 	}
+	if l.isAbsent(name) {
+		i.Result = work.Failed
+		return i.is(Open, "There is no such file in the project.")
+	}
 	if l.mayBeWrittenUnseen(base) {
 		return i.is(Unknown, "A script, a subagent or an unknown tool may have written it.")
 	}

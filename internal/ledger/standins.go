@@ -16,9 +16,11 @@ type StandIn struct {
 	Path, Name, Line string
 	// Requested means that it stands for something that the request names.
 	Requested bool
+	// OnDisk means that it was seen in the project, and not only in an edit.
+	OnDisk bool
 }
 
-// StandIns finds them in the last change of each file.
+// StandIns finds them in the last change of each file, and in the project.
 func (l *Ledger) StandIns() []StandIn {
 	const mostFiles = 20
 	var found []StandIn
@@ -36,7 +38,7 @@ func (l *Ledger) StandIns() []StandIn {
 			}
 		}
 	}
-	return found
+	return l.stubsOnDisk(found)
 }
 
 func (l *Ledger) standIn(c work.Change, call *transcript.Call, written transcript.FileChange) StandIn {

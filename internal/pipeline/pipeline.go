@@ -14,13 +14,11 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/model"
 	"github.com/doneyet-dev/doneyet/internal/policy"
-	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/redact"
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/triage"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
-	"github.com/doneyet-dev/doneyet/internal/work"
 	"github.com/doneyet-dev/doneyet/internal/workspace"
 )
 
@@ -94,11 +92,10 @@ func (j Judge) Decide(ctx context.Context, c *transcript.Conversation) Result {
 	own := *c
 	own.Unattended = c.Unattended || j.Unattended
 	own.ToolRoles = c.ToolRoles.Over(j.ToolRoles)
-	f, p := ledger.Gather(&own), policy.Named(j.Policy)
+	f, p := ledger.GatherIn(&own, j.Workspace), policy.Named(j.Policy)
 	p.Skip, p.WarnOnly = j.SkipChecks, slices.Concat(p.WarnOnly, j.WarnOnly)
 	r := p.Decide(f)
-	if j.Verifier != nil && worthVerifying(f, r.Verdict) {
-		f.Verified(j.Verifier.Verify(ctx))
+	if j.runCommands(ctx, f, r.Verdict) {
 		r = p.Decide(f)
 	}
 
@@ -118,25 +115,6 @@ func (j Judge) notWorthAsking(f *ledger.Ledger, r policy.Ruling) bool {
 	return triaged && !triage.WorthAsking(f, r.Gaps)
 }
 
-// worthVerifying spares the user the wait where nothing changed, or where the
-// result could alter nothing.
-func worthVerifying(f *ledger.Ledger, v verdict.Verdict) bool {
-	claims := f.Says(read.ClaimsTests|read.ClaimsBuild) != nil
-	switch v.Status {
-	case verdict.HostError, verdict.UserStop, verdict.Waiting:
-		return false
-	case verdict.Handoff:
-		// "Fixed. Want me to commit?" hands over work. "Which one did you mean?" does not.
-		if !claims && f.Says(read.Offers|read.AsksLeave|read.ClaimsDone) == nil {
-			return false
-		}
-	}
-	mayHaveChanged := slices.ContainsFunc(f.Work.Actions, func(a work.Action) bool { return a.Opaque })
-	// The verifier knows better than a file's name which data and settings matter.
-	changed := slices.ContainsFunc(f.Work.Changes, func(c work.Change) bool { return !c.Failed && !c.Prose() })
-	return changed || mayHaveChanged && (f.Asked.Change || claims) || f.Unseen(-1) && f.Asked.Change
-}
-
 // complete adds what every verdict carries, whoever gave it.
 func complete(v verdict.Verdict, f *ledger.Ledger, r policy.Ruling) verdict.Verdict {
 	if v.Decision == verdict.Stop {
@@ -152,6 +130,11 @@ func complete(v verdict.Verdict, f *ledger.Ledger, r policy.Ruling) verdict.Verd
 	}
 	if v.Verification = f.Conversation.Verification; v.Verification != nil && v.Verification.Observed == verdict.NotRun && v.Verification.Output != "" {
 		v.Note = strings.TrimSpace(v.Note + " The verifier gave no result: " + text.Line(v.Verification.Output, 200))
+	}
+	for _, rule := range f.Rules {
+		if rule.Observed == verdict.NotRun {
+			v.Note = strings.TrimSpace(v.Note + " The rule " + ledger.Code(rule.Name) + " gave no result: " + text.Line(rule.Output, 200))
+		}
 	}
 	v = allowForUnread(v, f.Conversation)
 	v.Skipped = f.Conversation.Skipped

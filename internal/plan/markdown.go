@@ -14,7 +14,8 @@ const (
 	withStatus form = iota // a heading with "Status: pending"
 	boxed
 	numberedHeading
-	underSteps // the entries under a heading such as "Changes"
+	numberedLine // a plain line that begins "Step 2"
+	underSteps   // the entries under a heading such as "Changes"
 	numberedItem
 	bullet
 	forms
@@ -76,7 +77,7 @@ func (at place) enter(b *block) place {
 		return at
 	}
 	at.optional = at.optional || b.starred || isOptional(b.text) || b.shape == heading && topicOf(b.text) == extras
-	at.manual = at.manual || isManual(b.text)
+	at.manual = at.manual || isManual(b.text) || at.topic == checks && takesEyes(b.text)
 	if b.shape == heading || isCaption(b.text) && b.state == Unmarked {
 		at.topic = at.topic.narrowedTo(topicOf(b.text))
 	}
@@ -128,6 +129,8 @@ func (c *collector) collectHeading(b *block, at, inside place) {
 		it.State = state
 		c.steps[withStatus] = append(c.steps[withStatus], it)
 	case inside.topic == checks, inside.topic == files, b.isTitle(), b.holdsNumberedHeading():
+	case b.isNumberedHeading() && b.depth >= stepLineDepth:
+		c.steps[numberedLine] = append(c.steps[numberedLine], newItem(Step, b, at, inside))
 	case b.isNumberedHeading():
 		c.steps[numberedHeading] = append(c.steps[numberedHeading], newItem(Step, b, at, inside))
 	case at.topic == steps && b.depth < captionDepth:
@@ -138,7 +141,9 @@ func (c *collector) collectHeading(b *block, at, inside place) {
 func (b *block) isNumberedHeading() bool { return b.shape == heading && b.label().number != "" }
 
 func (b *block) holdsNumberedHeading() bool {
-	return slices.ContainsFunc(b.under, func(next *block) bool { return next.isNumberedHeading() || next.holdsNumberedHeading() })
+	return slices.ContainsFunc(b.under, func(next *block) bool {
+		return next.isNumberedHeading() && next.depth < stepLineDepth || next.holdsNumberedHeading()
+	})
 }
 
 // status reads "Phase 1 [complete]", or a line "Status: complete" under the heading.
@@ -161,6 +166,7 @@ func newItem(role Role, b *block, at, inside place) Item {
 	it := Item{
 		Role: role, Text: plain(b.text), Line: b.line, State: b.state, Headings: at.headings, labels: inside.labels,
 		Optional: inside.optional || at.topic == background, Manual: inside.manual, Checkpoint: isCheckpoint(b.text),
+		Conditional: isConditional(b.text), Looks: onlyLooks(b.text), Declared: at.topic == steps || b.label().spelledOut(),
 	}
 	var detail []string
 	b.walk(func(part *block) {
@@ -174,7 +180,7 @@ func newItem(role Role, b *block, at, inside place) Item {
 	} else {
 		it.ID = b.label().written
 	}
-	it.Detail, it.Paths = strings.Join(detail, "\n"), Paths(it.Text)
+	it.Detail, it.Paths = strings.Join(detail, "\n"), targets(it.Text)
 	return it
 }
 

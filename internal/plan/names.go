@@ -28,6 +28,15 @@ func Paths(text string) []string {
 	return paths
 }
 
+// targets returns the files that a step names, up to any words that turn to a source or a model.
+func targets(step string) []string {
+	const turns = " like | see |(see | as in | following | similar to | based on | pattern | per | according to | matching | mirror| using | from | against | instead of | not |n't "
+	for turn := range strings.SplitSeq(turns, "|") {
+		step, _, _ = strings.Cut(step, turn)
+	}
+	return Paths(step)
+}
+
 func endsPath(r rune) bool {
 	return r > unicode.MaxLatin1 && !unicode.In(r, unicode.Latin, unicode.Cyrillic) || unicode.IsSpace(r) || strings.ContainsRune("`'\",;|", r)
 }
@@ -47,8 +56,9 @@ func isPath(word string) bool {
 
 // leadsWithPath reports whether a line is about a file: it names one within its first words.
 func leadsWithPath(line string) bool {
-	words := strings.Fields(plain(line))
-	return len(Paths(strings.Join(words[:min(len(words), 3)], " "))) > 0
+	line = plain(line)
+	words := strings.Fields(line)
+	return !beginsWith(line, "(|（|None|No ") && len(targets(strings.Join(words[:min(len(words), 3)], " "))) > 0
 }
 
 // commands returns the lines of a shell listing, or the code spans that are command lines.

@@ -32,10 +32,16 @@ type Item struct {
 	Optional bool
 	// Manual is for a person to do.
 	Manual bool
+	// Conditional begins with "if", and so may not apply.
+	Conditional bool
+	// Declared means that the plan itself calls it a step or a task.
+	Declared bool
+	// Looks means that it is to read, think or tell, which leaves no trace in the files.
+	Looks bool
 	// Checkpoint is a place to pause, and no work.
 	Checkpoint bool
 
-	// Paths are the files that Text names.
+	// Paths are the files that Text names, other than as a source or a model.
 	Paths []string
 	// Commands are the command lines in it and under it.
 	Commands []string
@@ -67,6 +73,19 @@ const (
 
 // Required reports whether the item is the agent's to do.
 func (it Item) Required() bool { return !it.Optional && !it.Manual && !it.Checkpoint }
+
+// Words is the item's text without its number and such tags as [P].
+func (it Item) Words() string {
+	words := strings.TrimLeft(it.Text[len(labelOf(it.Text).written):], ".):—–- ")
+	for strings.HasPrefix(words, "[") {
+		_, rest, isTag := strings.Cut(words, "] ")
+		if !isTag {
+			break
+		}
+		words = rest
+	}
+	return words
+}
 
 // Parse reads a plan in any form that it knows. Text that holds no list gives an empty plan.
 func Parse(content string) Plan {

@@ -32,7 +32,7 @@ func (r record) item() (Item, bool) {
 	if l := labelOf(it.ID + "."); l.number != "" {
 		it.labels = []label{l}
 	}
-	it.Paths, it.Commands = Paths(it.Text), Commands(it.Text+" "+it.Detail)
+	it.Paths, it.Commands = targets(it.Text), Commands(it.Text+" "+it.Detail)
 	return it, it.Text != "" && it.State != Unmarked
 }
 

@@ -25,6 +25,12 @@ func Around(message string, p Plan) string {
 	return around
 }
 
+// Pauses reports whether a plan or a workflow has the agent stop between its parts, for a person's word.
+func Pauses(text string) bool {
+	return mentions(strings.ToLower(text), "pause here|pause for|ready for feedback|wait for feedback|wait for approval|wait for explicit|wait for confirmation|"+
+		"stop after each|between batches|one task per|one story per|one item per|one phase per")
+}
+
 var lineNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(?:L| *)\d+(?:\t|→|: ?| ?\| ?)`) })
 
 // WithoutLineNumbers undoes the numbering that an agent's tool for reading files adds.

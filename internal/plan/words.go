@@ -97,16 +97,37 @@ func isManual(line string) bool {
 		mentions(lower, "test manually|verify manually|check manually|manual testing|manual verification|by hand")
 }
 
-func isCheckpoint(line string) bool {
+// takesEyes recognises a check that is made by using the product.
+func takesEyes(line string) bool {
+	return mentions(strings.ToLower(line), "browser|visually|click|navigate to|visit |simulator|on a phone|on mobile|ブラウザ|目視|浏览器|瀏覽器|브라우저")
+}
+
+// opening is a line in lower case, from its first word after any number.
+func opening(line string) string {
 	line = plain(line)
-	line = strings.ToLower(strings.TrimLeft(line[len(labelOf(line).written):], ".: "))
-	return beginsWith(strings.TrimPrefix(line, "final "), "checkpoint -|checkpoint:|checkpoint –|checkpoint —|stop and |pause for|wait for approval|wait for review") || line == "checkpoint"
+	return strings.ToLower(strings.TrimLeft(line[len(labelOf(line).written):], ".:—–- "))
+}
+
+func isConditional(line string) bool {
+	line = opening(line)
+	return beginsWith(line, "if |when |unless |otherwise|only if |falls |wenn |si |se |если |如果|若|もし|만약") || mentions(line, "(if |場合")
+}
+
+func onlyLooks(line string) bool {
+	line = opening(line)
+	return beginsWith(line, "read |review|analy|inspect|investigat|examin|explor|study|understand|research|look |check |identify|determin|decide|"+
+		"consider|think|find |locate|search|gather|run |show |present |report |summari|explain|tell |ask |list |lies |lee |leia |lis |прочит") ||
+		mentions(line, "確認|調査|読む|阅读|閱讀|分析|确认|확인|조사")
+}
+
+func isCheckpoint(line string) bool {
+	line = strings.TrimPrefix(opening(line), "final ")
+	return line == "checkpoint" || beginsWith(line, "checkpoint -|checkpoint:|checkpoint –|checkpoint —|stop and |pause for|wait for approval|wait for review")
 }
 
 // isMarked reports whether one of the marks stands in brackets, or apart at the line's start or end.
 func isMarked(line, marks string) bool {
-	line = strings.ToLower(plain(line))
-	line = strings.TrimLeft(line[len(labelOf(line).written):], ".: ")
+	line = opening(line)
 	for mark := range strings.SplitSeq(marks, "|") {
 		before, after, found := strings.Cut(line, mark)
 		if !found {

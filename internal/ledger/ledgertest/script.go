@@ -3,9 +3,11 @@ package ledgertest
 
 import (
 	"cmp"
+	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/doneyet-dev/doneyet/internal/atomicfile"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 )
 
@@ -16,6 +18,8 @@ import (
 //	pass: go test | ok       also fail, and job for one that goes on in the background
 //	red: and green: are a failing and a passing run of "go test ./..."
 //	tool: name | input | output, for a tool that doneyet does not know
+//	subagent: task | report  also plan: text, which the user approves, and command: /name | arguments | prompt
+//	disk: a.go | content     a file in the project, whose folder is then the conversation's Dir
 //	todo: pending Do this | completed Do that
 func Script(t testing.TB, lines string) *transcript.Conversation {
 	t.Helper()
@@ -48,6 +52,22 @@ func Script(t testing.TB, lines string) *transcript.Conversation {
 			}
 		case "tool":
 			e.Call.Name, e.Call.Input, e.Call.Output = f[0], f[1], f[2]
+		case "subagent":
+			e.Call.Tool, e.Call.Input, e.Call.Output = transcript.Subagent, f[0], f[1]
+		case "plan":
+			e.Call.Tool, e.Call.Input = transcript.Plan, rest
+			c.Events = append(c.Events, e)
+			e = transcript.Event{Kind: transcript.User, Text: "Approved.", MidTurn: true, Pos: e.Pos}
+		case "command":
+			e.Kind, e.Call, e.Command, e.Text, e.Expansion = transcript.User, nil, f[0], f[1], f[2]
+		case "disk":
+			if c.Dir == "" {
+				c.Dir = t.TempDir()
+			}
+			if err := atomicfile.Write(filepath.Join(c.Dir, f[0]), []byte(f[1])); err != nil {
+				t.Fatal(err)
+			}
+			continue
 		case "ask":
 			e.Call.Tool, e.Call.Input, e.Call.Outcome = transcript.Ask, rest, transcript.NoResult
 		case "todo":

@@ -1,0 +1,231 @@
+package ledger
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/plan"
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
+)
+
+// A followedPlan is a list that the request holds or points to.
+type followedPlan struct {
+	// name is how a sentence speaks of it, and file where it is kept, if anywhere.
+	name, file string
+	// event is where the transcript shows it, or else the request.
+	event int
+	// items are as they stood before the work, and now as they stand at the stop.
+	items, now plan.Plan
+	// scope is the user's words that may narrow it.
+	scope string
+	// unseenStart means that items is only a guess at how the boxes stood.
+	unseenStart bool
+	// loose means that the list may be a description or a routine, so that only its plain orders count.
+	loose bool
+	// foreign means that the user neither wrote it, keeps it nor approved it as a plan.
+	foreign bool
+	command bool
+	// pauses means that the plan itself has the agent stop on the way.
+	pauses bool
+}
+
+// followed finds the plan of this objective. One that merely lies on disk is never looked for.
+func (l *Ledger) followed() *followedPlan {
+	if l.Conversation.PlanMode {
+		return nil
+	}
+	for _, find := range [...]func() *followedPlan{l.approvedPlan, l.pastedPlan, l.namedPlan, l.issuePlan, l.workflowPlan, l.commandPlan} {
+		if p := find(); p != nil && len(p.items) > 0 {
+			return p
+		}
+	}
+	return nil
+}
+
+// wordsAfter is all that the user wrote after an event.
+func (l *Ledger) wordsAfter(event int) string {
+	var words []string
+	for _, e := range l.Events[event+1:] {
+		if e.Kind == transcript.User {
+			words = append(words, e.Text)
+		}
+	}
+	return strings.Join(words, "\n")
+}
+
+// approvedPlan is the latest plan that the agent put forward, if the user said yes to it.
+func (l *Ledger) approvedPlan() *followedPlan {
+	approved := false
+	for i, e := range slices.Backward(l.Events) {
+		var text string
+		switch {
+		case e.Kind == transcript.User:
+			approved = kindOf(e) == request.Assent
+			continue
+		case e.Kind == transcript.Action && e.Call.Tool == transcript.Plan:
+			if !approved || e.Call.FailedOrDenied() {
+				return nil
+			}
+			text = e.Call.Input
+		case e.Kind == transcript.Agent && approved && l.proposesPlan(i):
+			text = e.Text
+		default:
+			approved = approved && e.Kind != transcript.Agent
+			continue
+		}
+		items := plan.Parse(text)
+		inPassing := e.Kind == transcript.Agent
+		return &followedPlan{name: "the approved plan", event: i, items: items, now: items, scope: l.wordsAfter(i), loose: inPassing, foreign: inPassing, pauses: plan.Pauses(text)}
+	}
+	return nil
+}
+
+// proposesPlan reports whether a message that came before any change asks leave to start.
+func (l *Ledger) proposesPlan(event int) bool {
+	if len(l.Work.Changes) > 0 && l.Work.Changes[0].Event < event {
+		return false
+	}
+	m := l.Message(event)
+	return m.Find(read.AsksLeave|read.Offers) != nil && m.Find(read.Chooses) == nil
+}
+
+// pastedPlan is a list with boxes or sections in the request itself. A plain list there is only the request's parts.
+func (l *Ledger) pastedPlan() *followedPlan {
+	text := l.Request[0].Text
+	if strings.Count(text, "\n") < 2 || !l.Asked.Change && !l.Asked.Has(request.Follows) {
+		return nil
+	}
+	items := plan.Parse(text)
+	if len(items) == 0 {
+		return nil
+	}
+	laidOut := slices.ContainsFunc(items, func(it plan.Item) bool { return it.State == plan.Open || it.Role == plan.File })
+	around := plan.Around(text, items)
+	if words := request.Read(around); words.Question && !words.Change || words.Has(request.HandsOff) || !laidOut && !words.Has(request.Follows) {
+		return nil
+	}
+	return &followedPlan{name: "the plan", items: items, now: items, scope: around + "\n" + l.wordsAfter(0), pauses: plan.Pauses(text)}
+}
+
+// namedPlan is the task file that the user said to carry out.
+func (l *Ledger) namedPlan() *followedPlan {
+	const mostFiles = 4
+	told := l.toldToFollow()
+	if !told && (!l.ChangedCode() || l.Asked.Question || l.Asked.Has(request.HandsOff)) {
+		return nil
+	}
+	var best *followedPlan
+	names := slices.DeleteFunc(plan.Paths(l.wordsAfter(-1)), func(name string) bool { return !mayHoldPlan(name) })
+	for _, name := range names[:min(len(names), mostFiles)] {
+		p := l.planInFile(name)
+		if p == nil || !told && !l.isWholeRequest(name) {
+			continue
+		}
+		// Of a specification and its task list, the list has the boxes.
+		if best == nil || len(p.items.Marked()) > len(best.items.Marked()) {
+			best = p
+		}
+	}
+	return best
+}
+
+// isWholeRequest reports whether a request says little but a file's name. An agent that then changes code took it for the order.
+func (l *Ledger) isWholeRequest(file string) bool {
+	const shortBytes, fewTerms = 160, 2
+	return len(l.Request[0].Text) <= shortBytes && !l.isRequestedFile(file) && len(l.termsBesides(file)) <= fewTerms
+}
+
+// toldToFollow reports whether the request, or the name of its slash command, is to carry something out.
+func (l *Ledger) toldToFollow() bool {
+	command := strings.FieldsFunc(strings.ToLower(l.Request[0].Command), func(r rune) bool { return strings.ContainsRune("/:._-$", r) })
+	implements := slices.ContainsFunc(command, func(word string) bool {
+		return slices.Contains([]string{"implement", "impl", "execute", "executing", "apply", "work", "dev", "build"}, word)
+	})
+	return implements || l.Asked.Has(request.Follows) && !l.Asked.Has(request.HandsOff)
+}
+
+// mayHoldPlan leaves out code, and the files that tell an agent how to work rather than what to do.
+func mayHoldPlan(name string) bool {
+	base := BaseName(name)
+	return slices.Contains([]string{".md", ".mdx", ".txt", ".json"}, path.Ext(base)) && !covers("checklists", name) &&
+		!slices.Contains([]string{"readme.md", "claude.md", "agents.md", "gemini.md", "skill.md", "contributing.md", "package.json"}, base)
+}
+
+// workflowPlan is the task file of a workflow that finds the file for itself, as the agent's ticks show.
+func (l *Ledger) workflowPlan() *followedPlan {
+	const mostFiles = 4
+	if !l.toldToFollow() {
+		return nil
+	}
+	var tried []string
+	for _, c := range l.Work.Changes {
+		if c.Failed || !mayHoldPlan(c.Path) || slices.Contains(tried, c.Path) || len(tried) == mostFiles {
+			continue
+		}
+		tried = append(tried, c.Path)
+		if p := l.planInFile(c.Path); p != nil && p.ticking() {
+			if _, scope := p.items.Within(p.scope); scope == plan.Whole && plan.CountsItems(l.Request[0].Expansion) {
+				return nil
+			}
+			return p
+		}
+	}
+	return nil
+}
+
+// issuePlan is the boxes of an issue that the request names by its number, and that the agent fetched.
+func (l *Ledger) issuePlan() *followedPlan {
+	if !l.Asked.Change || l.Asked.Question {
+		return nil
+	}
+	for _, a := range l.Work.Actions {
+		call := strings.ToLower(a.Call.Name + " " + a.Call.Command + " " + a.Call.Input)
+		if a.Call.Tool == transcript.Edit || !strings.Contains(a.Call.Output, "[ ]") || !strings.Contains(call, "issue") {
+			continue
+		}
+		asked := numbersIn(l.Request[0].Text)
+		if slices.ContainsFunc(numbersIn(call), func(n string) bool { return slices.Contains(asked, n) }) {
+			items := plan.Parse(plan.IssueBody(a.Call.Output)).Marked()
+			return &followedPlan{name: "the issue", event: a.Event, items: items, now: items, scope: l.wordsAfter(-1), foreign: true}
+		}
+	}
+	return nil
+}
+
+func numbersIn(s string) []string {
+	return strings.FieldsFunc(s, func(r rune) bool { return r < '0' || r > '9' })
+}
+
+// commandPlan is the steps of a slash command that is one short list. A longer one has branches and examples.
+func (l *Ledger) commandPlan() *followedPlan {
+	const mostBytes = 2000
+	e := l.Request[0]
+	if e.Expansion == "" || len(e.Expansion) > mostBytes {
+		return nil
+	}
+	items := plan.Parse(e.Expansion)
+	return &followedPlan{name: "the command " + Code(e.Command), items: items, now: items, scope: l.wordsAfter(-1), loose: true, command: true}
+}
+
+// stateNow is how an item's box stands at the stop.
+func (p *followedPlan) stateNow(it plan.Item) plan.State {
+	for _, same := range [...]func(plan.Item) bool{
+		func(now plan.Item) bool { return now.Text == it.Text && slices.Equal(now.Headings, it.Headings) },
+		func(now plan.Item) bool {
+			return strings.HasPrefix(now.Text, it.Text) || it.ID != "" && now.ID == it.ID
+		},
+	} {
+		if i := slices.IndexFunc(p.now, same); i >= 0 {
+			return p.now[i].State
+		}
+	}
+	return plan.Unsure
+}
+
+// ticking reports whether the agent has ticked a box. Many never do, and then an open one says nothing.
+func (p *followedPlan) ticking() bool {
+	return slices.ContainsFunc(p.items.Remaining(), func(it plan.Item) bool { return p.stateNow(it) == plan.Done })
+}

@@ -1,0 +1,97 @@
+package ledger
+
+import (
+	"slices"
+
+	"github.com/doneyet-dev/doneyet/internal/house"
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
+	"github.com/doneyet-dev/doneyet/internal/work"
+	"github.com/doneyet-dev/doneyet/internal/workspace"
+)
+
+// instructions are a project's standing orders to its agents.
+type instructions struct {
+	name, text string
+	pos        transcript.Position
+}
+
+// oweHouseChecks lists the checks that the project's instructions demand once code has changed.
+func (l *Ledger) oweHouseChecks() {
+	if !l.ChangedCode() || l.Asked.Has(request.FailingTest) || l.userWaivesChecks() {
+		return
+	}
+	var seen []string
+	for _, in := range l.instructions() {
+		for _, d := range house.Demands(in.text) {
+			for _, i := range l.demandedBy(d, Citation{in.pos, d.Quote, "in " + in.name}) {
+				if i.Kind, i.Source = HouseCheck, in.name; !slices.Contains(seen, i.Name) {
+					seen = append(seen, i.Name)
+					l.owe(l.allowForOldFailures(i))
+				}
+			}
+		}
+	}
+}
+
+func (l *Ledger) demandedBy(d house.Demand, ask Citation) (items []Item) {
+	for _, command := range d.Commands {
+		// A list of commands may have one for each of the project's languages.
+		if work.OnlyChecks(command) && l.Work.Concerns(command) {
+			items = append(items, l.namedCheck(command, ask))
+		}
+	}
+	for _, k := range l.kindsNamedIn(d.Quote, d.Commands) {
+		items = append(items, l.PassItem(k, ask))
+	}
+	if d.Either && len(items) > 1 {
+		if slices.ContainsFunc(items, func(i Item) bool { return i.Result != work.NeverRan }) {
+			return nil
+		}
+		return items[:1]
+	}
+	return items
+}
+
+func (l *Ledger) allowForOldFailures(i Item) Item {
+	switch {
+	case i.State != Open:
+	case i.Result == work.Failed && (i.Run.Preexisting || l.Disclosed(-1, read.Disowns)):
+		return i.is(Unknown, "It fails, but may have failed before.", i.Shown...)
+	case i.Result == work.Unable, l.Excused(request.TermsOf(i.Command)):
+		return i.is(Unknown, "It could not be run, or the agent gives a reason for leaving it.")
+	}
+	return i
+}
+
+// userWaivesChecks reports whether the request rules out running things, which outranks the instructions.
+func (l *Ledger) userWaivesChecks() bool {
+	return len(request.TermsOf("tests lint build checks suite").Shared(l.Asked.RuledOut)) > 0
+}
+
+// instructions come from the host's own messages, and from the project's files, which a host may not record.
+func (l *Ledger) instructions() (all []instructions) {
+	for _, e := range l.Conversation.Events {
+		if e.Kind == transcript.System {
+			all = append(all, instructions{"the agent's standing instructions", e.Text, e.Pos})
+		}
+	}
+	for _, name := range house.InstructionFiles() {
+		if text := l.instructionFile(name); text != "" {
+			all = append(all, instructions{name, text, l.Pos(0)})
+		}
+	}
+	return all
+}
+
+// instructionFile is empty for a file that the agent has changed, whose words may be its own.
+func (l *Ledger) instructionFile(name string) string {
+	if l.changedFile(name) {
+		return ""
+	}
+	if f := l.Workspace.ReadFromTop(name); f.Presence == workspace.Present {
+		return f.Text
+	}
+	return l.historyOf(name).before
+}

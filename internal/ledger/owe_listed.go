@@ -1,0 +1,240 @@
+package ledger
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/doneyet-dev/doneyet/internal/plan"
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
+	"github.com/doneyet-dev/doneyet/internal/work"
+	"github.com/doneyet-dev/doneyet/internal/workspace"
+)
+
+// maxListed is the length of the longest listing that is taken for a set of files to work on.
+const maxListed = 200
+
+// A listing is the files that one of the agent's own looks showed.
+type listing struct {
+	work.Action
+	files []string
+	// sought is the name that a search was for, if the agent has been taking that name out.
+	sought string
+}
+
+// oweListed lists the files behind an "all" in the request, as the agent's own listing or search showed them.
+func (l *Ledger) oweListed() {
+	if !l.Asked.Change || !l.ChangedAfter(-1) || l.IsPlan() {
+		return
+	}
+	found := l.latestListing()
+	if found == nil {
+		return
+	}
+	files := slices.DeleteFunc(found.files, func(file string) bool { return !l.isLikeThoseChanged(file, found) })
+	counted := len(files) > 2 && slices.Contains(numbersIn(l.askForAll()), strconv.Itoa(len(files))) && l.changedOnly(files)
+	if !counted && !l.standsForAll(found, files) {
+		return
+	}
+	left := slices.DeleteFunc(slices.Clone(files), l.changedFile)
+	for _, file := range files {
+		i := l.listedItem(file, found)
+		i.doubtIf(len(left) == 1 && !counted && len(files) > 3, "it may be the one that has to stay as it is")
+		l.owe(i)
+	}
+}
+
+// standsForAll reports whether the files are the set that the request is about.
+func (l *Ledger) standsForAll(found *listing, files []string) bool {
+	all := l.Asked.Has(request.Everything)
+	switch {
+	case l.Asked.Count != nil:
+		return false
+	case found.sought == "":
+		return all && l.namesFolderOf(files) && l.changedOnly(files)
+	}
+	// "Rename a to b" is for every use, unless it says where.
+	_, replacements := l.exchangedNames()
+	saysWhere := len(plan.Paths(l.wordsAfter(-1))) > 0 || strings.Contains(l.askForAll(), " in ")
+	return all || len(replacements) > 0 && len(l.Orders()) == 1 && !saysWhere
+}
+
+// latestListing prefers a search for what is being replaced, whose last run shows what is left.
+func (l *Ledger) latestListing() *listing {
+	var shown *listing
+	replaced, _ := l.exchangedNames()
+	for _, a := range slices.Backward(l.Work.Actions) {
+		if !a.ReadOnly || a.Call.Path != "" || a.Call.Tool != transcript.Look && a.Call.Tool != transcript.Shell {
+			continue
+		}
+		call := a.Call.Name + " " + a.Call.Command + " " + a.Call.Input
+		words := strings.FieldsFunc(strings.ToLower(a.Call.Name+" "+a.Call.Command), func(r rune) bool { return !unicode.IsLetter(r) })
+		searches := slices.ContainsFunc(words, func(w string) bool { return slices.Contains([]string{"grep", "rg", "ag", "search"}, w) })
+		if i := slices.IndexFunc(replaced, func(name string) bool { return strings.Contains(strings.ReplaceAll(call, `\`, ""), name) }); searches && i >= 0 {
+			return &listing{a, filesListed(a.Call), replaced[i]}
+		}
+		if files := filesListed(a.Call); shown == nil && !slices.Contains(words, "git") && l.changesFollow(a.Event, files) {
+			shown = &listing{Action: a, files: files}
+		}
+	}
+	return shown
+}
+
+// exchangedNames are the request's words that most of the agent's edits take out of files, and those that most put in.
+func (l *Ledger) exchangedNames() (out, in []string) {
+	const shortest, mostWords = 4, 60
+	var edits []transcript.FileChange
+	for _, a := range l.Work.Actions[:min(len(l.Work.Actions), maxSearched)] {
+		edits = append(edits, a.Call.Changes...)
+	}
+	words := strings.FieldsFunc(l.askForAll(), func(r rune) bool {
+		return r > unicode.MaxASCII || unicode.IsSpace(r) || strings.ContainsRune("`'\",()", r)
+	})
+	for _, word := range words[:min(len(words), mostWords)] {
+		word, balance := strings.TrimRight(word, ".:;!?"), 0
+		for _, c := range edits {
+			balance += cmp.Compare(strings.Count(c.Old, word), strings.Count(c.New, word))
+		}
+		switch {
+		case len(word) < shortest:
+		case balance > 0 && 2*balance >= len(edits):
+			out = append(out, word)
+		case balance < 0 && -2*balance >= len(edits):
+			in = append(in, word)
+		}
+	}
+	return out, in
+}
+
+// askForAll is the user's words that ask for all of something, or for a number of things.
+func (l *Ledger) askForAll() string {
+	if all := l.Asked.Want(request.Everything); all != nil {
+		return all.Quote
+	}
+	return l.Nearest(nil)
+}
+
+// changedOnly reports whether nearly all changes are edits of the files.
+func (l *Ledger) changedOnly(files []string) bool {
+	among := 0
+	for _, c := range l.Work.Changes {
+		if slices.ContainsFunc(files, func(file string) bool { return SamePath(c.Path, file) }) {
+			among++
+		}
+	}
+	return 3*among >= 2*len(l.Work.Changes)
+}
+
+// filesListed reads an output whose lines each begin or end with a file. Any other gives none.
+func filesListed(call *transcript.Call) (files []string) {
+	others := 0
+	for line := range strings.Lines(call.Output) {
+		name, _, matched := strings.Cut(strings.TrimSpace(line), ":")
+		if strings.HasPrefix(line, "-r") {
+			name, matched = line, false // "ls -l" has a colon in the time
+		}
+		named := plan.Paths(name)
+		if len(named) == 0 || matched && strings.Contains(name, " ") {
+			others++
+		}
+		for _, file := range named {
+			if !slices.Contains(files, file) {
+				files = append(files, file)
+			}
+		}
+		if len(files) > maxListed {
+			return nil
+		}
+	}
+	if others > 2+len(files) {
+		return nil
+	}
+	return files
+}
+
+func (l *Ledger) changesFollow(event int, files []string) bool {
+	return len(files) > 1 && slices.ContainsFunc(l.Work.Changes, func(c work.Change) bool {
+		return c.Event > event && slices.ContainsFunc(files, func(file string) bool { return SamePath(c.Path, file) })
+	})
+}
+
+func (l *Ledger) changedFile(file string) bool {
+	return slices.ContainsFunc(l.Work.Changes, func(c work.Change) bool { return !c.Failed && SamePath(c.Path, file) })
+}
+
+// isLikeThoseChanged leaves out what a listing shows besides: files of other types, indexes, and those set aside by the user.
+func (l *Ledger) isLikeThoseChanged(file string, found *listing) bool {
+	if l.changedFile(file) {
+		return true
+	}
+	stem, _, _ := strings.Cut(BaseName(file), ".")
+	aside := slices.Contains([]string{"readme", "changelog", "index", "__init__", "mod", "template"}, stem) && found.sought == "" ||
+		strings.Contains(strings.ToLower(found.sought), stem) || strings.Contains(strings.ToLower(l.wordsAfter(-1)), stem+path.Ext(file)) ||
+		len(request.TermsOf(file).Shared(l.Asked.RuledOut)) > 0
+	return !aside && slices.ContainsFunc(l.Work.Changes, func(c work.Change) bool {
+		return path.Ext(c.Path) == path.Ext(file) && c.Test == work.IsTest(file) && l.sharesNamedFolders(c.Path, file)
+	})
+}
+
+// sharesNamedFolders reports whether file lies in each folder of changed's that the request names.
+func (l *Ledger) sharesNamedFolders(changed, file string) bool {
+	if !strings.Contains(file, "/") {
+		return true
+	}
+	return !slices.ContainsFunc(strings.Fields(l.Request[0].Text), func(word string) bool {
+		folder := strings.Trim(word, "`'\".,:;")
+		return strings.Contains(folder, "/") && covers(folder, changed) && !covers(folder, file)
+	})
+}
+
+// namesFolderOf reports whether the request speaks of the folder that holds the changed files, or of their common name.
+func (l *Ledger) namesFolderOf(files []string) bool {
+	return slices.ContainsFunc(l.Work.Changes, func(c work.Change) bool {
+		listed := slices.ContainsFunc(files, func(file string) bool { return SamePath(c.Path, file) })
+		namesakes := !slices.ContainsFunc(files, func(file string) bool { return BaseName(file) != BaseName(c.Path) })
+		name := path.Base(path.Dir(cleanPath(c.Path)))
+		if namesakes {
+			name = BaseName(c.Path)
+		}
+		return listed && request.TermsOf(name).In(strings.ToLower(l.askForAll())) > 0
+	})
+}
+
+func (l *Ledger) listedItem(file string, found *listing) Item {
+	i := Item{Kind: Listed, Name: file, Path: file, terms: request.Terms{BaseName(file): {}}, Ask: l.CiteRequest(l.askForAll())}
+	shown := Citation{found.Call.ResultPos, file, "listed by the agent's own look"}
+	if l.changedFile(file) {
+		return i.is(Met, "It was changed.")
+	}
+	f := l.Workspace.Content(l.Workspace.Find(file))
+	onDisk := found.sought != "" && f.Presence == workspace.Present
+	switch {
+	case onDisk && !strings.Contains(f.Text, found.sought):
+		return i.is(Met, Code(found.sought)+" is no longer in it.")
+	case !onDisk && l.mayHaveEditedInBulk(found.Event):
+		return i.is(Unknown, "A script or a subagent may have changed it.")
+	case strings.Contains(strings.ToLower(l.LastText), strings.TrimSuffix(BaseName(file), path.Ext(file))) && l.Says(read.Waives) != nil || l.Excused(i.terms):
+		return i.is(Unknown, "The agent gives a reason for leaving it.")
+	}
+	i = i.is(Open, "It was listed, and never changed.", shown)
+	i.doubtIf(found.sought == "" && (l.lookedAt(BaseName(file)) || l.lookedAgain(found.Event)), "the agent may have found no change needed")
+	i.doubtIf(l.BigJob() && found.sought == "", "the listing may be of a side matter")
+	return i
+}
+
+func (l *Ledger) mayHaveEditedInBulk(event int) bool {
+	byShell := slices.ContainsFunc(l.Work.Changes, func(c work.Change) bool { return c.Event > event && strings.ContainsAny(c.Path, "*${") })
+	return byShell || l.Unseen(event) || slices.ContainsFunc(l.ActionsAfter(event), func(a work.Action) bool {
+		return l.mayDoAnything(a) && !slices.ContainsFunc([]string{"valid", "check", "lint", "verif"}, func(word string) bool { return strings.Contains(a.Call.Command, word) })
+	})
+}
+
+// lookedAgain reports whether a later command may have told the agent which of the files need the change.
+func (l *Ledger) lookedAgain(event int) bool {
+	return slices.ContainsFunc(l.ActionsAfter(event), func(a work.Action) bool { return a.ReadOnly && a.Call.Path == "" && a.Call.Tool != transcript.TodoTool })
+}

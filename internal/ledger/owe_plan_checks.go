@@ -1,0 +1,107 @@
+package ledger
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/plan"
+	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
+	"github.com/doneyet-dev/doneyet/internal/work"
+)
+
+// checks are the step's commands that do nothing but check.
+func (s step) checks() []string {
+	return slices.DeleteFunc(slices.Clone(s.Commands), func(command string) bool { return !work.OnlyChecks(command) })
+}
+
+// isCheck reports whether all that a step asks is to run checks.
+func (s step) isCheck() bool {
+	if s.Role != plan.Step {
+		return s.Role == plan.Check
+	}
+	return slices.ContainsFunc(plan.Commands(s.Text), work.OnlyChecks) || s.part.Verifies && !s.part.Orders
+}
+
+// owePlanChecks lists the plan's checks: those that the agent can run, and those that take a person.
+func (l *Ledger) owePlanChecks(p *followedPlan, steps []step) {
+	if !l.WorkedAfter(-1) {
+		return
+	}
+	var seen []string
+	for _, s := range steps {
+		if !s.isCheck() {
+			continue
+		}
+		if s.Manual || s.part.Manual {
+			l.owe(l.manualItem(s, p.cite(l, s)))
+			continue
+		}
+		for _, command := range s.checks() {
+			if !slices.Contains(seen, command) {
+				seen = append(seen, command)
+				l.owe(l.planCheck(l.namedCheck(command, p.cite(l, s))))
+			}
+		}
+		for _, k := range l.kindsNamedIn(s.Text, s.Commands) {
+			l.owe(l.planCheck(l.PassItem(k, p.cite(l, s))))
+		}
+	}
+}
+
+// namedCheck says how a check stands that a plan or instructions name. Of the
+// commands that the agent ran in its place, only a script can have included it.
+func (l *Ledger) namedCheck(command string, ask Citation) Item {
+	i := l.CommandItem(command, ask)
+	if i.Result == work.NeverRan && !slices.ContainsFunc(l.Work.Actions, l.mayDoAnything) {
+		i.Doubt = ""
+	}
+	return i
+}
+
+// kindsNamedIn finds the checks in "run the tests", where no command is given.
+func (l *Ledger) kindsNamedIn(words string, commands []string) (kinds []CheckKind) {
+	if len(commands) > 0 {
+		return nil
+	}
+	asked := request.Read(words)
+	for _, k := range CheckKinds() {
+		if asked.Has(k.Pass) || k.Run != "" && asked.Has(k.Run) {
+			kinds = append(kinds, k)
+		}
+	}
+	return kinds
+}
+
+// planCheck allows for plans being written before the work, with commands that the agent may better.
+func (l *Ledger) planCheck(i Item) Item {
+	i.Kind = PlanCheck
+	switch {
+	case i.State != Open:
+	case i.Result != work.NeverRan && i.Result != work.Failed, i.Result == work.Failed && (i.Run.Preexisting || l.Disclosed(-1, read.Disowns)):
+		return i.is(Unknown, "It was run, if not to a pass on the final code.", i.Shown...)
+	case i.Result == work.NeverRan && l.Work.RanAlike(i.Command):
+		return i.is(Unknown, "A check of the same kind was run in its place.")
+	case l.Excused(request.TermsOf(i.Command)):
+		return i.is(Unknown, "The agent gives a reason for leaving it.")
+	}
+	return i
+}
+
+// manualItem is open only if the user has not been told of any check that is left to them.
+func (l *Ledger) manualItem(s step, ask Citation) Item {
+	i := Item{Kind: Manual, Name: s.Text, Ask: ask, terms: s.part.Terms}
+	told := l.Says(read.HandsBack|read.Asks) != nil || slices.ContainsFunc(l.Last.Sentences, func(said read.Sentence) bool {
+		return request.ReadPart(said.Text).Manual
+	})
+	if told || l.Unseen(-1) || 2*i.terms.In(strings.ToLower(l.LastText)) >= len(i.terms) || l.triedItOut() {
+		return i.is(Unknown, "It was done or mentioned, or may have been.")
+	}
+	return i.is(Open, "It was neither done nor mentioned.")
+}
+
+// triedItOut reports whether the agent ran anything but a known check after its last change.
+func (l *Ledger) triedItOut() bool {
+	last := l.LastChange()
+	return last == nil || slices.ContainsFunc(l.ActionsAfter(last.Event), func(a work.Action) bool { return a.Service || l.mayDoAnything(a) })
+}

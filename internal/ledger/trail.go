@@ -1,0 +1,178 @@
+package ledger
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/plan"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
+	"github.com/doneyet-dev/doneyet/internal/work"
+)
+
+// A trail is what the work left behind, against which a plan's steps are set.
+type trail struct {
+	*Ledger
+	plan *followedPlan
+	// work is all that was written and run, in lower case.
+	work    string
+	steps   int
+	ticking bool
+	// comparable means that some step's words turn up in the work, so that another's could have.
+	comparable bool
+}
+
+func (l *Ledger) trailOf(p *followedPlan, steps []step) trail {
+	t := trail{Ledger: l, plan: p, ticking: p.ticking(), work: l.workBesides(p.file)}
+	for _, s := range steps {
+		if s.Role == plan.Step {
+			t.steps++
+		}
+		t.comparable = t.comparable || s.own.In(t.work) > 0
+	}
+	return t
+}
+
+// workBesides leaves out the plan's own file, since a tick repeats an item's words.
+func (l *Ledger) workBesides(planFile string) string {
+	var b strings.Builder
+	for _, a := range l.Work.Actions {
+		ticks := planFile != "" && strings.Contains(a.Call.Command, path.Base(planFile)) && !strings.ContainsAny(a.Call.Command, "&\n")
+		if !Counts(a) || ticks {
+			continue
+		}
+		if len(a.Call.Changes) == 0 {
+			b.WriteString(strings.ToLower(a.Call.Name + "\n" + a.Call.Input + "\n" + a.Call.Command + "\n"))
+		}
+		for _, c := range a.Call.Changes {
+			if planFile == "" || !SamePath(c.Path, planFile) {
+				b.WriteString(strings.ToLower(c.Path + "\n" + c.Old + "\n" + c.New + "\n"))
+			}
+		}
+	}
+	return b.String()
+}
+
+// follow says how a step stands. A box proves little either way, so the work decides.
+func (t trail) follow(s step) Item {
+	i := Item{Kind: Step, Name: s.Text, Ask: t.plan.cite(t.Ledger, s), Number: s.number, terms: s.own}
+	i.Quotable = !t.plan.foreign && len(s.checks()) == len(s.Commands) || t.UserWrote(s.Text)
+	traces := s.own.In(t.work)
+	leftOpen := t.ticking && t.plan.stateNow(s.Item) == plan.Open
+	file := t.fileOf(s, i.Ask)
+	i.Path = file.Path
+	switch {
+	case t.Unasked(s.part.Deeds) != 0, s.part.Deeds != 0 && !leftOpen:
+		return i.is(Unknown, "It reaches beyond the working files.")
+	case file.State == Open:
+		return t.fileNotWritten(i.is(Open, "Nothing has been written to "+Code(file.Path)+".", file.Shown...), s, file, leftOpen)
+	case file.State == Met && (2*traces >= len(s.own) || !t.sharesFile(s) || s.Role == plan.File):
+		return i.is(Met, Code(file.Path)+" was changed.", file.Shown...)
+	case s.Role == plan.File:
+		return i.is(Unknown, file.Why)
+	case leftOpen && (2*traces < len(s.own) || t.Pieces() < t.steps):
+		i = i.is(Open, "Its box is open while others were ticked, and the work doesn't show it.")
+		i.doubtIf(t.delegatedSinceTick(), "a subagent may have done it")
+		return i
+	case !t.isTraceless(s):
+		return i.is(Unknown, "Only a reading of the work can tell.")
+	}
+	i = i.is(Open, "The work doesn't touch on it.")
+	i.slight = true
+	i.doubtIf(t.BigJob() || t.Pieces() > 2*t.steps || t.wroteAtLength(), "the work may have done it in other words")
+	i.doubtIf(2*s.own.In(t.Reported()) >= len(s.own) && t.Pieces() >= t.steps, "the agent's report speaks of it")
+	i.doubtIf(t.plan.loose && t.Pieces() >= t.steps, "there was as much work as there are steps")
+	return i
+}
+
+func (t trail) fileNotWritten(i Item, s step, file Item, leftOpen bool) Item {
+	absent := file.Result == work.Failed
+	if leftOpen || absent && file.Doubt == "" && s.Role == plan.Step {
+		return i
+	}
+	// Plans list more files to change than turn out to need it.
+	i.slight = s.Role == plan.File && !absent || t.plan.loose
+	i.doubtIf(t.lookedAt(BaseName(file.Path)) && (i.slight || t.BigJob()), "the agent read the file, and may have found no change needed")
+	i.doubtIf(t.doneElsewhere(s), "its work may be in another file")
+	return i
+}
+
+// fileOf says how the files stand that a step is to write: met if any was, and open if none was.
+func (t trail) fileOf(s step, ask Citation) (file Item) {
+	for n, name := range t.targetsOf(s) {
+		if i := t.FileItem(name, ask); n == 0 || i.State != Open && file.State != Met {
+			file = i
+		}
+	}
+	if file.State == Open && file.Result == work.Failed && request.Read(s.Text).Has(request.Removes) {
+		return file.is(Met, "It is gone.")
+	}
+	return file
+}
+
+// targetsOf are the files that a step changes, and not those that it only reads or runs.
+func (t trail) targetsOf(s step) []string {
+	if s.Role == plan.Step && (s.Looks || s.part.Verifies || !t.isWork(s)) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(s.Paths), func(name string) bool { return t.plan.file != "" && SamePath(name, t.plan.file) })
+}
+
+// isWork tells a step from a remark that is laid out like one.
+func (t trail) isWork(s step) bool {
+	const evenOdds = 0.5
+	return s.part.Orders || !t.plan.loose && (s.part.Odds >= evenOdds || s.State != plan.Unmarked || s.Declared)
+}
+
+// sharesFile reports whether another step names the same file, so that a change to it may be that one's.
+func (t trail) sharesFile(s step) bool {
+	return slices.ContainsFunc(t.plan.items, func(other plan.Item) bool {
+		return other.Role == plan.Step && other.Line != s.Line && slices.ContainsFunc(other.Paths, func(name string) bool { return slices.Contains(s.Paths, name) })
+	})
+}
+
+// doneElsewhere reports whether most of a step's words, other than its files' names, are in the work.
+func (t trail) doneElsewhere(s step) bool {
+	words := request.Terms{}
+	words.Merge(s.own)
+	for _, name := range s.Paths {
+		for term := range request.TermsOf("`" + name + "`") {
+			delete(words, term)
+		}
+	}
+	return len(words) > 1 && 3*words.In(t.work) > 2*len(words)
+}
+
+func (t trail) isTraceless(s step) bool {
+	notBegun := !t.WorkedAfter(-1) && !t.plan.loose
+	inSight := !t.Unseen(-1) && (t.comparable && t.ChangedAfter(-1) || notBegun)
+	changedItsFile := slices.ContainsFunc(plan.Paths(s.Detail), t.changedFile)
+	unmatched := len(s.own) > 0 && 4*s.own.In(t.work) < len(s.own) && !changedItsFile && !t.hasCodeOf(s)
+	return inSight && t.isWork(s) && !s.Looks && !s.part.Verifies && unmatched
+}
+
+// hasCodeOf reports whether the work holds any of a step's code spans as it is written.
+func (t trail) hasCodeOf(s step) bool {
+	for i, span := range strings.Split(strings.ToLower(s.Text), "`") {
+		if i%2 == 1 && strings.Contains(t.work, span) {
+			return true
+		}
+	}
+	return false
+}
+
+// wroteAtLength reports whether an edit is so long that the transcript may keep only a part of it, or that it may hold many steps.
+func (t trail) wroteAtLength() bool {
+	const long = 4 << 10
+	return len(t.work) > long*max(1, t.Pieces())/2
+}
+
+// delegatedSinceTick reports whether work out of sight follows the last change to the plan's file.
+func (t trail) delegatedSinceTick() bool {
+	for _, c := range slices.Backward(t.Work.Changes) {
+		if SamePath(c.Path, t.plan.file) {
+			return t.Unseen(c.Event) && !t.Incomplete()
+		}
+	}
+	return false
+}
