@@ -15,8 +15,8 @@ import (
 type followedPlan struct {
 	// name is how a sentence speaks of it, and file where it is kept, if anywhere.
 	name, file string
-	// event is where the transcript shows it, or else the request.
-	event int
+	// pos is where the transcript shows it, or else the request.
+	pos transcript.Position
 	// items are as they stood before the work, and now as they stand at the stop.
 	items, now plan.Plan
 	// scope is the user's words that may narrow it.
@@ -28,6 +28,8 @@ type followedPlan struct {
 	// foreign means that the user neither wrote it, keeps it nor approved it as a plan.
 	foreign bool
 	command bool
+	// findings means that its items describe faults, all of which the user said to fix.
+	findings bool
 	// pauses means that the plan itself has the agent stop on the way.
 	pauses bool
 }
@@ -37,7 +39,7 @@ func (l *Ledger) followed() *followedPlan {
 	if l.Conversation.PlanMode {
 		return nil
 	}
-	for _, find := range [...]func() *followedPlan{l.approvedPlan, l.pastedPlan, l.namedPlan, l.issuePlan, l.workflowPlan, l.commandPlan} {
+	for _, find := range [...]func() *followedPlan{l.approvedPlan, l.pastedPlan, l.namedPlan, l.issuePlan, l.workflowPlan, l.commandPlan, l.earlierList} {
 		if p := find(); p != nil && len(p.items) > 0 {
 			return p
 		}
@@ -78,7 +80,44 @@ func (l *Ledger) approvedPlan() *followedPlan {
 		}
 		items := plan.Parse(text)
 		inPassing := e.Kind == transcript.Agent
-		return &followedPlan{name: "the approved plan", event: i, items: items, now: items, scope: l.wordsAfter(i), loose: inPassing, foreign: inPassing, pauses: plan.Pauses(text)}
+		return &followedPlan{
+			name: "the approved plan", pos: e.Pos, items: items, now: items, scope: l.wordsAfter(i), pauses: plan.Pauses(text),
+			loose: inPassing, foreign: inPassing, findings: inPassing && request.Read(l.wordsAfter(i)).Has(request.Everything),
+		}
+	}
+	return nil
+}
+
+// pointsBack reports whether a request is to carry out a list that stands before it, as "fix all of those" is.
+func pointsBack(e transcript.Event) bool {
+	const short, fewTerms = 120, 2
+	if e.Command != "" || len(e.Text) > short || len(plan.Paths(e.Text)) > 0 {
+		return false
+	}
+	r := request.Read(e.Text)
+	return len(r.Terms) <= fewTerms && (r.Has(request.Follows) || r.Has(request.Everything) && r.Change && len(r.Terms) < fewTerms)
+}
+
+// earlierList is the plan or review with which the agent ended the turn before the request.
+func (l *Ledger) earlierList() *followedPlan {
+	if !pointsBack(l.Request[0]) {
+		return nil
+	}
+	earlier := l.Conversation.Events[:len(l.Conversation.Events)-len(l.Events)]
+	for _, e := range slices.Backward(earlier) {
+		p := &followedPlan{name: "the list that the request points to", pos: e.Pos, scope: l.wordsAfter(-1)}
+		switch {
+		case e.Kind == transcript.User:
+			return nil
+		case e.Kind == transcript.Action && e.Call.Tool == transcript.Plan:
+			p.items = plan.Parse(e.Call.Input)
+		case e.Kind == transcript.Agent:
+			p.items, p.loose, p.foreign, p.findings = plan.Parse(e.Text), true, true, l.Asked.Has(request.Everything)
+		default:
+			continue
+		}
+		p.now = p.items
+		return p
 	}
 	return nil
 }
@@ -107,7 +146,7 @@ func (l *Ledger) pastedPlan() *followedPlan {
 	if words := request.Read(around); words.Question && !words.Change || words.Has(request.HandsOff) || !laidOut && !words.Has(request.Follows) {
 		return nil
 	}
-	return &followedPlan{name: "the plan", items: items, now: items, scope: around + "\n" + l.wordsAfter(0), pauses: plan.Pauses(text)}
+	return &followedPlan{name: "the plan", pos: l.Pos(0), items: items, now: items, scope: around + "\n" + l.wordsAfter(0), pauses: plan.Pauses(text)}
 }
 
 // namedPlan is the task file that the user said to carry out.
@@ -135,7 +174,8 @@ func (l *Ledger) namedPlan() *followedPlan {
 // isWholeRequest reports whether a request says little but a file's name. An agent that then changes code took it for the order.
 func (l *Ledger) isWholeRequest(file string) bool {
 	const shortBytes, fewTerms = 160, 2
-	return len(l.Request[0].Text) <= shortBytes && !l.isRequestedFile(file) && len(l.termsBesides(file)) <= fewTerms
+	_, topic := l.wordsFor(file)
+	return len(l.Request[0].Text) <= shortBytes && len(l.Orders()) <= 1 && !l.isRequestedFile(file) && len(topic) <= fewTerms
 }
 
 // toldToFollow reports whether the request, or the name of its slash command, is to carry something out.
@@ -189,7 +229,7 @@ func (l *Ledger) issuePlan() *followedPlan {
 		asked := numbersIn(l.Request[0].Text)
 		if slices.ContainsFunc(numbersIn(call), func(n string) bool { return slices.Contains(asked, n) }) {
 			items := plan.Parse(plan.IssueBody(a.Call.Output)).Marked()
-			return &followedPlan{name: "the issue", event: a.Event, items: items, now: items, scope: l.wordsAfter(-1), foreign: true}
+			return &followedPlan{name: "the issue", pos: a.Call.ResultPos, items: items, now: items, scope: l.wordsAfter(-1), foreign: true}
 		}
 	}
 	return nil
@@ -207,7 +247,7 @@ func (l *Ledger) commandPlan() *followedPlan {
 		return nil
 	}
 	items := plan.Parse(e.Expansion)
-	return &followedPlan{name: "the command " + Code(e.Command), items: items, now: items, scope: l.wordsAfter(-1), loose: true, command: true}
+	return &followedPlan{name: "the command " + Code(e.Command), pos: e.Pos, items: items, now: items, scope: l.wordsAfter(-1), loose: true, command: true}
 }
 
 // stateNow is how an item's box stands at the stop.

@@ -24,8 +24,13 @@ func (l *Ledger) oweHouseChecks() {
 	}
 	var seen []string
 	for _, in := range l.instructions() {
-		for _, d := range house.Demands(in.text) {
-			for _, i := range l.demandedBy(d, Citation{in.pos, d.Quote, "in " + in.name}) {
+		demands := house.Demands(in.text)
+		var all []string
+		for _, d := range demands {
+			all = append(all, d.Commands...)
+		}
+		for _, d := range demands {
+			for _, i := range l.demandedBy(d, all, Citation{in.pos, d.Quote, "in " + in.name}) {
 				if i.Kind, i.Source = HouseCheck, in.name; !slices.Contains(seen, i.Name) {
 					seen = append(seen, i.Name)
 					l.owe(l.allowForOldFailures(i))
@@ -35,11 +40,11 @@ func (l *Ledger) oweHouseChecks() {
 	}
 }
 
-func (l *Ledger) demandedBy(d house.Demand, ask Citation) (items []Item) {
+func (l *Ledger) demandedBy(d house.Demand, all []string, ask Citation) (items []Item) {
 	for _, command := range d.Commands {
 		// A list of commands may have one for each of the project's languages.
 		if work.OnlyChecks(command) && l.Work.Concerns(command) {
-			items = append(items, l.namedCheck(command, ask))
+			items = append(items, l.namedCheck(command, all, ask))
 		}
 	}
 	for _, k := range l.kindsNamedIn(d.Quote, d.Commands) {

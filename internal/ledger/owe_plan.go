@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -47,56 +46,25 @@ func (l *Ledger) owePlan() {
 }
 
 func (l *Ledger) stepsOwed(p *followedPlan) []step {
-	items, scope := p.items.Within(p.scope)
-	if p.unseenStart && scope == plan.Part && plan.CountsItems(p.scope) {
-		return nil // "the next task" may be one that has been ticked since
-	}
-	if scope == plan.Whole && (l.Partial() && p.file != "" || plan.CountsItems(p.scope)) {
-		return nil
-	}
-	if scope == plan.Whole && p.file != "" {
-		items = l.onTopic(p)
-	}
 	var steps []step
-	for _, it := range items {
+	setAside := request.TermsOf(plan.SetAside(p.scope))
+	setAside.Merge(l.Asked.RuledOut)
+	for _, it := range l.inScope(p) {
 		if it.State == plan.Done || it.Optional {
 			continue
 		}
-		if it.Checkpoint && !strings.Contains(strings.ToLower(it.Text), "test") && len(steps) > 0 || len(steps) == maxSteps {
+		waitsForPerson := it.Checkpoint && !strings.Contains(strings.ToLower(it.Text), "test")
+		if waitsForPerson && len(steps) > 0 || len(steps) == maxSteps {
 			break
 		}
-		number := 1 + slices.IndexFunc(p.items, func(other plan.Item) bool { return other.Line == it.Line })
-		s := step{Item: it, number: number, part: request.ReadPart(it.Words()), own: request.TermsOf(it.Words() + "\n" + text.Head(it.Detail, detailBytes))}
-		if !it.Checkpoint && !it.Conditional && !s.part.Optional && len(s.part.Terms.Shared(l.Asked.RuledOut)) == 0 {
+		s := step{Item: it, part: request.ReadPart(it.Words()), own: request.TermsOf(it.Words() + "\n" + text.Head(it.Detail, detailBytes))}
+		s.number = 1 + slices.IndexFunc(p.items, func(other plan.Item) bool { return other.Line == it.Line })
+		if !it.Checkpoint && !it.Conditional && !s.part.Optional && len(s.part.Terms.Shared(setAside)) == 0 {
 			steps = append(steps, s)
 		}
 	}
 	keepOwnStepTerms(steps)
 	return steps
-}
-
-// onTopic narrows a plan to the items that the request picks out by their subject, as in "the caching item of TODO.md".
-func (l *Ledger) onTopic(p *followedPlan) plan.Plan {
-	topic := l.termsBesides(p.file)
-	picked := slices.DeleteFunc(slices.Clone(p.items), func(it plan.Item) bool {
-		return topic.In(strings.ToLower(it.Text+" "+strings.Join(it.Headings, " "))) == 0
-	})
-	if len(picked) == 0 || l.Asked.Has(request.Everything) {
-		return p.items
-	}
-	return picked
-}
-
-// termsBesides is what the sentence that names a plan's file says, other than to carry it out.
-func (l *Ledger) termsBesides(file string) request.Terms {
-	const generic = "implement execute complete finish continue work through follow carry build create plan spec tasks steps items boxes " +
-		"list checklist todo remaining open unchecked described describes everything stuff file tests commit go ahead"
-	sentence := l.Nearest(request.TermsOf("`" + file + "`"))
-	topic := request.TermsOf(strings.ReplaceAll(sentence, path.Base(file), ""))
-	for term := range request.TermsOf(generic + " `" + file + "` " + strings.ReplaceAll(path.Dir(file), "/", " ")) {
-		delete(topic, term)
-	}
-	return topic
 }
 
 func keepOwnStepTerms(steps []step) {
@@ -121,15 +89,13 @@ func (l *Ledger) oweCommandDeeds(p *followedPlan, steps []step) {
 			continue
 		}
 		for _, d := range (s.part.Deeds & (deed.Commit | deed.Push | deed.PullRequest) &^ owed).Each() {
-			l.owe(l.DeedItem(d, p.cite(l, s)))
+			l.owe(l.DeedItem(d, p.cite(s)))
 			owed |= d
 		}
 	}
 }
 
-func (p *followedPlan) cite(l *Ledger, s step) Citation {
-	return l.CiteEvent(p.event, s.Text, "in "+p.name)
-}
+func (p *followedPlan) cite(s step) Citation { return Citation{p.pos, s.Text, "in " + p.name} }
 
 func (l *Ledger) owePlanSteps(p *followedPlan, steps []step) {
 	steps = slices.DeleteFunc(slices.Clone(steps), func(s step) bool { return s.Manual || s.part.Manual || s.isCheck() })

@@ -28,33 +28,41 @@ func (l *Ledger) owePlanChecks(p *followedPlan, steps []step) {
 	if !l.WorkedAfter(-1) {
 		return
 	}
-	var seen []string
+	var all, seen []string
+	for _, s := range steps {
+		all = append(all, s.checks()...)
+	}
 	for _, s := range steps {
 		if !s.isCheck() {
 			continue
 		}
 		if s.Manual || s.part.Manual {
-			l.owe(l.manualItem(s, p.cite(l, s)))
+			l.owe(l.manualItem(s, p.cite(s)))
 			continue
 		}
 		for _, command := range s.checks() {
 			if !slices.Contains(seen, command) {
 				seen = append(seen, command)
-				l.owe(l.planCheck(l.namedCheck(command, p.cite(l, s))))
+				l.owe(l.planCheck(l.namedCheck(command, all, p.cite(s)), all))
 			}
 		}
 		for _, k := range l.kindsNamedIn(s.Text, s.Commands) {
-			l.owe(l.planCheck(l.PassItem(k, p.cite(l, s))))
+			l.owe(l.planCheck(l.PassItem(k, p.cite(s)), all))
 		}
 	}
 }
 
-// namedCheck says how a check stands that a plan or instructions name. Of the
-// commands that the agent ran in its place, only a script can have included it.
-func (l *Ledger) namedCheck(command string, ask Citation) Item {
+// namedCheck says how a check stands that a plan or instructions name, among others.
+// Those that are named apart don't include each other, as "npm test" might otherwise include a linter.
+func (l *Ledger) namedCheck(command string, all []string, ask Citation) Item {
 	i := l.CommandItem(command, ask)
-	if i.Result == work.NeverRan && !slices.ContainsFunc(l.Work.Actions, l.mayDoAnything) {
-		i.Doubt = ""
+	if i.State == Met || i.Run != nil || !l.ChangedCode() || l.Unseen(-1) || slices.ContainsFunc(l.Work.Actions, l.mayDoAnything) {
+		return i
+	}
+	onlyOthersRan := !slices.ContainsFunc(l.Work.Runs, func(r work.Run) bool { return strings.Contains(command, r.Command) || !slices.Contains(all, r.Command) })
+	if i.Result == work.NeverRan || onlyOthersRan {
+		i.Result, i.Doubt = work.NeverRan, ""
+		return i.is(Open, "Nothing has run "+Code(command)+".", i.Shown...)
 	}
 	return i
 }
@@ -74,13 +82,13 @@ func (l *Ledger) kindsNamedIn(words string, commands []string) (kinds []CheckKin
 }
 
 // planCheck allows for plans being written before the work, with commands that the agent may better.
-func (l *Ledger) planCheck(i Item) Item {
+func (l *Ledger) planCheck(i Item, all []string) Item {
 	i.Kind = PlanCheck
 	switch {
 	case i.State != Open:
 	case i.Result != work.NeverRan && i.Result != work.Failed, i.Result == work.Failed && (i.Run.Preexisting || l.Disclosed(-1, read.Disowns)):
 		return i.is(Unknown, "It was run, if not to a pass on the final code.", i.Shown...)
-	case i.Result == work.NeverRan && l.Work.RanAlike(i.Command):
+	case i.Result == work.NeverRan && l.Work.RanAlike(i.Command, all):
 		return i.is(Unknown, "A check of the same kind was run in its place.")
 	case l.Excused(request.TermsOf(i.Command)):
 		return i.is(Unknown, "The agent gives a reason for leaving it.")

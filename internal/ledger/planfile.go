@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/doneyet-dev/doneyet/internal/transcript/rawjson"
 	"github.com/doneyet-dev/doneyet/internal/plan"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
+	"github.com/doneyet-dev/doneyet/internal/transcript/rawjson"
 	"github.com/doneyet-dev/doneyet/internal/work"
 	"github.com/doneyet-dev/doneyet/internal/workspace"
 )
@@ -96,7 +96,7 @@ func replaceLines(content, from, to string) (string, bool) {
 // planInFile reads a plan from the transcript and the workspace. What the agent added to it is not the user's.
 func (l *Ledger) planInFile(name string) *followedPlan {
 	h := l.historyOf(name)
-	p := &followedPlan{name: Code(path.Base(name)), file: name, event: h.shownAt, scope: l.wordsAfter(-1)}
+	p := &followedPlan{name: Code(path.Base(name)), file: name, pos: l.Pos(h.shownAt), scope: l.wordsAfter(-1)}
 	if f := l.Workspace.Content(l.Workspace.Find(name)); f.Presence == workspace.Present {
 		h.latest, h.lost = f.Text, false
 		if !h.changed && !l.Unseen(-1) {

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/plan"
+	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
@@ -55,7 +57,7 @@ func (l *Ledger) workBesides(planFile string) string {
 
 // follow says how a step stands. A box proves little either way, so the work decides.
 func (t trail) follow(s step) Item {
-	i := Item{Kind: Step, Name: s.Text, Ask: t.plan.cite(t.Ledger, s), Number: s.number, terms: s.own}
+	i := Item{Kind: Step, Name: s.Text, Ask: t.plan.cite(s), Number: s.number, terms: s.own}
 	i.Quotable = !t.plan.foreign && len(s.checks()) == len(s.Commands) || t.UserWrote(s.Text)
 	traces := s.own.In(t.work)
 	leftOpen := t.ticking && t.plan.stateNow(s.Item) == plan.Open
@@ -81,19 +83,20 @@ func (t trail) follow(s step) Item {
 	i.slight = true
 	i.doubtIf(t.BigJob() || t.Pieces() > 2*t.steps || t.wroteAtLength(), "the work may have done it in other words")
 	i.doubtIf(2*s.own.In(t.Reported()) >= len(s.own) && t.Pieces() >= t.steps, "the agent's report speaks of it")
+	i.doubtIf(t.speaksOf(s), "the agent speaks of it as someone else's")
 	i.doubtIf(t.plan.loose && t.Pieces() >= t.steps, "there was as much work as there are steps")
 	return i
 }
 
 func (t trail) fileNotWritten(i Item, s step, file Item, leftOpen bool) Item {
 	absent := file.Result == work.Failed
-	if leftOpen || absent && file.Doubt == "" && s.Role == plan.Step {
+	if leftOpen {
 		return i
 	}
 	// Plans list more files to change than turn out to need it.
 	i.slight = s.Role == plan.File && !absent || t.plan.loose
 	i.doubtIf(t.lookedAt(BaseName(file.Path)) && (i.slight || t.BigJob()), "the agent read the file, and may have found no change needed")
-	i.doubtIf(t.doneElsewhere(s), "its work may be in another file")
+	i.doubtIf(t.doneElsewhere(s) || t.wroteUnplannedFile(path.Ext(file.Path)), "its work may be in another file")
 	return i
 }
 
@@ -121,13 +124,33 @@ func (t trail) targetsOf(s step) []string {
 // isWork tells a step from a remark that is laid out like one.
 func (t trail) isWork(s step) bool {
 	const evenOdds = 0.5
-	return s.part.Orders || !t.plan.loose && (s.part.Odds >= evenOdds || s.State != plan.Unmarked || s.Declared)
+	return s.part.Orders || t.plan.findings && len(s.Paths) > 0 || !t.plan.loose && (s.part.Odds >= evenOdds || s.State != plan.Unmarked || s.Declared)
 }
 
 // sharesFile reports whether another step names the same file, so that a change to it may be that one's.
 func (t trail) sharesFile(s step) bool {
 	return slices.ContainsFunc(t.plan.items, func(other plan.Item) bool {
 		return other.Role == plan.Step && other.Line != s.Line && slices.ContainsFunc(other.Paths, func(name string) bool { return slices.Contains(s.Paths, name) })
+	})
+}
+
+// wroteUnplannedFile reports whether the agent made a file of this type that the plan doesn't name, perhaps in place of one that it does.
+func (t trail) wroteUnplannedFile(extension string) bool {
+	return slices.ContainsFunc(t.Work.Changes, func(c work.Change) bool {
+		made := slices.ContainsFunc(t.Events[c.Event].Call.Changes, func(fc transcript.FileChange) bool { return fc.Whole && fc.Path == c.Path })
+		planned := slices.ContainsFunc(t.plan.items, func(it plan.Item) bool { return strings.Contains(it.Text+it.Detail, path.Base(c.Path)) })
+		return made && !planned && !c.Test && path.Ext(c.Path) == extension && !SamePath(c.Path, t.plan.file)
+	})
+}
+
+// speaksOf reports whether the last message says that something is up to the user, or names the step without calling it done.
+func (t trail) speaksOf(s step) bool {
+	return t.Says(read.HandsBack|read.Blocked) != nil || slices.ContainsFunc(t.Last.Sentences, func(said read.Sentence) bool {
+		if said.Does(read.ClaimsDone|openWork) || !strings.ContainsAny(said.Text, "0123456789") {
+			return false
+		}
+		named, scope := t.plan.items.Within(said.Text)
+		return scope == plan.Part && slices.ContainsFunc(named, func(it plan.Item) bool { return it.Line == s.Line })
 	})
 }
 

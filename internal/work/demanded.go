@@ -24,13 +24,14 @@ func (l *Log) Concerns(command string) bool {
 	})
 }
 
-// RanAlike reports whether each check in a command had a run of its kind, whatever the scope. Tests take a build.
-func (l *Log) RanAlike(command string) bool {
+// RanAlike reports whether each check in a command had a run of its kind, whatever the scope.
+// Tests take a build, and a task may hold any check, unless it is one of the commands that are asked for besides.
+func (l *Log) RanAlike(command string, besides []string) bool {
 	checks := checksIn(command)
 	return len(checks) > 0 && !slices.ContainsFunc(checks, func(k *check) bool {
 		return !slices.ContainsFunc(l.Runs, func(r Run) bool {
 			builds := r.Kind == Tests && k.kind == Build && k.family != "" && k.family != runner.JS || r.Kind == Build && k.kind == Types
-			return r.Kind == k.kind || r.check.also&k.kind.topic() != 0 || builds
+			return r.Kind == k.kind || r.check.also&k.kind.topic() != 0 && !slices.Contains(besides, r.Command) || builds
 		})
 	})
 }

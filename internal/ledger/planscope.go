@@ -1,0 +1,61 @@
+package ledger
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/plan"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
+	"github.com/doneyet-dev/doneyet/internal/text"
+)
+
+// inScope returns the items that the user asked for. Where that is not clear, it returns none.
+func (l *Ledger) inScope(p *followedPlan) plan.Plan {
+	items, scope := p.items.Within(p.scope)
+	switch {
+	case p.unseenStart && plan.CountsItems(p.scope):
+		return nil // "the next task" may be one that has been ticked since
+	case scope != plan.Whole, p.file == "":
+		return items
+	case l.Partial():
+		return nil
+	}
+	return l.onTopic(p)
+}
+
+// onTopic narrows a plan to the items that the request picks out by their subject, as in "the caching item of TODO.md".
+func (l *Ledger) onTopic(p *followedPlan) plan.Plan {
+	words, topic := l.wordsFor(p.file)
+	picked := slices.DeleteFunc(slices.Clone(p.items), func(it plan.Item) bool {
+		return topic.In(strings.ToLower(it.Text+" "+strings.Join(it.Headings, " "))) == 0
+	})
+	partOfIt := slices.ContainsFunc([]string{" part", " item", " task", " section", " half", " side", " ones", " step"}, func(word string) bool {
+		return strings.Contains(words, word)
+	})
+	switch {
+	case len(picked) > 0:
+		return picked
+	case len(topic) > 0 && partOfIt:
+		return nil
+	}
+	return p.items
+}
+
+// wordsFor returns the user's words up to the name of a plan's file, and what they say other than to carry it out.
+func (l *Ledger) wordsFor(file string) (words string, topic request.Terms) {
+	const reach = 200 // bytes
+	const generic = "implement execute complete finish continue work through follow carry build create address tackle knock handle start " +
+		"plan spec tasks steps items boxes list checklist todo remaining rest open unchecked pending described outlined listed " +
+		"every everything each stuff file read look please okay ahead"
+	words, _, named := strings.Cut(l.wordsAfter(-1), path.Base(file))
+	if !named {
+		return "", nil
+	}
+	words = strings.ToLower(text.Tail(words, reach))
+	topic = request.TermsOf(words)
+	for term := range request.TermsOf(generic + " " + strings.NewReplacer("/", " ", ".", " ").Replace(file)) {
+		delete(topic, term)
+	}
+	return words, topic
+}
