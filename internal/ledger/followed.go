@@ -246,7 +246,7 @@ func (l *Ledger) commandPlan() *followedPlan {
 	if e.Expansion == "" || len(e.Expansion) > mostBytes {
 		return nil
 	}
-	items := plan.Parse(e.Expansion)
+	items := slices.DeleteFunc(plan.Parse(e.Expansion), func(it plan.Item) bool { return it.Role == plan.Step && it.ID == "" && !it.Declared })
 	return &followedPlan{name: "the command " + Code(e.Command), pos: e.Pos, items: items, now: items, scope: l.wordsAfter(-1), loose: true, command: true}
 }
 

@@ -51,12 +51,13 @@ func (l *Ledger) oweListed() {
 
 // standsForAll reports whether the files are the set that the request is about.
 func (l *Ledger) standsForAll(found *listing, files []string) bool {
+	const fewOrders = 3
 	all := l.Asked.Has(request.Everything)
 	switch {
-	case l.Asked.Count != nil:
+	case l.Asked.Count != nil, !l.changedOnly(files), len(l.Orders()) > fewOrders:
 		return false
 	case found.sought == "":
-		return all && l.namesFolderOf(files) && l.changedOnly(files)
+		return all && l.namesFolderOf(files)
 	}
 	// "Rename a to b" is for every use, unless it says where.
 	_, replacements := l.exchangedNames()
@@ -119,15 +120,18 @@ func (l *Ledger) askForAll() string {
 	return l.Nearest(nil)
 }
 
-// changedOnly reports whether nearly all changes are edits of the files.
+// changedOnly reports whether the changes to code are nearly all in these files.
 func (l *Ledger) changedOnly(files []string) bool {
-	among := 0
+	among, all := 0, 0
 	for _, c := range l.Work.Changes {
 		if slices.ContainsFunc(files, func(file string) bool { return SamePath(c.Path, file) }) {
 			among++
+		} else if !c.Relevant {
+			continue
 		}
+		all++
 	}
-	return 3*among >= 2*len(l.Work.Changes)
+	return among > 0 && 3*among >= 2*all
 }
 
 // filesListed reads an output whose lines each begin or end with a file. Any other gives none.

@@ -86,7 +86,7 @@ func (l *Ledger) planCheck(i Item, all []string) Item {
 	i.Kind = PlanCheck
 	switch {
 	case i.State != Open:
-	case i.Result != work.NeverRan && i.Result != work.Failed, i.Result == work.Failed && (i.Run.Preexisting || l.Disclosed(-1, read.Disowns)):
+	case i.Result != work.NeverRan && !l.endsRedByOwnDoing(i):
 		return i.is(Unknown, "It was run, if not to a pass on the final code.", i.Shown...)
 	case i.Result == work.NeverRan && l.Work.RanAlike(i.Command, all):
 		return i.is(Unknown, "A check of the same kind was run in its place.")
@@ -94,6 +94,13 @@ func (l *Ledger) planCheck(i Item, all []string) Item {
 		return i.is(Unknown, "The agent gives a reason for leaving it.")
 	}
 	return i
+}
+
+// endsRedByOwnDoing reports whether a check's failure is the last result of its kind, and not an old one.
+func (l *Ledger) endsRedByOwnDoing(i Item) bool {
+	return l.StillRed(i) && !i.Run.Preexisting && !l.Disclosed(-1, read.Disowns) && !slices.ContainsFunc(l.Work.Runs, func(r work.Run) bool {
+		return r.Event > i.Run.Event && r.Kind == i.Run.Kind
+	})
 }
 
 // manualItem is open only if the user has not been told of any check that is left to them.

@@ -170,8 +170,9 @@ func (t trail) isTraceless(s step) bool {
 	notBegun := !t.WorkedAfter(-1) && !t.plan.loose
 	inSight := !t.Unseen(-1) && (t.comparable && t.ChangedAfter(-1) || notBegun)
 	changedItsFile := slices.ContainsFunc(plan.Paths(s.Detail), t.changedFile)
-	unmatched := len(s.own) > 0 && 4*s.own.In(t.work) < len(s.own) && !changedItsFile && !t.hasCodeOf(s)
-	return inSight && t.isWork(s) && !s.Looks && !s.part.Verifies && unmatched
+	wordsMissing := 4*s.own.In(t.work) < len(s.own) && 3*s.part.Terms.In(t.work) < 2*len(s.part.Terms)
+	leavesTrace := t.isWork(s) && !s.Looks && !s.part.Verifies
+	return inSight && leavesTrace && wordsMissing && !changedItsFile && !t.hasCodeOf(s)
 }
 
 // hasCodeOf reports whether the work holds any of a step's code spans as it is written.
@@ -184,10 +185,10 @@ func (t trail) hasCodeOf(s step) bool {
 	return false
 }
 
-// wroteAtLength reports whether an edit is so long that the transcript may keep only a part of it, or that it may hold many steps.
+// wroteAtLength reports whether so much was written that it may hold many steps, or that the transcript keeps only a part.
 func (t trail) wroteAtLength() bool {
-	const long = 4 << 10
-	return len(t.work) > long*max(1, t.Pieces())/2
+	const long = 8 << 10
+	return len(t.work) > long
 }
 
 // delegatedSinceTick reports whether work out of sight follows the last change to the plan's file.
