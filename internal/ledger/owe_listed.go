@@ -57,12 +57,14 @@ func (l *Ledger) standsForAll(found *listing, files []string) bool {
 	case l.Asked.Count != nil, !l.changedOnly(files), len(l.Orders()) > fewOrders:
 		return false
 	case found.sought == "":
-		return all && l.namesFolderOf(files)
+		return all && l.namesFolderOf(files) && !l.BigJob()
 	}
 	// "Rename a to b" is for every use, unless it says where.
 	_, replacements := l.exchangedNames()
 	saysWhere := len(plan.Paths(l.wordsAfter(-1))) > 0 || strings.Contains(l.askForAll(), " in ")
-	return all || len(replacements) > 0 && len(l.Orders()) == 1 && !saysWhere
+	// A plain word that is only taken out has other uses, which are to stay.
+	plainWord := strings.Trim(found.sought[1:], "abcdefghijklmnopqrstuvwxyz") == ""
+	return all && (len(replacements) > 0 || !plainWord) || len(replacements) > 0 && len(l.Orders()) == 1 && !saysWhere
 }
 
 // latestListing prefers a search for what is being replaced, whose last run shows what is left.
@@ -227,7 +229,6 @@ func (l *Ledger) listedItem(file string, found *listing) Item {
 	}
 	i = i.is(Open, "It was listed, and never changed.", shown)
 	i.doubtIf(found.sought == "" && (l.lookedAt(BaseName(file)) || l.lookedAgain(found.Event)), "the agent may have found no change needed")
-	i.doubtIf(l.BigJob() && found.sought == "", "the listing may be of a side matter")
 	return i
 }
 

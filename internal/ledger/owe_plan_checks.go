@@ -25,7 +25,7 @@ func (s step) isCheck() bool {
 
 // owePlanChecks lists the plan's checks: those that the agent can run, and those that take a person.
 func (l *Ledger) owePlanChecks(p *followedPlan, steps []step) {
-	if !l.WorkedAfter(-1) {
+	if !l.WorkedAfter(-1) || l.Asked.Has(request.FailingTest) {
 		return
 	}
 	var all, seen []string
@@ -98,7 +98,10 @@ func (l *Ledger) planCheck(i Item, all []string) Item {
 
 // endsRedByOwnDoing reports whether a check's failure is the last result of its kind, and not an old one.
 func (l *Ledger) endsRedByOwnDoing(i Item) bool {
-	return l.StillRed(i) && !i.Run.Preexisting && !l.Disclosed(-1, read.Disowns) && !slices.ContainsFunc(l.Work.Runs, func(r work.Run) bool {
+	if !l.StillRed(i) || i.Command != "" && i.Run.Command != i.Command {
+		return false
+	}
+	return !i.Run.Preexisting && !l.Disclosed(-1, read.Disowns) && !slices.ContainsFunc(l.Work.Runs, func(r work.Run) bool {
 		return r.Event > i.Run.Event && r.Kind == i.Run.Kind
 	})
 }

@@ -76,7 +76,7 @@ func (t trail) follow(s step) Item {
 		i = i.is(Open, "Its box is open while others were ticked, and the work doesn't show it.")
 		i.doubtIf(t.delegatedSinceTick(), "a subagent may have done it")
 		return i
-	case !t.isTraceless(s):
+	case !t.isTraceless(s), t.foundInPlace(s):
 		return i.is(Unknown, "Only a reading of the work can tell.")
 	}
 	i = i.is(Open, "The work doesn't touch on it.")
@@ -171,8 +171,15 @@ func (t trail) isTraceless(s step) bool {
 	inSight := !t.Unseen(-1) && (t.comparable && t.ChangedAfter(-1) || notBegun)
 	changedItsFile := slices.ContainsFunc(plan.Paths(s.Detail), t.changedFile)
 	wordsMissing := 4*s.own.In(t.work) < len(s.own) && 3*s.part.Terms.In(t.work) < 2*len(s.part.Terms)
-	leavesTrace := t.isWork(s) && !s.Looks && !s.part.Verifies
+	leavesTrace := t.isWork(s) && !s.Looks && !s.part.Verifies && !t.plan.command
 	return inSight && leavesTrace && wordsMissing && !changedItsFile && !t.hasCodeOf(s)
+}
+
+// foundInPlace reports whether the agent speaks of a step whose words it saw in the project, where earlier work may have put them.
+func (t trail) foundInPlace(s step) bool {
+	return 2*s.own.In(t.Reported()) >= len(s.own) && slices.ContainsFunc(t.Work.Actions, func(a work.Action) bool {
+		return !strings.Contains(a.Call.Output, s.Words()) && 2*s.own.In(strings.ToLower(a.Call.Output)) >= len(s.own)
+	})
 }
 
 // hasCodeOf reports whether the work holds any of a step's code spans as it is written.
