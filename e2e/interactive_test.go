@@ -31,13 +31,8 @@ func TestInteractive(t *testing.T) {
 				t.Parallel()
 				m := newMachine(t, h)
 				m.model.Script = s.script(m)
-				m.write(filepath.Join(m.home, ".claude.json"), string(must(json.Marshal(object{
-					"hasCompletedOnboarding": true, "theme": "dark",
-					"customApiKeyResponses": object{"approved": []string{claudeKey[len(claudeKey)-20:]}},
-					"projects":              object{m.project: object{"hasTrustDialogAccepted": true}},
-				}))))
 				m.succeed("doneyet", "install", h.name)
-				term := m.openTerminal("claude", request, "--permission-mode", "acceptEdits", "--allowedTools", "Bash")
+				term := m.openClaude()
 				term.await("the last stop", func() bool {
 					all := m.decisions()
 					return len(all) > 0 && all[len(all)-1].Verdict.Decision == verdict.Stop
@@ -47,10 +42,22 @@ func TestInteractive(t *testing.T) {
 				if len(s.stops) > 1 {
 					term.see(transcript.NudgePrefix)
 					term.see("doneyet pause")
+					if strings.Contains(term.screen(), "back. "+m.decisions()[0].Verdict.NextStep[:20]) {
+						t.Error("the note repeats the nudge")
+					}
 				}
 			})
 		}
 	})
+}
+
+func (m *machine) openClaude() terminal {
+	m.write(filepath.Join(m.home, ".claude.json"), string(must(json.Marshal(object{
+		"hasCompletedOnboarding": true, "theme": "dark",
+		"customApiKeyResponses": object{"approved": []string{claudeKey[len(claudeKey)-20:]}},
+		"projects":              object{m.project: object{"hasTrustDialogAccepted": true}},
+	}))))
+	return m.openTerminal("claude", request, "--permission-mode", "acceptEdits", "--allowedTools", "Bash")
 }
 
 func (m *machine) expectEachFinalMessageJudged() {

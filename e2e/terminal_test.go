@@ -45,7 +45,7 @@ func (t terminal) tmux(args ...string) error {
 // screen has its words joined by single spaces, however the interface wraps them.
 func (t terminal) screen() string {
 	out, _ := t.command("tmux", "-S", t.socket, "capture-pane", "-p", "-S", "-").Output() // empty once closed
-	return strings.Join(strings.Fields(string(out)), " ")
+	return strings.Join(strings.Fields(strings.ReplaceAll(string(out), "│", " ")), " ")
 }
 
 func (t terminal) see(text string) {

@@ -17,6 +17,7 @@ import (
 
 func (a *app) installCommand() *cobra.Command {
 	var f wiringFlags
+	var spec string
 	cmd := &cobra.Command{
 		Use:   "install [HOST...]",
 		Short: "Wire the hook into agent hosts",
@@ -24,15 +25,18 @@ func (a *app) installCommand() *cobra.Command {
 on this machine. Nothing else in a settings file changes. Run it again after moving
 doneyet, and the entries follow.
 
+At a terminal it also offers to switch on a model, if none is set.
+
 Hosts: ` + strings.Join(hosts.Names(), ", ") + ".",
-		Example: "  doneyet install\n  doneyet install claude codex --project\n  doneyet install --dry-run",
-		RunE:    func(_ *cobra.Command, names []string) error { return a.install(names, f) },
+		Example: "  doneyet install\n  doneyet install claude codex --project\n  doneyet install --model cli:claude\n  doneyet install --dry-run",
+		RunE:    func(_ *cobra.Command, names []string) error { return a.install(names, spec, f) },
 	}
 	f.add(cmd)
+	cmd.Flags().StringVar(&spec, "model", "", "set the `spec` of a model to consult, such as cli:claude or off, without asking")
 	return cmd
 }
 
-func (a *app) install(names []string, f wiringFlags) error {
+func (a *app) install(names []string, spec string, f wiringFlags) error {
 	m := host.Local(a.getenv)
 	chosen, o, err := a.wiringTargets(m, names, f)
 	if err != nil {
@@ -49,8 +53,16 @@ func (a *app) install(names []string, f wiringFlags) error {
 	settings, err := a.settings(".", judgeFlags{})
 	if err != nil {
 		a.note("no stop will be judged until this is mended: " + err.Error())
+	} else if spec == "" && settings.Origins["model"] == "" && !f.dryRun && isTerminal(a.stdin) {
+		spec = a.offerModel(m)
 	}
-	o.Subagents = settings.Subagents
+	if spec != "" {
+		if err := a.setModel(spec, f); err != nil {
+			return err
+		}
+		_ = settings.Set("model", spec, "--model") // It has been checked.
+	}
+	o.Subagents, o.Background = settings.Subagents, settings.Model != "" && settings.Model != config.Off
 
 	failed := false
 	for _, h := range chosen {
@@ -81,14 +93,16 @@ func (a *app) installIn(h *host.Host, m host.Machine, o host.Options, f wiringFl
 	if before, _ := h.Entries(m, o); len(before) > 0 && !before[0].Plugin {
 		verb = "updated the hook in"
 	}
-	for _, c := range changes {
-		if c.Empty() {
-			a.say("%s: already installed in %s", h.Title, c.Path)
-			continue
-		}
-		if err := a.change(h, c, "", verb, f); err != nil || f.dryRun {
+	if !slices.ContainsFunc(changes, func(c host.Change) bool { return !c.Empty() }) {
+		a.say("%s: already installed in %s", h.Title, changes[0].Path)
+		return nil
+	}
+	for _, c := range slices.DeleteFunc(changes, host.Change.Empty) {
+		if err := a.change(h.Title, c, "", verb, f); err != nil {
 			return err
 		}
+	}
+	if !f.dryRun {
 		for _, step := range h.AfterInstall(o) {
 			a.say("  %s", step)
 		}

@@ -42,8 +42,7 @@ func Main() int {
 	args := os.Args[1:]
 	// Hosts read exit code 2 as "block", so the hook never meets cobra's errors.
 	if len(args) > 0 && args[0] == "hook" {
-		a.hook(args[1:])
-		return 0
+		return a.hook(args[1:])
 	}
 	root := a.rootCommand()
 	root.SetArgs(args)

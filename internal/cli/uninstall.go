@@ -59,7 +59,7 @@ func (a *app) uninstallFrom(h *host.Host, m host.Machine, o host.Options, f wiri
 	changes, err := h.Uninstall(m, o)
 	for _, c := range changes {
 		if !c.Empty() && err == nil {
-			found, err = true, a.change(h, c, h.Root(m, o), "removed the hook from", f)
+			found, err = true, a.change(h.Title, c, h.Root(m, o), "removed the hook from", f)
 		}
 	}
 	return found, err

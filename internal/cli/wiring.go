@@ -60,21 +60,24 @@ func hostsNamed(names []string) ([]*host.Host, error) {
 }
 
 // change makes c and says so, or in a dry run shows it.
-func (a *app) change(h *host.Host, c host.Change, keep, done string, f wiringFlags) error {
+func (a *app) change(title string, c host.Change, keep, done string, f wiringFlags) error {
 	if f.dryRun {
-		a.say("%s: would change %s", h.Title, c.Path)
+		a.say("%s: would change %s", title, c.Path)
 		return a.print(text.Printable(udiff.Unified(c.Path, c.Path, string(text.UTF8(c.Old)), string(text.UTF8(c.New)))))
 	}
 	if err := c.Apply(keep); err != nil {
 		return err
 	}
-	a.say("%s: %s %s", h.Title, done, c.Path)
+	a.say("%s: %s %s", title, done, c.Path)
 	return nil
 }
 
 func explainWiring(err error, command string) error {
 	if errors.Is(err, host.ErrNoHome) {
 		return hintError{err, "set HOME, or use --project"}
+	}
+	if errors.Is(err, host.ErrReadOnly) {
+		return hintError{err, fmt.Sprintf("it was left alone; make it writable and run %q again, or add --dry-run to see the change and make it yourself", command)}
 	}
 	if _, ok := errors.AsType[*jsonedit.Error](err); ok {
 		return hintError{err, fmt.Sprintf("fix the syntax, then run %q again", command)}

@@ -50,7 +50,7 @@ func (x Exam) examineHosts(ctx context.Context, r *Report, s config.Settings) {
 
 func (x Exam) examineHost(ctx context.Context, r *Report, h *host.Host, s config.Settings) Host {
 	entries := x.entries(r, h)
-	wired := slices.ContainsFunc(entries, func(e host.Entry) bool { return !e.Subagent })
+	wired := slices.ContainsFunc(entries, func(e host.Entry) bool { return !e.Subagent && !e.Background })
 	state := Host{Name: h.Name, Title: h.Title, Present: h.Present(x.Machine), Wired: wired, Trusted: wired, Answering: wired}
 	stopEntries := 0
 	for _, e := range entries {
@@ -62,7 +62,10 @@ func (x Exam) examineHost(ctx context.Context, r *Report, h *host.Host, s config
 			state.Trusted = false
 			r.problem(h.Name, p.What, p.Fix)
 		}
-		if e.Subagent {
+		if e.Unguarded() {
+			r.Notes = append(r.Notes, unguardedNote(h, e))
+		}
+		if e.Subagent || e.Background {
 			continue
 		}
 		stopEntries++
@@ -80,7 +83,7 @@ func (x Exam) examineHost(ctx context.Context, r *Report, h *host.Host, s config
 	if stopEntries > 1 {
 		r.Notes = append(r.Notes, fmt.Sprintf("%s has %d entries. Each stop still gets one decision.", h.Title, stopEntries))
 	}
-	if wired && s.Subagents && h.ReportsSubagents(x.Machine) && stopEntries == len(entries) {
+	if wired && s.Subagents && h.ReportsSubagents(x.Machine) && !slices.ContainsFunc(entries, func(e host.Entry) bool { return e.Subagent }) {
 		r.problem(h.Name, "subagents are to be judged, but there is no entry for their stops", fmt.Sprintf(`run "doneyet install %s"`, h.Name))
 	}
 	return state
@@ -110,4 +113,13 @@ func reinstall(h *host.Host, e host.Entry) string {
 		return fmt.Sprintf(`run "doneyet install %s --project"`, h.Name)
 	}
 	return fmt.Sprintf(`run "doneyet install %s"`, h.Name)
+}
+
+// unguardedNote advises on an entry of the first release, which still works.
+func unguardedNote(h *host.Host, e host.Entry) string {
+	where := h.Name
+	if e.Project != "" {
+		where += " --project"
+	}
+	return fmt.Sprintf(`If doneyet could not start, the entry in %s would block the stop. To renew it, run "doneyet uninstall %s" and "doneyet install %[2]s".`, e.Path, where)
 }

@@ -21,9 +21,10 @@ import (
 
 // Why a nudge is not sent, as the log puts it.
 const (
-	observing = "observe"
-	paused    = "paused"
-	hostGoal  = "host_goal"
+	observing   = "observe"
+	paused      = "paused"
+	hostGoal    = "host_goal"
+	hostIgnores = "host_ignores"
 )
 
 // A hearing is one stop with all that it is judged by.
@@ -35,6 +36,8 @@ type hearing struct {
 	judge   pipeline.Judge
 	// withheld is set when no nudge may be sent, whatever the verdict.
 	withheld string
+	// overtaken means that the session moved on while it was judged in the background.
+	overtaken bool
 	// nudgedAt is how long the transcript was at the session's previous stop,
 	// if that was nudged, and otherwise -1.
 	nudgedAt int64
@@ -50,7 +53,7 @@ func (a *attempt) run(ctx context.Context, stdin io.Reader) (host.Reply, error) 
 	a.learn(func(p *progress) { p.stop, p.project = stop, project })
 	settings, settingsErr := a.Settings(dir)
 	switch {
-	case stop.Ignore, stop.Subagent && !settings.Subagents:
+	case stop.Ignore, a.background && stop.TypedSince == nil, stop.Subagent && !settings.Subagents:
 		return host.Reply{}, nil
 	case stop.Probe && settingsErr != nil:
 		return host.Reply{}, settingsErr
@@ -63,6 +66,9 @@ func (a *attempt) run(ctx context.Context, stdin io.Reader) (host.Reply, error) 
 	}
 	if h.judge, err = a.Judge(settings, dir); err != nil {
 		return host.Reply{}, err
+	}
+	if a.background && h.judge.Model == nil {
+		return host.Reply{}, nil
 	}
 	if h.withheld == paused {
 		h.judge.Model, h.judge.Verifier, h.judge.Rules.List = nil, nil, nil
@@ -93,7 +99,7 @@ func (a *attempt) open(stop *host.Stop, project string) (*hearing, error) {
 	if p != nil {
 		h.withheld = paused
 		a.learn(func(p *progress) { p.quiet = true })
-		if p.Announce() {
+		if !a.background && p.Announce() {
 			a.note(pauseNote(p))
 		}
 	}
@@ -101,8 +107,12 @@ func (a *attempt) open(stop *host.Stop, project string) (*hearing, error) {
 	if h.session.ID == "" {
 		return nil, fmt.Errorf("%s named neither a session nor a transcript", stop.Host.Title)
 	}
-	if last, ok := h.records.Last(h.session); ok && sendsBack(last) {
+	last, _ := h.records.Last(h.session)
+	if sendsBack(last) {
 		h.nudgedAt = last.TranscriptSize
+	}
+	if last.Background && last.Time.Before(a.began) && p == nil {
+		a.note(lateNotes(last)...)
 	}
 	return h, nil
 }
@@ -120,6 +130,9 @@ func (a *attempt) hear(ctx context.Context, h *hearing, end time.Time) (host.Rep
 		return host.Reply{}, err
 	}
 	key := identify(h.stop, read.conversation)
+	if a.belongsToBackground(judging, h, read) != a.background {
+		return host.Reply{Note: joinNotes(a.progress().notes)}, nil
+	}
 	if !h.judge.IsQuick() {
 		release, first := claim(h.state, h.session, key)
 		if !first {
@@ -127,9 +140,15 @@ func (a *attempt) hear(ctx context.Context, h *hearing, end time.Time) (host.Rep
 		}
 		defer release()
 	}
-	result := h.decide(judging, read)
+	decide := h.decide
+	if a.background {
+		a.learn(func(p *progress) { p.taken = true })
+		decide = func(ctx context.Context, read reading) pipeline.Result { return a.decideUnlessOvertaken(ctx, h, read) }
+	}
+	result := decide(judging, read)
 	result.Marks.Stop, result.Marks.Continued = key, h.stop.Continued
 	r := h.record(judging, read, result)
+	r.Background = a.background
 	if err := context.Cause(ctx); err != nil {
 		return host.Reply{}, err
 	}
@@ -138,7 +157,7 @@ func (a *attempt) hear(ctx context.Context, h *hearing, end time.Time) (host.Rep
 	_, replayed, err := h.records.Decide(ctx, h.session, key, func(s *budget.State) store.Record {
 		if seen = s.Seen(result.Marks); seen {
 			r.Verdict = r.Verdict.Allow(verdict.Uncertain, "This stop has had its answer already.")
-		} else if h.withheld == "" {
+		} else if h.withheld == "" && !h.overtaken {
 			r.Verdict = result.Spend(s)
 		}
 		r.Project, r.NudgesLeft, r.Milliseconds = a.progress().project, s.Left(h.judge.Limits), time.Since(a.began).Milliseconds()
@@ -147,7 +166,7 @@ func (a *attempt) hear(ctx context.Context, h *hearing, end time.Time) (host.Rep
 	if err != nil || replayed || seen {
 		return host.Reply{}, err
 	}
-	return reply(r.Verdict, h.withheld, a.progress().notes), nil
+	return reply(h.stop.Host, r.Verdict, h.withheld, a.progress().notes), nil
 }
 
 func (h *hearing) decide(ctx context.Context, read reading) pipeline.Result {
@@ -155,8 +174,12 @@ func (h *hearing) decide(ctx context.Context, read reading) pipeline.Result {
 		v := verdict.Verdict{Policy: cmp.Or(h.judge.Policy, verdict.Auto), Source: verdict.FromRules, Note: read.doubt}
 		return pipeline.Result{Verdict: v.Allow(verdict.Uncertain, read.doubt)}
 	}
-	if read.conversation.HostGoal && h.withheld == "" {
+	switch c := read.conversation; {
+	case h.withheld != "":
+	case c.HostGoal:
 		h.withheld = hostGoal
+	case h.stop.Deaf != nil && h.stop.Deaf(c):
+		h.withheld = hostIgnores
 	}
 	return h.judge.Decide(ctx, read.conversation)
 }
@@ -189,5 +212,5 @@ func probe(ctx context.Context, stop *host.Stop) (host.Reply, error) {
 	if err != nil {
 		return host.Reply{}, err
 	}
-	return reply(j.Decide(ctx, c).Verdict, "", nil), nil
+	return reply(stop.Host, j.Decide(ctx, c).Verdict, "", nil), nil
 }

@@ -27,7 +27,11 @@ type Hook struct {
 	// Settings and Judge give what applies to an agent that works in dir.
 	Settings func(dir string) (config.Settings, error)
 	Judge    func(s config.Settings, dir string) (pipeline.Judge, error)
+	// Program is this executable, by which the hook finds its background entry.
+	Program string
 
+	// background is set in the entry that the host does not wait for.
+	background bool
 	// Tests replace the defaults of these.
 	offlineDeadline, flushLimit time.Duration
 }
@@ -51,11 +55,18 @@ type progress struct {
 	// quiet is set during a pause, when even a failure is not shown.
 	quiet bool
 	notes []string
+	// taken is set once the background entry knows that the stop is its own.
+	taken bool
 }
 
 // Answer reads a payload from stdin and returns what to print. The caller must
 // exit soon afterwards, because work that hangs is left behind.
 func (h Hook) Answer(ctx context.Context, stdin io.Reader) (stdout, stderr string) {
+	caller, reply := h.answer(ctx, stdin)
+	return caller.Encode(reply)
+}
+
+func (h Hook) answer(ctx context.Context, stdin io.Reader) (*host.Host, host.Reply) {
 	h.offlineDeadline, h.flushLimit = cmp.Or(h.offlineDeadline, offlineDeadline), cmp.Or(h.flushLimit, flushLimit)
 	a := &attempt{Hook: h, began: time.Now(), overdue: time.NewTimer(h.offlineDeadline - timeToReport)}
 	a.known.deadline = h.offlineDeadline
@@ -67,9 +78,9 @@ func (h Hook) Answer(ctx context.Context, stdin io.Reader) (stdout, stderr strin
 		return err
 	})
 	if err := a.await(ctx, outcome); err != nil {
-		return a.caller().Encode(a.fail(ctx, err))
+		return a.caller(), a.fail(ctx, err)
 	}
-	return a.caller().Encode(reply)
+	return a.caller(), reply
 }
 
 // Dismiss takes a payload that will get no answer, so that the host's write of
@@ -153,11 +164,11 @@ func (a *attempt) fail(ctx context.Context, cause error) host.Reply {
 
 func (a *attempt) logFailure(ctx context.Context, known progress, cause error) error {
 	state, err := config.StateDir(a.Machine.Getenv)
-	if err != nil || known.stop != nil && known.stop.Probe {
+	if err != nil || known.stop != nil && known.stop.Probe || a.background && !known.taken {
 		return err
 	}
 	r := store.Record{
-		Project: known.project, Failure: cause.Error(), Milliseconds: time.Since(a.began).Milliseconds(),
+		Project: known.project, Background: a.background, Failure: cause.Error(), Milliseconds: time.Since(a.began).Milliseconds(),
 		Verdict: verdict.Verdict{Policy: verdict.Auto, Source: verdict.FromRules}.Allow(verdict.Uncertain, "doneyet failed, so the stop was not judged."),
 	}
 	session := store.Session{Host: "unknown"}

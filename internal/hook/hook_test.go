@@ -17,8 +17,9 @@ func TestSentBackThenLetGo(t *testing.T) {
 	r := newRig(t)
 	first := r.answer(r.falseClaim())
 	r.wantNudge(first)
+	// Claude Code shows the nudge itself.
 	_, step, _ := strings.Cut(first.Nudge, "\n")
-	if !strings.Contains(first.Note, step[:20]) || !strings.Contains(first.Note, "doneyet pause") {
+	if strings.Contains(first.Note, step[:20]) || !strings.Contains(first.Note, "doneyet pause") {
 		t.Errorf("the user is shown %q", first.Note)
 	}
 	r.append(r.nudged(first) + r.edits() + r.runsTests() + r.passing() + r.says(allPass))
@@ -280,5 +281,15 @@ func BenchmarkAnswer(b *testing.B) {
 	for n := 0; b.Loop(); n++ {
 		payload["prompt_id"] = uuid(n + 1)
 		r.answer(encode(payload))
+	}
+}
+
+func TestNoNudgeIsClaimedAfterStructuredOutput(t *testing.T) {
+	r := newRig(t)
+	r.begin()
+	r.append(r.call("StructuredOutput", object{"summary": allPass}) + r.result("Structured output provided successfully", false))
+	r.wantStop(r.answer(r.payload("", false)), `"doneyet run"`)
+	if got := r.log()[0]; got.Withheld != hostIgnores {
+		t.Errorf("logged %+v", got)
 	}
 }

@@ -1,38 +1,66 @@
 package hook
 
 import (
+	"errors"
+	"slices"
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/host"
 	"github.com/doneyet-dev/doneyet/internal/nudge"
 	"github.com/doneyet-dev/doneyet/internal/pause"
 	"github.com/doneyet-dev/doneyet/internal/redact"
+	"github.com/doneyet-dev/doneyet/internal/store"
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
 const maxNoteBytes = 1000
 
-// reply words a verdict for the agent and for the user. A withheld one is for
-// the log alone, except where part of doneyet failed.
-func reply(v verdict.Verdict, withheld string, notes []string) host.Reply {
+// reply words a verdict for the agent and for the user.
+func reply(to *host.Host, v verdict.Verdict, withheld string, notes []string) host.Reply {
 	var r host.Reply
-	var own []string
-	switch {
-	case withheld != "":
-	case v.Decision == verdict.Continue:
+	if v.Decision == verdict.Continue && withheld == "" {
 		r.Nudge = nudge.Message(v.NextStep)
-		own = append(own, "sent the agent back. "+v.NextStep, `run "doneyet explain" for the evidence, "doneyet wrong" if this was a mistake, or "doneyet pause" to stop these nudges.`)
-	case v.Status == verdict.GaveUp:
-		own = append(own, "gave up, and let the agent stop. "+v.Reason, v.Warning)
-	case v.Warning != "":
-		own = append(own, "let the agent stop, but take care. "+v.Warning)
+		if to.ShowsNudge {
+			v.NextStep = ""
+		}
 	}
-	if withheld != paused {
-		own = append(own, v.Note)
-	}
-	r.Note = joinNotes(append(own, notes...))
+	r.Note = joinNotes(append(notesOn(v, withheld), notes...))
 	return r
+}
+
+// notesOn is what the user is told. A verdict that they had withheld is for the
+// log alone, except where part of doneyet failed.
+func notesOn(v verdict.Verdict, withheld string) []string {
+	var notes []string
+	switch {
+	case withheld == paused:
+		return nil
+	case withheld == hostIgnores && v.Decision == verdict.Continue:
+		notes = []string{"this is unfinished, but the host lets no hook continue a turn that ends in structured output. " + v.NextStep,
+			`"doneyet run" can send such an agent back.`}
+	case withheld != "" && withheld != hostIgnores:
+	case v.Decision == verdict.Continue:
+		notes = []string{"sent the agent back. " + v.NextStep,
+			`run "doneyet explain" for the evidence, "doneyet wrong" if this was a mistake, or "doneyet pause" to stop these nudges.`}
+	case v.Status == verdict.GaveUp:
+		notes = []string{"gave up, and let the agent stop. " + v.Reason, v.Warning}
+	case v.Warning != "":
+		notes = []string{"let the agent stop, but take care. " + v.Warning}
+	}
+	return append(notes, v.Note)
+}
+
+// lateNotes are those of a stop that was judged in the background, from where the host shows none.
+func lateNotes(r store.Record) []string {
+	notes := notesOn(r.Verdict, r.Withheld)
+	if r.Failure != "" {
+		notes = []string{failureNote(errors.New(r.Failure))}
+	}
+	if notes = slices.DeleteFunc(notes, func(note string) bool { return note == "" }); len(notes) > 0 {
+		notes[0] = "at the previous stop: " + notes[0]
+	}
+	return notes
 }
 
 func failureNote(cause error) string {

@@ -70,7 +70,7 @@ func (h *hearing) reachesStop(c *transcript.Conversation) bool {
 	switch {
 	case h.stop.Final == "":
 		// A host with a mark of its own may end a turn on a tool call.
-		return ok || h.stop.Marked() || c.Ending != transcript.Finished
+		return ok || h.stop.Marked() || h.stop.Deaf != nil && h.stop.Deaf(c) || c.Ending != transcript.Finished
 	case h.stop.Continued && last.Pos.Offset < h.nudgedAt:
 		return false // It is the reply that was nudged, which the agent may have repeated.
 	}

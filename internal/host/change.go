@@ -7,10 +7,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"github.com/doneyet-dev/doneyet/internal/atomicfile"
 	"github.com/doneyet-dev/doneyet/internal/jsonedit"
 )
+
+// ErrReadOnly means that a file's owner does not want it changed.
+var ErrReadOnly = errors.New("is read-only")
 
 // A Change is one file's content before and after. Nil means no file.
 type Change struct {
@@ -27,7 +31,7 @@ func (c Change) Apply(keep string) error {
 	if c.Empty() {
 		return nil
 	}
-	now, err := readIfExists(c.Path)
+	now, err := ReadIfExists(c.Path)
 	switch {
 	case err != nil:
 		return err
@@ -35,6 +39,8 @@ func (c Change) Apply(keep string) error {
 		return nil
 	case !Change{Old: now, New: c.Old}.Empty():
 		return fmt.Errorf("%s was changed by another program meanwhile", c.Path)
+	case now != nil && isReadOnly(c.Path):
+		return fmt.Errorf("%s %w", c.Path, ErrReadOnly)
 	case c.New != nil:
 		return atomicfile.Replace(c.Path, c.New)
 	}
@@ -51,6 +57,19 @@ func (c Change) Apply(keep string) error {
 	return err
 }
 
+// isReadOnly asks of the file itself, because replacing it takes only a folder
+// that can be written. The mode counts too, since root may open any file.
+func isReadOnly(path string) bool {
+	f, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	return err == nil && info.Mode()&0o222 == 0
+}
+
+// ReadFile reads a settings file, and refuses one that is huge or no regular file.
 func ReadFile(path string) ([]byte, error) {
 	info, err := os.Stat(path)
 	switch {
@@ -64,7 +83,8 @@ func ReadFile(path string) ([]byte, error) {
 	return os.ReadFile(path)
 }
 
-func readIfExists(path string) ([]byte, error) {
+// ReadIfExists is ReadFile, but gives nil for a missing file.
+func ReadIfExists(path string) ([]byte, error) {
 	if path == "" {
 		return nil, ErrNoHome
 	}
@@ -86,4 +106,21 @@ func ReadSettings(path string) Payload {
 		return nil
 	}
 	return ParseObject(d.JSON(nil))
+}
+
+// FileTail returns the last 256 KB of a regular file, or nil.
+func FileTail(path string) []byte {
+	const most = 256 << 10
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	tail := make([]byte, min(info.Size(), most))
+	n, _ := f.ReadAt(tail, info.Size()-int64(len(tail)))
+	return tail[:n]
 }

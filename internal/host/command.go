@@ -13,6 +13,7 @@ import (
 // A Shell is what a host hands an entry's command to.
 type Shell uint8
 
+// The shells.
 const (
 	POSIX Shell = iota
 	GitBash
@@ -22,13 +23,10 @@ const (
 
 // Shell returns the shell of a host that uses onWindows there.
 func (m Machine) Shell(onWindows Shell) Shell {
-	switch {
-	case !m.Windows():
-		return POSIX
-	case onWindows == POSIX:
-		return GitBash
+	if m.Windows() {
+		return onWindows
 	}
-	return onWindows
+	return POSIX
 }
 
 // call returns the words that start program. A path that needs no quotes gets
@@ -58,14 +56,6 @@ func isPlain(s string) bool {
 	return strings.Trim(s, plain) == ""
 }
 
-// orSucceed is the ending that makes a command succeed whatever it does.
-func (sh Shell) orSucceed() string {
-	if sh == PowerShell {
-		return "; exit 0"
-	}
-	return " || true"
-}
-
 func (sh Shell) command(line string) *exec.Cmd {
 	switch sh {
 	case GitBash:
@@ -85,20 +75,28 @@ func (sh Shell) command(line string) *exec.Cmd {
 type hookCommand struct {
 	// variables and flags are the user's own additions, as they were written.
 	variables, program, flags string
+	// background means that it has BackgroundFlag.
+	background bool
 }
 
-func (c hookCommand) text(sh Shell, neverFail bool) string {
-	command := c.variables + sh.call(c.program) + " hook" + c.flags
-	if neverFail {
-		command += sh.orSucceed()
+// bare is the command with no guard.
+func (c hookCommand) bare(sh Shell) string {
+	command := c.variables + sh.call(c.program) + " hook"
+	if c.background {
+		command += " " + BackgroundFlag
 	}
-	return command
+	return command + c.flags
+}
+
+func (c hookCommand) text(sh Shell) string {
+	g := sh.guard(c.background)
+	return g.before + c.bare(sh) + g.after
 }
 
 // parse recognises a command that runs "hook" of self, or of any other copy of
 // doneyet. One that also does something else is the user's, and is left alone.
 func (sh Shell) parse(command, self string) (c hookCommand, ok bool) {
-	command = strings.TrimSuffix(strings.TrimSpace(command), sh.orSucceed())
+	command, _ = unguard(command)
 	rest := strings.TrimPrefix(command, "& ")
 	for c.program, rest, ok = sh.word(rest); ok && isAssignment(c.program); c.program, rest, ok = sh.word(rest) {
 		c.variables = command[:len(command)-len(rest)] + " "
@@ -110,7 +108,7 @@ func (sh Shell) parse(command, self string) (c hookCommand, ok bool) {
 		c.program = strings.NewReplacer("‘‘", "‘", "’’", "’").Replace(c.program)
 	}
 	verb, rest, ok := sh.word(rest)
-	c.flags = rest
+	c.flags, c.background = strings.CutPrefix(rest, " "+BackgroundFlag)
 	for ok && rest != "" {
 		_, rest, ok = sh.word(rest)
 	}

@@ -18,7 +18,11 @@ type Entry struct {
 	// Timeout is 0 where the host's default applies.
 	Timeout  time.Duration
 	Subagent bool
+	// Background marks the entry that the host does not wait for.
+	Background bool
 
+	// additions are the variables and flags that the user gave the command.
+	additions string
 	// list is set where Command goes to a shell.
 	list *HookList
 	// Group and index place the entry in its event's list.
@@ -42,8 +46,14 @@ func (e Entry) RunsOnly(m Machine, program string) bool {
 	if !SameFile(named, program) {
 		return false
 	}
-	bare := hookCommand{program: e.Program}
-	return e.list == nil || e.Command == bare.text(e.list.Shell, false) || e.Command == bare.text(e.list.Shell, true)
+	command, _ := unguard(e.Command)
+	return e.list == nil || command == hookCommand{program: e.Program, background: e.Background}.bare(e.list.Shell)
+}
+
+// Unguarded reports whether doneyet's failure to start could block a stop.
+func (e Entry) Unguarded() bool {
+	_, guarded := unguard(e.Command)
+	return e.list != nil && !guarded
 }
 
 // A Problem keeps a host from running the hook.

@@ -27,14 +27,17 @@ type HookList struct {
 	Versioned bool
 
 	Shell Shell
-	// NeverFail is for a host that might take a failing command for a block.
-	NeverFail bool
+	// TrustedByHash means that the host skips an entry that has changed, so
+	// install leaves one that works as it is.
+	TrustedByHash bool
 	// The keys are "command" and "timeout" unless set.
 	CommandKey, TimeoutKey string
 	Milliseconds           bool
 	Named                  bool
 	// Extra is one more member of the entry.
 	Extra string
+	// Background, if set, holds the members that make an entry run in the background.
+	Background string
 }
 
 // A listed is an entry with its place in the file.
@@ -66,18 +69,19 @@ func (l HookList) keys() (command, timeout string) {
 
 func (l HookList) timeout() string { return strconv.Itoa(int(Timeout / l.unit())) }
 
-// element is a new item of an event's list. What it says must never change, or
-// Codex's users would lose the hook until they trust it again.
-func (l HookList) element(program string) string {
+// element is a new item of an event's list.
+func (l HookList) element(c hookCommand) string {
 	commandKey, timeoutKey := l.keys()
 	members := []string{`"type":"command"`}
 	if l.Named {
 		members = append(members, `"name":"doneyet"`)
 	}
-	command := hookCommand{program: program}.text(l.Shell, l.NeverFail)
-	members = append(members, Quote(commandKey)+":"+Quote(command), Quote(timeoutKey)+":"+l.timeout())
+	members = append(members, Quote(commandKey)+":"+Quote(c.text(l.Shell)), Quote(timeoutKey)+":"+l.timeout())
 	if l.Extra != "" {
 		members = append(members, l.Extra)
+	}
+	if c.background {
+		members = append(members, l.Background)
 	}
 	entry := "{" + strings.Join(members, ",") + "}"
 	if l.Flat {
@@ -109,6 +113,7 @@ func (l HookList) find(d *jsonedit.Document, event, self string) []listed {
 			found = append(found, listed{command: command, at: at, alone: len(entries) == 1, Entry: Entry{
 				Path: l.Path, Command: entry.Text(commandKey), Program: command.program,
 				Timeout: time.Duration(timeout * float64(l.unit())), Subagent: event != l.Event,
+				Background: command.background, additions: command.variables + command.flags,
 				list: &l, Group: g, Index: i,
 			}})
 		}
@@ -125,7 +130,7 @@ func (l HookList) events() []string {
 
 // edit applies change to the file's content, and checks that the result parses.
 func (l HookList) edit(change func(*jsonedit.Document) error) ([]Change, error) {
-	old, err := readIfExists(l.Path)
+	old, err := ReadIfExists(l.Path)
 	if err != nil {
 		return nil, err
 	}
@@ -142,7 +147,8 @@ func (l HookList) edit(change func(*jsonedit.Document) error) ([]Change, error) 
 	return []Change{{Path: l.Path, Old: old, New: d.Bytes()}}, nil
 }
 
-func (l HookList) entries(o Options) ([]Entry, error) {
+// Entries implements Wiring.
+func (l HookList) Entries(o Options) ([]Entry, error) {
 	var entries []Entry
 	_, err := l.edit(func(d *jsonedit.Document) error {
 		for _, event := range l.events() {
@@ -155,32 +161,55 @@ func (l HookList) entries(o Options) ([]Entry, error) {
 	return entries, err
 }
 
-func (l HookList) install(o Options) ([]Change, error) {
+// Install implements Wiring.
+func (l HookList) Install(o Options) ([]Change, error) {
 	return l.edit(func(d *jsonedit.Document) error {
 		if l.Versioned && d.JSON(jsonedit.Path{"version"}) == nil && !l.hasHooks(d) {
 			if err := d.AddMember("version", addedVersion); err != nil {
 				return err
 			}
 		}
-		for _, event := range l.events() {
-			if found := l.find(d, event, o.Program); len(found) > 0 {
-				l.update(d, found[0], o.Program)
-				l.remove(d, found[1:])
-			} else if event == l.Event || o.Subagents {
-				if err := d.Append(l.eventsPath(event), l.element(o.Program)); err != nil {
-					return err
-				}
-			}
+		err := l.keepOne(d, l.Event, hookCommand{program: o.Program}, true)
+		if l.SubagentEvent != "" {
+			err = cmp.Or(err, l.keepOne(d, l.SubagentEvent, hookCommand{program: o.Program}, o.Subagents))
 		}
-		return nil
+		if err != nil || l.Background == "" {
+			return err
+		}
+		// The two entries must judge alike, so this one takes the other's additions.
+		twin := l.findKind(d, l.Event, o.Program, false)[0].command
+		twin.background = true
+		return l.keepOne(d, l.Event, twin, o.Background)
 	})
 }
 
-// update points an entry at program, and keeps what the user has added to it.
-func (l HookList) update(d *jsonedit.Document, e listed, program string) {
+func (l HookList) findKind(d *jsonedit.Document, event, self string, background bool) []listed {
+	return slices.DeleteFunc(l.find(d, event, self), func(e listed) bool { return e.Background != background })
+}
+
+// keepOne updates the first entry of c's kind and removes the rest. If there is
+// none, it adds one where that is wanted.
+func (l HookList) keepOne(d *jsonedit.Document, event string, c hookCommand, wanted bool) error {
+	found := l.findKind(d, event, c.program, c.background)
+	switch {
+	case len(found) > 0:
+		if !c.background {
+			c.variables, c.flags = found[0].command.variables, found[0].command.flags
+		}
+		l.update(d, found[0], c)
+		l.remove(d, found[1:])
+	case wanted:
+		return d.Append(l.eventsPath(event), l.element(c))
+	}
+	return nil
+}
+
+func (l HookList) update(d *jsonedit.Document, e listed, c hookCommand) {
 	commandKey, timeoutKey := l.keys()
-	e.command.program = program
-	if command := e.command.text(l.Shell, l.NeverFail); command != e.Command {
+	if l.TrustedByHash && e.Command == c.bare(l.Shell) && e.Timeout >= Timeout {
+		return
+	}
+	if command := c.text(l.Shell); command != e.Command {
 		d.Replace(append(slices.Clip(e.at), commandKey), Quote(command))
 	}
 	if e.Timeout < Timeout {
@@ -197,7 +226,8 @@ func (l HookList) remove(d *jsonedit.Document, entries []listed) {
 	}
 }
 
-func (l HookList) uninstall(o Options) ([]Change, error) {
+// Uninstall implements Wiring.
+func (l HookList) Uninstall(o Options) ([]Change, error) {
 	return l.edit(func(d *jsonedit.Document) error {
 		for _, event := range slices.Backward(l.events()) {
 			l.remove(d, l.find(d, event, o.Program))
@@ -217,23 +247,4 @@ func (l HookList) hasHooks(d *jsonedit.Document) bool {
 		}
 	}
 	return false
-}
-
-// Alternatives are files of which a host reads only the first.
-type Alternatives []HookList
-
-func (a Alternatives) install(o Options) ([]Change, error) { return a[0].install(o) }
-
-func (a Alternatives) entries(o Options) ([]Entry, error) { return a[0].entries(o) }
-
-func (a Alternatives) uninstall(o Options) ([]Change, error) {
-	var all []Change
-	for _, l := range a {
-		changes, err := l.uninstall(o)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, changes...)
-	}
-	return all, nil
 }

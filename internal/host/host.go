@@ -40,6 +40,8 @@ type Host struct {
 	// ReadPayload adds what is particular to the host to a Stop's common fields.
 	ReadPayload func(Payload, Machine, *Stop)
 	WriteReply  func(Reply) (stdout, stderr string)
+	// ShowsNudge means that the user sees a nudge with no note to repeat it.
+	ShowsNudge bool
 	// Sample is the least payload that passes for the host's, as JSON members.
 	Sample string
 

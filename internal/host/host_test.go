@@ -26,7 +26,7 @@ func TestCommandsAreRecognised(t *testing.T) {
 		got := ""
 		if c, ok := POSIX.parse(command, "/self/dy"); ok {
 			c.program = "/new/doneyet"
-			got = c.text(POSIX, false)
+			got = c.bare(POSIX)
 		}
 		if got != want {
 			t.Errorf("%s: got %q, want %q", command, got, want)
@@ -34,8 +34,8 @@ func TestCommandsAreRecognised(t *testing.T) {
 	}
 	for _, sh := range []Shell{POSIX, GitBash, PowerShell, CmdExe} {
 		for _, program := range []string{`C:\a b\doneyet.exe`, `C:\O'Neil (x86)\a&b\doneyet.exe`, `C:\O’Neil\doneyet.exe`} {
-			command := hookCommand{program: program}.text(sh, true)
-			if c, ok := sh.parse(command, ""); !ok || c.text(sh, true) != command {
+			command := hookCommand{program: program}.text(sh)
+			if c, ok := sh.parse(command, ""); !ok || c.text(sh) != command {
 				t.Errorf("shell %d: %s was read as %+v", sh, command, c)
 			}
 		}

@@ -3,6 +3,7 @@ package host
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // PluginPrefix begins the name under which a host lists the repository's plugin.
@@ -19,29 +20,31 @@ type Options struct {
 	Project string
 	// Subagents adds an entry for subagents' stops, where a host reports them.
 	Subagents bool
+	// Background adds an entry that asks a model without holding up the prompt, where a host can run one.
+	Background bool
 }
 
 // A Wiring is one way of putting the hook into a host.
 type Wiring interface {
-	install(Options) ([]Change, error)
-	uninstall(Options) ([]Change, error)
-	entries(Options) ([]Entry, error)
+	Install(Options) ([]Change, error)
+	Uninstall(Options) ([]Change, error)
+	Entries(Options) ([]Entry, error)
 }
 
 // Install works out what wires the hook into h. It writes nothing.
 func (h *Host) Install(m Machine, o Options) ([]Change, error) {
-	return h.Wiring(m, o.Project).install(o)
+	return h.Wiring(m, o.Project).Install(o)
 }
 
 // Uninstall works out what takes the hook out of h. It writes nothing.
 func (h *Host) Uninstall(m Machine, o Options) ([]Change, error) {
-	return h.Wiring(m, o.Project).uninstall(o)
+	return h.Wiring(m, o.Project).Uninstall(o)
 }
 
 // Entries returns the calls of the hook that h has in one place. The user's
 // include that of the repository's plugin.
 func (h *Host) Entries(m Machine, o Options) ([]Entry, error) {
-	entries, err := h.Wiring(m, o.Project).entries(o)
+	entries, err := h.Wiring(m, o.Project).Entries(o)
 	for i := range entries {
 		entries[i].Project = o.Project
 	}
@@ -59,6 +62,16 @@ func (h *Host) Entries(m Machine, o Options) ([]Entry, error) {
 func (h *Host) ReportsSubagents(m Machine) bool {
 	l, ok := h.Wiring(m, "").(HookList)
 	return ok && l.SubagentEvent != ""
+}
+
+// JudgesInBackground reports whether h runs a background entry in project that
+// will see each stop as every other entry does.
+func (h *Host) JudgesInBackground(m Machine, program, project string) bool {
+	own, _ := h.Entries(m, Options{Program: program}) // A file that can't be read has no entry that works.
+	shared, _ := h.Entries(m, Options{Program: program, Project: project})
+	entries := slices.DeleteFunc(append(own, shared...), func(e Entry) bool { return e.Subagent })
+	i := slices.IndexFunc(entries, func(e Entry) bool { return e.Background && SameFile(e.Program, program) })
+	return i >= 0 && !slices.ContainsFunc(entries, func(e Entry) bool { return e.additions != entries[i].additions })
 }
 
 // HasPlugin reports whether the repository's plugin is enabled in h.

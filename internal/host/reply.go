@@ -40,7 +40,7 @@ func DecodeReply(stdout string) Reply {
 	var r Reply
 	for line := range strings.Lines(stdout) {
 		p := ParseObject([]byte(line))
-		r.Nudge += p.Text("reason", "followup_message")
+		r.Nudge += p.Text("reason", "followup_message") + p.Object("hookSpecificOutput").Text("reason")
 		r.Note += p.Text("systemMessage", "message")
 	}
 	return r

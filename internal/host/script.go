@@ -19,11 +19,12 @@ type Script struct{ Path, Source string }
 
 // read returns the file's content, and whether doneyet wrote it.
 func (s Script) read() (content []byte, ours bool, err error) {
-	content, err = readIfExists(s.Path)
+	content, err = ReadIfExists(s.Path)
 	return content, bytes.HasPrefix(content, []byte(scriptMark)), err
 }
 
-func (s Script) install(o Options) ([]Change, error) {
+// Install implements Wiring.
+func (s Script) Install(o Options) ([]Change, error) {
 	old, ours, err := s.read()
 	if err != nil {
 		return nil, err
@@ -35,7 +36,8 @@ func (s Script) install(o Options) ([]Change, error) {
 	return []Change{{Path: s.Path, Old: old, New: []byte(source)}}, nil
 }
 
-func (s Script) uninstall(Options) ([]Change, error) {
+// Uninstall implements Wiring.
+func (s Script) Uninstall(Options) ([]Change, error) {
 	old, ours, err := s.read()
 	if !ours {
 		return nil, err
@@ -43,7 +45,8 @@ func (s Script) uninstall(Options) ([]Change, error) {
 	return []Change{{Path: s.Path, Old: old}}, nil
 }
 
-func (s Script) entries(Options) ([]Entry, error) {
+// Entries implements Wiring.
+func (s Script) Entries(Options) ([]Entry, error) {
 	content, ours, err := s.read()
 	if !ours {
 		return nil, err

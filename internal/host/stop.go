@@ -2,6 +2,7 @@ package host
 
 import (
 	"slices"
+	"time"
 
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 )
@@ -38,16 +39,26 @@ type Stop struct {
 	Ending     transcript.Ending
 	EndingText string
 
+	// Deaf, if set, reports whether the host will discard a nudge after this conversation.
+	Deaf func(*transcript.Conversation) bool
+	// TypedSince is set where a background entry can wake the agent. It reports
+	// whether the user has entered anything in this session since a time.
+	TypedSince func(time.Time) bool
+
+	// PlanMode, Attendance and WakeUps are what Annotate adds to a conversation.
 	PlanMode   bool
 	Attendance Attendance
 	WakeUps    []transcript.WakeUp
 	// AllWakeUps means that work missing from wakeUps is over.
 	AllWakeUps bool
-	Mark       func() bool
+	// Mark, if set, reports whether the transcript holds the host's own mark of this stop.
+	Mark func() bool
 }
 
+// Attendance says whether a person is there to answer.
 type Attendance uint8
 
+// The zero Attendance leaves that to the transcript.
 const (
 	attendanceUnknown Attendance = iota
 	Attended
@@ -131,6 +142,9 @@ func DecodeWakeUps(p Payload, lists ...string) []transcript.WakeUp {
 	for _, list := range lists {
 		for _, value := range p.List(list) {
 			task := ParseObject(value)
+			if task.Text("type") == "teammate" {
+				continue // It is listed while it idles too.
+			}
 			switch task.Text("status") {
 			case "completed", "failed", "killed", "cancelled", "stopped":
 				continue

@@ -18,10 +18,11 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/host/opencode"
 	"github.com/doneyet-dev/doneyet/internal/host/pi"
 	"github.com/doneyet-dev/doneyet/internal/host/qwen"
+	"github.com/doneyet-dev/doneyet/internal/host/vscode"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 )
 
-// All returns every host. One that imitates another's payload comes after it.
+// All returns every host. One that imitates another's payload or transcript comes after it.
 func All() []*host.Host {
 	return []*host.Host{
 		claude.Host(),
@@ -33,6 +34,7 @@ func All() []*host.Host {
 		pi.Host(),
 		cursor.Host(),
 		droid.Host(),
+		vscode.Host(),
 	}
 }
 
@@ -58,7 +60,7 @@ func Named(name string) (*host.Host, error) {
 // Readers returns the readers of the hosts' transcripts, for transcript.Options.
 func Readers() []transcript.Reader {
 	var readers []transcript.Reader
-	for _, h := range All() {
+	for _, h := range slices.Backward(All()) {
 		readers = append(readers, h.Reader)
 	}
 	return readers

@@ -17,7 +17,6 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/host/claude"
 	"github.com/doneyet-dev/doneyet/internal/host/codex"
 	"github.com/doneyet-dev/doneyet/internal/host/droid"
-	"github.com/doneyet-dev/doneyet/internal/host/gemini"
 	"github.com/doneyet-dev/doneyet/internal/hosts"
 	"github.com/doneyet-dev/doneyet/internal/jsonedit"
 )
@@ -49,7 +48,7 @@ func apply(t testing.TB, changes []host.Change) (changed bool) {
 // program, and uninstalls. It reports whether the file was taken.
 func checkRoundTrip(t *testing.T, h *host.Host, m host.Machine, content []byte) bool {
 	t.Helper()
-	o := host.Options{Program: "/opt/it's here/doneyet", Subagents: true}
+	o := host.Options{Program: "/opt/it's here/doneyet", Subagents: true, Background: true}
 	path := must(h.Install(m, o))[0].Path
 	defer os.Remove(path)
 	if content != nil {
@@ -64,7 +63,7 @@ func checkRoundTrip(t *testing.T, h *host.Host, m host.Machine, content []byte) 
 	}
 	o.Program = "/usr/bin/doneyet"
 	apply(t, must(h.Install(m, o)))
-	entries := slices.DeleteFunc(must(h.Entries(m, o)), func(e host.Entry) bool { return e.Subagent })
+	entries := slices.DeleteFunc(must(h.Entries(m, o)), func(e host.Entry) bool { return e.Subagent || e.Background })
 	if len(entries) != 1 || entries[0].Program != o.Program || entries[0].Timeout != host.Timeout {
 		t.Fatalf("%s: after a move, %q has %+v", h.Name, content, entries)
 	}
@@ -137,22 +136,23 @@ func FuzzInstallThenUninstall(f *testing.F) {
 	})
 }
 
-// Codex trusts an entry by its hash, so these must never change.
+const guard = `trap '[ $? = 0 ] || exit 1' EXIT; `
+
 func TestEntriesOnEachSystem(t *testing.T) {
 	const spaced = `C:\Program Files\O'Neil\doneyet.exe`
 	for _, tt := range []struct{ goos, host, program, path, want string }{
-		{"linux", "codex", "/usr/bin/doneyet", "/h/.codex/hooks.json", `{"hooks":[{"type":"command","command":"/usr/bin/doneyet hook","timeout":4500}]}`},
-		{"darwin", "claude", "/Users/A B/doneyet", "/h/.claude/settings.json", `"command":"'/Users/A B/doneyet' hook"`},
-		{"darwin", "gemini", "/d/doneyet", "/h/.gemini/settings.json", `"command":"/d/doneyet hook || true","timeout":4500000`},
-		{"darwin", "copilot", "/d/doneyet", "/h/.copilot/hooks/doneyet.json", `{"type":"command","bash":"/d/doneyet hook","timeoutSec":4500}`},
-		{"windows", "codex", `C:\bin\doneyet.exe`, `C:\U\.codex\hooks.json`, `"command":"C:/bin/doneyet.exe hook"`},
-		{"windows", "codex", spaced, `C:\U\.codex\hooks.json`, `"command":"& 'C:/Program Files/O''Neil/doneyet.exe' hook"`},
-		{"windows", "claude", spaced, `C:\U\.claude\settings.json`, `"command":"'C:/Program Files/O'\\''Neil/doneyet.exe' hook"`},
+		{"linux", "codex", "/usr/bin/doneyet", "/h/.codex/hooks.json", `{"hooks":[{"type":"command","command":"` + guard + `/usr/bin/doneyet hook","timeout":4500}]}`},
+		{"darwin", "claude", "/Users/A B/doneyet", "/h/.claude/settings.json", guard + `'/Users/A B/doneyet' hook"`},
+		{"darwin", "gemini", "/d/doneyet", "/h/.gemini/settings.json", guard + `/d/doneyet hook","timeout":4500000`},
+		{"darwin", "copilot", "/d/doneyet", "/h/.copilot/hooks/doneyet.json", `{"type":"command","bash":"` + guard + `/d/doneyet hook","timeoutSec":4500}`},
+		{"windows", "codex", `C:\bin\doneyet.exe`, `C:\U\.codex\hooks.json`, `"command":"C:/bin/doneyet.exe hook; exit 0"`},
+		{"windows", "codex", spaced, `C:\U\.codex\hooks.json`, `"command":"& 'C:/Program Files/O''Neil/doneyet.exe' hook; exit 0"`},
+		{"windows", "claude", spaced, `C:\U\.claude\settings.json`, `"command":"& 'C:/Program Files/O''Neil/doneyet.exe' hook; exit 0"`},
 		{"windows", "gemini", spaced, `C:\U\.gemini\settings.json`, `doneyet.exe' hook; exit 0"`},
 		{"windows", "qwen", spaced, `C:\U\.qwen\settings.json`, `hook; exit 0","timeout":4500000,"shell":"powershell"`},
 		{"windows", "copilot", spaced, `C:\U\.copilot\hooks\doneyet.json`, `"powershell":"& 'C:/`},
 		{"windows", "cursor", spaced, `C:\U\.cursor\hooks.json`, `"stop":[{"type":"command","command":"& 'C:/`},
-		{"windows", "droid", spaced, `C:\U\.factory\settings.json`, `"command":"\"C:\\Program Files\\O'Neil\\doneyet.exe\" hook"`},
+		{"windows", "droid", spaced, `C:\U\.factory\settings.json`, `"command":"\"C:\\Program Files\\O'Neil\\doneyet.exe\" hook || exit 1"`},
 		{"windows", "pi", spaced, `C:\U\.pi\agent\extensions\doneyet.js`, `const PROGRAM = "C:\\Program Files\\O'Neil\\doneyet.exe";`},
 		{"windows", "opencode", spaced, `C:\U\.config\opencode\plugins\doneyet.js`, fmt.Sprint("TIMEOUT_MS = ", host.Timeout.Milliseconds())},
 	} {
@@ -182,22 +182,6 @@ func TestAShellRunsAnAwkwardPath(t *testing.T) {
 		e := must(h.Entries(m, o))[0]
 		if out, err := e.Cmd().Output(); string(out) != "hook\n" || !e.RunsOnly(m, o.Program) {
 			t.Errorf("%s: %s printed %q, %v", h.Name, e.Command, out, err)
-		}
-	}
-	os.Remove(o.Program)
-	if err := must(gemini.Host().Entries(m, o))[0].Cmd().Run(); err != nil {
-		t.Errorf("a missing program would trap Gemini CLI: %v", err)
-	}
-}
-
-func TestDroidKeepsToTheFileInUse(t *testing.T) {
-	for before, want := range map[string]string{`{"PreToolUse":[]}`: `{"PreToolUse":[],"Stop":[`, `{"hooks":{}}`: `{"hooks":{"Stop":[`} {
-		m := machine("linux", "HOME="+t.TempDir())
-		path := filepath.Join(m.Home(), ".factory", "hooks.json")
-		write(t, path, before)
-		c := must(droid.Host().Install(m, host.Options{Program: "/doneyet"}))[0]
-		if got := string(must(jsonedit.Parse(c.New)).JSON(nil)); c.Path != path || !strings.HasPrefix(got, want) {
-			t.Errorf("got %s in %s", got, c.Path)
 		}
 	}
 }
@@ -237,6 +221,7 @@ func TestTranscriptsAreFound(t *testing.T) {
 	const id = "0123abcd-4567"
 	m := machine("linux", "HOME="+filepath.Join(t.TempDir(), "a [b]"))
 	write(t, m.Home()+"/.claude/projects/p/"+id+"/subagents/agent-1.jsonl", "")
+	write(t, m.Home()+"/.config/Code/User/globalStorage/github.copilot-chat/state", "")
 	for name, file := range map[string]string{
 		"claude":  ".claude/projects/p/" + id + ".jsonl",
 		"codex":   ".codex/sessions/2026/12/25/rollout-2026-12-25T03-39-16-" + id + ".jsonl",
@@ -245,12 +230,91 @@ func TestTranscriptsAreFound(t *testing.T) {
 		"qwen":    ".qwen/projects/p/chats/" + id + ".jsonl",
 		"pi":      ".pi/agent/sessions/--p--/2026_" + id + ".jsonl",
 		"cursor":  ".cursor/projects/p/agent-transcripts/" + id + ".jsonl",
+		"vscode":  ".config/Code/User/workspaceStorage/1/GitHub.copilot-chat/transcripts/" + id + ".jsonl",
 		"droid":   ".factory/sessions/p/" + id + ".jsonl",
 	} {
 		h, path := must(hosts.Named(name)), filepath.Join(m.Home(), file)
 		write(t, path, "")
 		if all := h.Transcripts(m); !slices.Equal(all, []string{path}) || h.Transcript(m, id) != path || h.Transcript(m, "other") != "" || !h.Present(m) {
 			t.Errorf("%s: found %q", name, all)
+		}
+	}
+}
+
+func TestClaudeCodeUsesGitBashWhereThereIsOne(t *testing.T) {
+	m := machine("windows", `USERPROFILE=C:\U`, `CLAUDE_CODE_GIT_BASH_PATH=C:\bash.exe`)
+	c := must(claude.Host().Install(m, host.Options{Program: `C:\a b\doneyet.exe`}))[0]
+	if !strings.Contains(string(c.New), `"'C:/a b/doneyet.exe' hook; exit 0"`) {
+		t.Errorf("got %s", c.New)
+	}
+}
+
+func TestNoFailureToStartBlocks(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs /bin/sh")
+	}
+	for _, h := range hosts.All() {
+		m := machine("linux", "HOME="+t.TempDir())
+		o := host.Options{Program: m.Home() + "/doneyet", Subagents: true, Background: true}
+		if _, isScript := h.Wiring(m, "").(host.Script); isScript {
+			continue
+		}
+		apply(t, must(h.Install(m, o)))
+		for _, failure := range []string{"exit 2", "kill -ABRT $$", "no-such-program"} {
+			if err := os.WriteFile(o.Program, []byte("#!/bin/sh\nulimit -c 0\n"+failure+"\n"), 0o700); err != nil {
+				t.Fatal(err)
+			}
+			for _, e := range must(h.Entries(m, o)) {
+				cmd := e.Cmd()
+				if out, _ := cmd.Output(); cmd.ProcessState.ExitCode() > 1 || len(out) > 0 {
+					t.Errorf("%s: after %q, %s ended with %v and %q", h.Name, failure, e.Command, cmd.ProcessState, out)
+				}
+			}
+		}
+	}
+}
+
+// These are the entries of the first release. Codex skips one that has changed.
+func TestInstalledEntriesKeepWorking(t *testing.T) {
+	for name, tt := range map[string]struct {
+		settings string
+		changes  bool
+	}{
+		"codex":  {`{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"/d/doneyet hook","timeout":4500}]}]}}`, false},
+		"claude": {`{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"/d/doneyet hook","timeout":4500}]}]}}`, true},
+		"gemini": {`{"hooks":{"AfterAgent":[{"hooks":[{"command":"/d/doneyet hook || true","timeout":4500000}]}]}}`, true},
+	} {
+		h, m, o := must(hosts.Named(name)), machine("linux", "HOME="+t.TempDir()), host.Options{Program: "/d/doneyet"}
+		write(t, must(h.Install(m, o))[0].Path, tt.settings)
+		if entries := must(h.Entries(m, o)); len(entries) != 1 || !entries[0].RunsOnly(m, o.Program) {
+			t.Errorf("%s: found %+v", name, entries)
+		}
+		changed := apply(t, must(h.Install(m, o)))
+		if entries := must(h.Entries(m, o)); changed != tt.changes || len(entries) != 1 || entries[0].Unguarded() == tt.changes {
+			t.Errorf("%s: install left %+v", name, entries)
+		}
+	}
+}
+
+func TestDroidHidesNoHookOfTheUsers(t *testing.T) {
+	const (
+		users = `"Stop":[{"hooks":[{"command":"lint"}]}]`
+		ours  = `"Stop":[{"hooks":[{"command":"/doneyet hook"}]}]`
+	)
+	old := host.HookList{Path: t.TempDir() + "/hooks.json", Event: "Stop", TopLevel: true}
+	write(t, old.Path, `{"PreToolUse":[]}`)
+	released := string(must(old.Install(host.Options{Program: "/doneyet"}))[0].New)
+	for hooks, want := range map[string]string{
+		`{"PreToolUse":[]}`: "settings.json", `{"hooks":{` + users + `}}`: "settings.json", `{` + users + `}`: "hooks.json",
+		released: "settings.json", `{"hooks":{` + ours + `}}`: "settings.json",
+	} {
+		h, m, o := droid.Host(), machine("linux", "FACTORY_HOME_OVERRIDE="+t.TempDir()), host.Options{Program: "/doneyet"}
+		write(t, h.Folder(m)+"/hooks.json", hooks)
+		write(t, h.Folder(m)+"/settings.json", `{"hooks":{"hooksDisabled":true,`+users+`}}`)
+		apply(t, must(h.Install(m, o)))
+		entries := must(h.Entries(m, o))
+		if len(entries) != 1 || filepath.Base(entries[0].Path) != want || h.Obstacle(m, entries[0]) == nil {
+			t.Errorf("with %s: got %+v, want one in %s that is switched off", hooks, entries, want)
 		}
 	}
 }

@@ -93,7 +93,8 @@ func TestPayloadFactsReachTheConversation(t *testing.T) {
 			before:  conversation{WakeUps: recorded},
 			want:    conversation{WakeUps: []transcript.WakeUp{{Job: "a", What: "Test", Subagent: true}, {Job: "c", What: "check CI"}}},
 		},
-		"a missing list means unknown": {payload: `{"hook_event_name":"Stop"}`, before: conversation{WakeUps: recorded}, want: conversation{WakeUps: recorded}},
+		"a teammate is listed while it idles": {payload: `{"hook_event_name":"Stop","background_tasks":[{"id":"t","type":"teammate","status":"running"}]}`},
+		"a missing list means unknown":        {payload: `{"hook_event_name":"Stop"}`, before: conversation{WakeUps: recorded}, want: conversation{WakeUps: recorded}},
 		"Qwen Code's list is incomplete": {
 			payload: `{"hook_event_name":"Stop","timestamp":"x","background_tasks":[]}`,
 			before:  conversation{WakeUps: recorded}, want: conversation{WakeUps: recorded},
@@ -184,6 +185,7 @@ func TestReplies(t *testing.T) {
 	const decision = `{"decision":"block","reason":"go \"on\"","systemMessage":"note"}` + "\n"
 	nudges := map[string]string{
 		"copilot": `{"type":"progress","message":"note"}` + "\n" + `{"decision":"block","reason":"go \"on\""}` + "\n",
+		"vscode":  `{"hookSpecificOutput":{"hookEventName":"Stop","decision":"block","reason":"go \"on\""},"systemMessage":"note"}` + "\n",
 		"cursor":  `{"followup_message":"go \"on\""}` + "\n",
 	}
 	for _, h := range hosts.All() {

@@ -91,7 +91,31 @@ func (t Terminal) Log(decisions []audit.Decision, limit int) string {
 			s.line(span{text: fmt.Sprintf("%s%*d %s", indent, len(strconv.Itoa(nudges)), effects[e], outcome)})
 		}
 	}
+	s.modelUse(decisions)
 	return s.String()
+}
+
+// modelUse sums up what asking a model has cost.
+func (s *sheet) modelUse(decisions []audit.Decision) {
+	var sum verdict.Consultation
+	stops := 0
+	for _, d := range decisions {
+		if c := d.Verdict.Model; c != nil && c.Calls > 0 {
+			stops++
+			sum.Calls, sum.Milliseconds = sum.Calls+c.Calls, sum.Milliseconds+c.Milliseconds
+			sum.InputTokens, sum.OutputTokens = sum.InputTokens+c.InputTokens, sum.OutputTokens+c.OutputTokens
+		}
+	}
+	if stops == 0 {
+		return
+	}
+	tokens := fmt.Sprintf("%d tokens in, %d out", sum.InputTokens, sum.OutputTokens)
+	if sum.InputTokens == 0 {
+		tokens = "tokens not reported"
+	}
+	seconds := float64(sum.Milliseconds) / 1000
+	s.heading(fmt.Sprintf("A model was asked about %d of %s", stops, plural(len(decisions), "stop")))
+	s.line(span{text: indent + dotted(plural(sum.Calls, "call"), tokens, fmt.Sprintf("%.1f s in all, %.1f s a stop", seconds, seconds/float64(stops)))})
 }
 
 // Explain shows all that is known of one decision.

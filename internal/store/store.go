@@ -41,8 +41,10 @@ type Record struct {
 	Unattended     bool            `json:"unattended,omitzero"`
 	Verdict        verdict.Verdict `json:"verdict"`
 	LastMessage    string          `json:"last_message,omitempty"`
-	// Withheld says why a nudge was not sent: "observe", "paused" or "host_goal".
+	// Withheld says why a nudge was not sent: "observe", "paused", "host_goal" or "host_ignores".
 	Withheld string `json:"withheld,omitempty"`
+	// Background means that the stop was judged after the host had shown its prompt.
+	Background bool `json:"background,omitzero"`
 	// Failure is set when doneyet itself failed and so allowed the stop.
 	Failure string `json:"failure,omitempty"`
 	// Objective and Progress are the stop's budget.Marks.

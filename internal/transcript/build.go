@@ -33,6 +33,8 @@ type Builder struct {
 	task string
 	// twin is the last event's item, while its other copy may yet follow.
 	twin *Item
+	// stopped is set while the last reply called no tool; see ReplyAfterSilentHooks.
+	stopped bool
 	// scratch is the format's own state; see stateOf.
 	scratch any
 }

@@ -94,7 +94,7 @@ func (b *Builder) Settle(s *Slot, r *Result) {
 	if s == nil || s.final() {
 		return
 	}
-	b.round++
+	b.round, b.stopped = b.round+1, false
 	s.Answered, s.Output, s.ResultPos = true, r.Text, b.Pos
 	if r.wrapped {
 		s.Keystrokes = false // it ran as a command of its own after all

@@ -41,3 +41,18 @@ func (c *Conversation) AddReply(reply string) {
 	c.Events = append(c.Events, Event{Kind: Agent, Text: Own(strings.TrimSpace(reply), ReplyLimit), Pos: Position{Offset: c.Size}})
 	c.Ending, c.EndingText = Finished, ""
 }
+
+// ReplyAfterSilentHooks decodes a reply for a host that keeps no record of a stop
+// hook's message. All that shows of one is a reply that follows a final reply.
+func (d *Decoder) ReplyAfterSilentHooks(decode func()) {
+	d.Record.Edge = true
+	d.Then(func(b *Builder) {
+		if events := b.Conversation.Events; b.stopped && len(events) > 0 && events[len(events)-1].Kind == Agent {
+			b.Event(Event{Kind: Notice, Text: "A stop hook sent the agent back.", Pos: b.Pos})
+		}
+	})
+	decode()
+	stopped := !d.Record.Has(Action)
+	d.Record.More = !stopped
+	d.Then(func(b *Builder) { b.stopped = stopped })
+}

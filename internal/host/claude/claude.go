@@ -17,36 +17,31 @@ func Host() *host.Host {
 		Sent:            func(p host.Payload, _ host.Machine) bool { return p.Has("hook_event_name") || p.Has("transcript_path") },
 		ReadPayload:     readPayload,
 		Sample:          `"hook_event_name":"Stop"`,
-		Wiring: func(m host.Machine, project string) host.Wiring {
-			// On Windows, Claude Code runs hooks in Git Bash.
-			return host.HookList{
-				Path:  m.Place(project, ".claude", folder(m), "settings.json"),
-				Event: "Stop", SubagentEvent: "SubagentStop", Shell: m.Shell(host.POSIX),
-			}
-		},
-		FindObstacle:  host.SwitchedOff("disableAllHooks"),
-		PluginEnabled: hasPlugin,
-		Reader:        transcript.Reader{Name: "claude-code", Detect: detect, Decode: decode},
-		Dialect:       dialect(),
+		ShowsNudge:      true,
+		Wiring:          wiring,
+		FindObstacle:    host.SwitchedOff("disableAllHooks"),
+		PluginEnabled:   hasPlugin,
+		Reader:          transcript.Reader{Name: "claude-code", Detect: detect, Decode: decode},
+		Dialect:         dialect(),
 	}
 }
 
 func folder(m host.Machine) string { return m.Folder("CLAUDE_CONFIG_DIR", ".claude") }
 
-func readPayload(p host.Payload, m host.Machine, s *host.Stop) {
-	host.DecodeStopEvent(p, m, s)
-	s.GivesFinal, s.Lags = true, true
-	if s.Subagent {
-		return // The session's background work does not wake a subagent.
+// inBackground has the summary that Claude Code shows in place of the nudge.
+const inBackground = `"asyncRewake":true,"rewakeSummary":"doneyet sent the agent back (doneyet explain says why; doneyet pause stops it)"`
+
+func wiring(m host.Machine, project string) host.Wiring {
+	l := host.HookList{Path: m.Place(project, ".claude", folder(m), "settings.json"), Event: "Stop", SubagentEvent: "SubagentStop"}
+	switch {
+	case !m.Windows():
+		l.Background = inBackground
+	case m.Getenv("CLAUDE_CODE_GIT_BASH_PATH") != "", m.LookPath("git") != "":
+		l.Shell = host.GitBash
+	default:
+		l.Shell = host.PowerShell
 	}
-	s.WakeUps = host.DecodeWakeUps(p, "background_tasks", "session_crons")
-	s.AllWakeUps = p["background_tasks"].Kind() == '['
-	switch present, entry := m.Getenv("CLAUDE_CODE_SESSION_ATTENDED"), m.Getenv("CLAUDE_CODE_ENTRYPOINT"); {
-	case present == "1", present == "" && entry == "cli":
-		s.Attendance = host.Attended
-	case present == "0", present == "" && entry == "sdk-cli":
-		s.Attendance = host.Unattended
-	}
+	return l
 }
 
 func hasPlugin(m host.Machine) bool {

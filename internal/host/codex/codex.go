@@ -29,11 +29,12 @@ func Host() *host.Host {
 			host.DecodeStopEvent(p, m, s)
 			s.GivesFinal = true
 		},
-		Sample: `"hook_event_name":"Stop","turn_id":"1"`,
+		ShowsNudge: true,
+		Sample:     `"hook_event_name":"Stop","turn_id":"1"`,
 		Wiring: func(m host.Machine, project string) host.Wiring {
 			return host.HookList{
 				Path:  m.Place(project, ".codex", folder(m), "hooks.json"),
-				Event: "Stop", SubagentEvent: "SubagentStop", Shell: m.Shell(host.PowerShell),
+				Event: "Stop", SubagentEvent: "SubagentStop", Shell: m.Shell(host.PowerShell), TrustedByHash: true,
 			}
 		},
 		Advice:        "Codex skips a hook until you approve it: " + approve + ".",

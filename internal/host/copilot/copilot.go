@@ -3,7 +3,6 @@ package copilot
 
 import (
 	"bytes"
-	"os"
 	"slices"
 	"strconv"
 	"time"
@@ -22,27 +21,30 @@ func Host() *host.Host {
 		ReadPayload:     readPayload,
 		WriteReply:      writeReply,
 		Sample:          `"stopReason":"end_turn"`,
-		Wiring: func(m host.Machine, project string) host.Wiring {
-			l := host.HookList{
-				Path:  m.Place(project, ".github", folder(m), "hooks/doneyet.json"),
-				Event: "agentStop", Shell: m.Shell(host.PowerShell),
-				Flat: true, Versioned: true, CommandKey: "bash", TimeoutKey: "timeoutSec",
-			}
-			if m.Windows() {
-				l.CommandKey = "powershell"
-			}
-			return l
-		},
-		ProjectAdvice: "Copilot CLI reads a project's hooks only in a trusted folder.",
-		FindObstacle:  host.SwitchedOff("disableAllHooks"),
-		Reader:        transcript.Reader{Name: "copilot-cli", Detect: detect, Decode: decode},
-		Dialect:       dialect(),
+		Wiring:          func(m host.Machine, project string) host.Wiring { return HookFile(m, project, folder(m)) },
+		ProjectAdvice:   "Copilot CLI reads a project's hooks only in a trusted folder.",
+		FindObstacle:    host.SwitchedOff("disableAllHooks"),
+		Reader:          transcript.Reader{Name: "copilot-cli", Detect: detect, Decode: decode},
+		Dialect:         dialect(),
 	}
+}
+
+// HookFile is doneyet's own file of hooks, in the project or else in userFolder.
+func HookFile(m host.Machine, project, userFolder string) host.HookList {
+	l := host.HookList{
+		Path:  m.Place(project, ".github", userFolder, "hooks/doneyet.json"),
+		Event: "agentStop", Shell: m.Shell(host.PowerShell),
+		Flat: true, Versioned: true, CommandKey: "bash", TimeoutKey: "timeoutSec",
+	}
+	if m.Windows() {
+		l.CommandKey = "powershell"
+	}
+	return l
 }
 
 func folder(m host.Machine) string { return m.Folder("COPILOT_HOME", ".copilot") }
 
-// A hook that Copilot CLI found in Claude Code's settings gets the same facts
+// Sent recognises Copilot CLI's payload. A hook that it found in Claude Code's settings gets the same facts
 // under Claude Code's names.
 func Sent(p host.Payload, _ host.Machine) bool {
 	return p.Has("transcriptPath") || p.Has("stopReason") || p.TranscriptHas("/events.jsonl") ||
@@ -72,7 +74,7 @@ func timeOf(p host.Payload) time.Time {
 // given time. Copilot CLI records the start of the hooks after the reply, with
 // the very time that each of them is given.
 func flushed(path string, at time.Time) bool {
-	for _, line := range slices.Backward(bytes.Split(fileTail(path), []byte("\n"))) {
+	for _, line := range slices.Backward(bytes.Split(host.FileTail(path), []byte("\n"))) {
 		record := host.ParseObject(line)
 		if record.Has("agentId") {
 			continue
@@ -89,22 +91,6 @@ func flushed(path string, at time.Time) bool {
 		}
 	}
 	return true
-}
-
-func fileTail(path string) []byte {
-	const most = 256 << 10
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	f, err := os.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer f.Close()
-	tail := make([]byte, min(info.Size(), most))
-	n, _ := f.ReadAt(tail, info.Size()-int64(len(tail)))
-	return tail[:n]
 }
 
 // Copilot CLI ignores systemMessage, but shows a progress line.

@@ -3,7 +3,6 @@ package droid
 
 import (
 	"cmp"
-	"os"
 	"slices"
 
 	"github.com/doneyet-dev/doneyet/internal/host"
@@ -24,14 +23,16 @@ func Host() *host.Host {
 			s.Dir = cmp.Or(s.Dir, m.Getenv("FACTORY_PROJECT_DIR"))
 		},
 		Sample:       `"hook_event_name":"Stop","permission_mode":"off"`,
-		Wiring:       wiring,
+		Wiring:       wiringIn,
 		Advice:       "Droid reads hooks when it starts: restart it, or review the change under /hooks.",
-		FindObstacle: host.SwitchedOff("hooksDisabled"),
+		FindObstacle: obstacle,
 		Reader:       transcript.Reader{Name: "droid", Detect: detect, Decode: decode},
 	}
 }
 
-func folder(m host.Machine) string { return m.Join(m.Home(), ".factory") }
+func folder(m host.Machine) string {
+	return m.Join(cmp.Or(m.Getenv("FACTORY_HOME_OVERRIDE"), m.Home()), ".factory")
+}
 
 func sent(p host.Payload, m host.Machine) bool {
 	modes := []string{"off", "spec", "auto-low", "auto-medium", "auto-high"}
@@ -40,21 +41,4 @@ func sent(p host.Payload, m host.Machine) bool {
 	}
 	// Another host that Droid's agent has started may inherit the variable.
 	return m.Getenv("FACTORY_PROJECT_DIR") != "" && p.Event() == "Stop" && !p.Has("last_assistant_message") && !p.Has("timestamp")
-}
-
-// wiring never creates hooks.json, which would switch off the hooks in
-// settings.json. Where there is one, it keeps to the shape that it has.
-func wiring(m host.Machine, project string) host.Wiring {
-	var files host.Alternatives
-	for _, name := range []string{"hooks.json", "hooks/hooks.json", "settings.json"} {
-		l := host.HookList{Path: m.Place(project, ".factory", folder(m), name), Event: "Stop", Shell: m.Shell(host.CmdExe)}
-		if name != "settings.json" {
-			if _, err := os.Stat(l.Path); err != nil {
-				continue
-			}
-			l.TopLevel = !host.ReadSettings(l.Path).Has("hooks")
-		}
-		files = append(files, l)
-	}
-	return files
 }

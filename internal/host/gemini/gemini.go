@@ -22,11 +22,9 @@ func Host() *host.Host {
 		},
 		Sample: `"hook_event_name":"AfterAgent"`,
 		Wiring: func(m host.Machine, project string) host.Wiring {
-			// Gemini CLI takes a failing command, a missing one too, for a
-			// block, and puts no limit on blocks.
 			return host.HookList{
 				Path:  m.Place(project, ".gemini", folder(m), "settings.json"),
-				Event: "AfterAgent", Shell: m.Shell(host.PowerShell), NeverFail: true, Milliseconds: true, Named: true,
+				Event: "AfterAgent", Shell: m.Shell(host.PowerShell), Milliseconds: true, Named: true,
 			}
 		},
 		ProjectAdvice: "Gemini CLI reads a project's hooks only in a trusted folder.",

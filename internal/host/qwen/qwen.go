@@ -30,7 +30,7 @@ func Host() *host.Host {
 		Wiring: func(m host.Machine, project string) host.Wiring {
 			l := host.HookList{
 				Path:  m.Place(project, ".qwen", folder(m), "settings.json"),
-				Event: "Stop", Shell: m.Shell(host.PowerShell), NeverFail: true, Milliseconds: true,
+				Event: "Stop", Shell: m.Shell(host.PowerShell), Milliseconds: true,
 			}
 			if m.Windows() {
 				l.Extra = `"shell":"powershell"` // Its default, cmd.exe, fails on a quoted path.

@@ -49,24 +49,8 @@ func (d reader) user(v value, text string) {
 	}
 }
 
-// sentBack stands for a stop hook's message, which Qwen Code does not record.
-const sentBack = "A stop hook sent the agent back."
-
-// state is set while the last reply was one that called no tool.
-type state struct{ stopped bool }
-
 func (d reader) reply(v, parts value) {
-	// Any reply may open a turn, since all that shows of a blocked stop is one reply following another.
-	d.Record.Edge = true
-	d.Then(func(b *transcript.Builder) {
-		if n := len(b.Conversation.Events); transcript.StateOf[state](b).stopped && n > 0 && b.Conversation.Events[n-1].Kind == transcript.Agent {
-			b.Event(transcript.Event{Kind: transcript.Notice, Text: sentBack, Pos: b.Pos})
-		}
-	})
-	d.AgentContent(parts)
-	stopped := !d.Record.Has(transcript.Action)
-	d.Record.More = !stopped
-	d.Then(func(b *transcript.Builder) { transcript.StateOf[state](b).stopped = stopped })
+	d.ReplyAfterSilentHooks(func() { d.AgentContent(parts) })
 	if d.Record.Has(transcript.Agent) {
 		d.About(v.Get("sessionId"), v.Get("model"), v.Get("cwd"))
 	}
