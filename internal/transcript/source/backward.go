@@ -3,6 +3,9 @@ package source
 const (
 	firstBlock = 64 << 10
 	maxBlock   = 2 << 20
+	// smallTurn is how much is read before blocks grow. Until then one buffer is
+	// reused, since fresh memory costs a short process more than reading does.
+	smallTurn = 1 << 20
 )
 
 // A Backward reads a Source from its end, in blocks that grow as it goes.
@@ -42,7 +45,9 @@ func (b *Backward) Prev(floor int64) (Block, error) {
 		return Block{}, nil
 	}
 	from := max(floor, b.start-b.size)
-	b.size = min(2*b.size, maxBlock)
+	if b.s.Size-from >= smallTurn {
+		b.size = min(2*b.size, maxBlock)
+	}
 	data, err := b.read(from, b.start)
 	if err != nil {
 		return Block{}, err
