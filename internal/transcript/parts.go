@@ -9,12 +9,20 @@ import (
 )
 
 // eachPart visits the parts of a message's content, which may also be one part or a string.
-func eachPart(content Value, visit func(part)) {
+func (d *Decoder) eachPart(content Value, visit func(part)) {
+	each := func(v Value) {
+		p := partOf(v)
+		if p.shape == unknownShape && v.Get("text").IsString() { // its words are better kept than lost
+			d.notUnderstood(p.kind)
+			p.shape = textShape
+		}
+		visit(p)
+	}
 	if !content.IsArray() {
-		visit(partOf(content))
+		each(content)
 	}
 	for v := range content.Elements() {
-		visit(partOf(v))
+		each(v)
 	}
 }
 
@@ -22,7 +30,7 @@ func eachPart(content Value, visit func(part)) {
 // result reached the agent in mid-turn.
 func (d *Decoder) UserContent(content Value) {
 	afterResult := false
-	eachPart(content, func(p part) {
+	d.eachPart(content, func(p part) {
 		switch {
 		case p.shape != textShape:
 			d.part(p)
@@ -64,7 +72,7 @@ func (d *Decoder) AgentContent(content Value) {
 		d.AgentText(strings.Join(said, "\n"))
 		said = said[:0]
 	}
-	eachPart(content, func(p part) {
+	d.eachPart(content, func(p part) {
 		if p.shape == textShape {
 			said = append(said, p.text(ReplyLimit))
 			return

@@ -37,6 +37,11 @@ type Result struct {
 // the host records beside the text.
 func (d *Decoder) result(id Key, content Value) *Result {
 	r := resultOf(content)
+	for v := range content.Elements() {
+		if p := partOf(v); r.Text == "" && p.shape == unknownShape {
+			d.notUnderstood(p.kind)
+		}
+	}
 	d.Add(Item{ID: id, Result: r})
 	return r
 }

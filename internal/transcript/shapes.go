@@ -115,11 +115,13 @@ func partOf(v Value) part {
 		s, tool := shapeOf(name.Word())
 		switch {
 		case s == textShape && v.Get("thought").True():
-			return part{shape: thoughtShape, body: v}
+			p = part{thoughtShape, "text", "", member}
+		case s == textShape: // a call may yet stand beside it
+			p = part{s, name.Word(), "", member}
 		case s > noShape:
 			return part{s, name.Word(), tool, member}
 		case s == noShape:
-			p.shape = s
+			p.shape = max(p.shape, s)
 		case p.kind == "":
 			p.kind = name.Word()
 		}

@@ -46,6 +46,7 @@ func TestOutcomesInEachSpelling(t *testing.T) {
 		exchange("bash", `{"command":"ls"}`, `{"result":{"stdout":"","exit_code":2}}`):                                    "shell:failed(2)",
 		exchange("refund", `{}`, `{"content":[{"type":"text","text":"no"}],"isError":true}`):                              "other:failed",
 		`{"role":"model","parts":[{"executableCode":{"code":"x"}},{"codeExecutionResult":{"outcome":"OUTCOME_FAILED"}}]}`: "other:failed",
+		`{"role":"model","parts":[{"text":"","functionCall":{"name":"refund"}}]}`:                                         "other:none",
 		`{"type":"ai","content":"Ok.","invalid_tool_calls":[{"name":"bash"}]}`:                                            "agent | malformed",
 
 		`{"type":"shell_call","call_id":"1","action":{"commands":["a","b","c"]}},{"type":"shell_call_output","call_id":"1","output":[` +
@@ -62,14 +63,16 @@ func TestWhatIsNotUnderstoodIsNamed(t *testing.T) {
 	const prompt, answer = `{"type":"user","uuid":"1","sessionId":"s","message":{"role":"user","content":"Go."}}` + "\n",
 		`{"type":"assistant","uuid":"2","sessionId":"s","message":{"role":"assistant","content":"Done."}}` + "\n"
 	for text, want := range map[string][]string{
-		list(ask, `{"role":"assistant","content":[{"type":"robot_move"},{"robotStop":{}},{"type":"image"}]}`, reply): {"robot_move", "robotstop"},
-		list(ask, `{"role":"assistant","content":"","used_tools":[{}]}`, reply):                                      {"used_tools"},
-		list(ask, `{"type":"robot_call"}`, reply):                                                                    {"robot_call"},
-		list(ask, `{"role":"tool","tool_call_id":"1","content":"1 failed"}`, reply):                                  {"a tool's result with no call"},
-		list(ask, `{"type":"robot_call"}`, reply, ask, reply):                                                        nil, // in an earlier objective
-		prompt + `{"type":"user","mess` + "\n" + answer:                                                              {"a broken line"},
-		prompt + "warning: low on disk\n" + `{"type":"new-bookkeeping"}` + "\n" + answer:                             nil,
-		prompt + `{"type":"remote_tool_call"}` + "\n" + answer:                                                       {"remote_tool_call"},
+		list(ask, `{"role":"assistant","content":[{"type":"robot_move"},{"robotStop":{}},{"type":"image"}]}`, reply):            {"robot_move", "robotstop"},
+		list(ask, `{"role":"assistant","content":"","used_tools":[{}]}`, reply):                                                 {"used_tools"},
+		list(ask, `{"role":"assistant","content":[{"type":"robot_says","text":"Done."}]}`):                                      {"robot_says"},
+		list(ask, `{"type":"function_call","name":"a"},{"type":"function_call_output","output":[{"type":"robot_log"}]}`, reply): {"robot_log"},
+		list(ask, `{"type":"robot_call"}`, reply):                                                                               {"robot_call"},
+		list(ask, `{"role":"tool","tool_call_id":"1","content":"1 failed"}`, reply):                                             {"a tool's result with no call"},
+		list(ask, `{"type":"robot_call"}`, reply, ask, reply):                                                                   nil, // in an earlier objective
+		prompt + `{"type":"user","mess` + "\n" + answer:                                                                         {"a broken line"},
+		prompt + "warning: low on disk\n" + `{"type":"new-bookkeeping"}` + "\n" + answer:                                        nil,
+		prompt + `{"type":"remote_tool_call"}` + "\n" + answer:                                                                  {"remote_tool_call"},
 	} {
 		equal(t, parseWith(t, []byte(text), lastTurn).Unread, want)
 	}

@@ -91,11 +91,14 @@ func isHarmlessSetting(name, value string) bool {
 // withoutLauncher drops what finds the project's own copy of a tool.
 func withoutLauncher(words []string) []string {
 	switch word(words, 0) + " " + word(words, 1) {
-	case "uv run", "poetry run", "pipenv run", "pdm run", "hatch run", "pixi run", "bundle exec", "pnpm exec", "yarn exec", "go tool", "php artisan":
-		if words[1] == "artisan" {
-			return words[1:]
-		}
+	case "uv run", "poetry run", "pipenv run", "pdm run", "hatch run", "pixi run", "bundle exec", "pnpm exec", "yarn exec", "go tool":
 		words = words[2:]
+	case "php artisan":
+		return words[1:]
+	case "mise exec":
+		if word(words, 2) == "--" {
+			words = words[3:]
+		}
 	}
 	switch program := toolOnPath(word(words, 0)); {
 	case oneOf(program, "python", "python3") && word(words, 1) == "-m":
@@ -216,7 +219,7 @@ func isCheckName(name string) bool {
 		return kindNamed(w) != "" && !oneOf(w, "format", "fmt") || oneOf(w, "check", "checks", "ci", "verify", "validate", "coverage")
 	}
 	narrows := func(w string) bool {
-		return oneOf(w, "run", "all", "fast", "quick", "short", "race", "cov", "format", "fmt", "go", "py", "js", "ts", "css", "docs",
+		return oneOf(w, "run", "all", "fast", "quick", "short", "race", "cov", "format", "fmt", "go", "py", "js", "ts", "css", "md", "docs",
 			"api", "web", "app", "ui", "cli", "core", "lib", "client", "server", "frontend", "backend")
 	}
 	return !strings.HasPrefix(name, "-") && slices.ContainsFunc(words, isCheck) && every(words, func(w string) bool { return isCheck(w) || narrows(w) })

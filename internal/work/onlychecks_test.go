@@ -8,7 +8,7 @@ func TestOnlyChecks(t *testing.T) {
 		"cd /srv/app && CI=1 npm run test:unit -- --runInBand", "npm test", "pnpm --filter web typecheck", "npx tsc --noEmit", "yarn jest a.test.js",
 		`uv run pytest -q tests/a.py::test_b -k "not slow"`, "python3 -m mypy src", ".venv/bin/ruff check .", "cargo clippy -- -D warnings",
 		"cargo fmt --check; cargo test >/dev/null", "./gradlew test", "mvn -q verify", "timeout 60 ./scripts/run_tests.sh", "(cd a && go build ./...)",
-		"go test ./... | grep -E 'FAIL|ok'", "bundle exec rspec", "golangci-lint run",
+		"go test ./... | grep -E 'FAIL|ok'", "bundle exec rspec", "mise exec -- go test", "php artisan test", "golangci-lint run",
 	} {
 		if !OnlyChecks(command) {
 			t.Errorf("refused %q", command)

@@ -162,9 +162,10 @@ func takeStatement(lines []codeLine) (statement string, rest []codeLine, todo bo
 func afterParameters(header string) string {
 	depth := 0
 	for i, r := range header {
-		if r == '(' {
+		switch r {
+		case '(':
 			depth++
-		} else if r == ')' {
+		case ')':
 			if depth--; depth == 0 {
 				return header[i+1:]
 			}
