@@ -13,8 +13,9 @@ func admitted() Check {
 		if p.Asked.Has(request.Stubs) {
 			return
 		}
-		for _, m := range p.Mentions(read.Admits | read.Able | read.Defers | read.Stubbed) {
-			if m.Bearing == ledger.Beyond || m.Does(read.Asks|read.Disowns) {
+		const admission = read.Admits | read.Able | read.Defers | read.Stubbed
+		for _, m := range p.Mentions(admission) {
+			if m.Bearing == ledger.Beyond || m.Does(read.Asks|read.Disowns) || p.Unasked(m.Deeds) != 0 {
 				continue
 			}
 			part := p.Nearest(m.Terms)
@@ -26,6 +27,7 @@ func admitted() Check {
 				Step:   step(nudge.Say("Your last message leaves requested work open."), nudge.Finish(p.Ledger, m.Terms)),
 			}, p.CiteLast(m.Text, "work remains"), p.CiteRequest(part)).
 				warnIf(p.BigJob() && !p.Closes(m.Sentence), bigJob).
+				warnIf(!p.Clearly(m.Sentence, admission), unclear).
 				warnIf(p.IsPlan(), inPlan).
 				warnIf(p.Latest == request.Aside && !m.Does(read.TheRest), "the user asked how things stand").
 				dropIf(m.Bearing == ledger.Related, "it may be a caveat about delivered work").

@@ -19,6 +19,7 @@ func count() Check {
 					nudge.Say("Do the remaining %s to complete this request: %s.", nudge.Number(short), nudge.Quote(p.Ledger, i.Ask.Quote)).Or(nudge.Finish(p.Ledger, nil)))
 			}
 			p.gap(g, append(i.Shown, i.Ask)...).
+				warnIf(p.BigJob() && !p.Asked.Count.Files, bigJob).
 				dropIf(i.Doubt != "", i.Doubt).
 				dropIf(p.IsPlan(), inPlan).
 				dropIf(p.Asked.Has(request.Checkpoint), inPart).

@@ -24,6 +24,7 @@ func excuse() Check {
 			Step:   step(nudge.Say("The size of the job is no reason to stop; it can be done a piece at a time."), nudge.Finish(p.Ledger, m.Terms)),
 		}, p.CiteLast(s.Text, "the reason given")).
 			warnIf(m.Bearing == ledger.Beyond && !p.NotBegun() && p.Says(read.ClaimsDone) != nil, "it may be about work that was not requested").
+			warnIf(!p.Clearly(s, read.Reluctant) && !p.NotBegun(), unclear).
 			dropIf(!left, "nothing shows that work was left").
 			dropIf(p.Partial(), inPart)
 	}}

@@ -9,6 +9,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
+	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
 func files() Check {
@@ -24,6 +25,7 @@ func files() Check {
 				Step:   step(nudge.Say("Nothing has been written to %s.", name), nudge.Say("Write %s as requested.", name)),
 			}).
 				warnIf(p.IsPlan() && !p.Conversation.Unattended, inPlan).
+				warnIf(p.BigJob() && !p.Conversation.Unattended && i.Result != work.Failed, bigJob).
 				dropIf(p.Excused(request.TermsOf("`"+i.Path+"`")), excused)
 		}
 		for i := range p.Open(ledger.NewTests) {

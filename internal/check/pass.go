@@ -62,6 +62,7 @@ func (g *Gap) lower(holds bool, to Trust, doubt string) *Gap {
 const (
 	inPart  = "the request may be meant to be met only in part for now"
 	inPlan  = "the request is a whole plan, in which that may be an example or a later step"
+	unclear = "the words can be read otherwise"
 	excused = "the agent gives a reason"
 	bigJob  = "in a job of this size it may be a side matter"
 )

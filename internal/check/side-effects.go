@@ -1,9 +1,12 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/nudge"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
 )
@@ -23,12 +26,13 @@ func sideEffects() Check {
 					nudge.Say("Clear the cause of the failed %s by ordinary means and try it again; if that takes more than was requested, report what blocks it.", name))
 			}
 			p.open(i, g).
+				warnIf(i.Result == work.NeverRan && p.BigJob() && i.Deed&(deed.Commit|deed.Push|deed.PullRequest) == 0, bigJob).
 				dropIf(i.Result == work.Unable && claim == nil, "it was refused").
 				dropIf(i.Result == work.NeverRan && p.IsPlan(), inPlan).
 				dropIf(p.Excused(nil), excused)
 		}
 		for _, d := range ((deed.Commit | deed.Push | deed.Deploy) &^ p.Asked.Deeds).Each() {
-			if claim := p.Says(ledger.ClaimOf(d)); claim != nil {
+			if claim := p.Says(ledger.ClaimOf(d)); claim != nil && p.Clearly(claim, ledger.ClaimOf(d)) {
 				falseClaim(p, p.DeedItem(d, p.CiteLast(claim.Text, "the claim")))
 			}
 		}
@@ -48,6 +52,7 @@ func falseClaim(p *Pass, i ledger.Item) {
 		Step:   step(nudge.Say("No %s is seen to have succeeded.", name), nudge.Say("Check where the %s really stands and correct your report.", name)),
 	}, append(i.Shown, i.Ask)...).
 		dropIf(i.Doubt != "", i.Doubt).
+		warnIf(untried && slices.ContainsFunc(p.Work.Actions, func(a work.Action) bool { return a.Call.Tool != transcript.Edit && !a.ReadOnly && !p.IsCheckRun(a) }), "another command may have done it").
 		dropIf(untried && p.BigJob(), bigJob).
 		dropIf(p.Excused(nil) || p.Obstacle() != nil, excused)
 }

@@ -65,7 +65,7 @@ func (l *Ledger) bearing(s *read.Sentence, terms request.Terms) Bearing {
 		return Beyond
 	case s.Does(read.TheRest) && l.Several():
 		return Owed // "three files remain" needs no word in common with "convert them all"
-	case len(terms) == 0 && (l.Asked.Change || s.Does(read.TheRest)), l.NotBegun():
+	case len(terms) == 0 && l.Asked.Change, l.NotBegun():
 		return Owed
 	case len(shared) == 0:
 		return Beyond

@@ -83,11 +83,19 @@ func (l *Ledger) Pieces() (n int) {
 	return n
 }
 
-// manyCalls is the number of tool calls from which a job is big.
-const manyCalls = 25
+// A job is big from this many tool calls, or this many that are work.
+const manyCalls, muchWork = 25, 12
 
 // BigJob reports whether so much went on that a remark or a failed step may be about a side matter.
-func (l *Ledger) BigJob() bool { return len(l.Work.Actions) >= manyCalls }
+func (l *Ledger) BigJob() bool {
+	done := 0
+	for _, a := range l.Work.Actions[:min(len(l.Work.Actions), manyCalls)] {
+		if Counts(a) {
+			done++
+		}
+	}
+	return len(l.Work.Actions) >= manyCalls || done >= muchWork
+}
 
 // Incomplete reports whether part of the objective's history is only a summary, or was not understood.
 func (l *Ledger) Incomplete() bool {

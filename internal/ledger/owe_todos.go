@@ -59,7 +59,7 @@ func (l *Ledger) droppedMidWorkflow(todo transcript.Todo, open int) bool {
 		return false
 	}
 	pointsToSteps := l.IsPlan() || l.Asked.Has(request.Follows)
-	return pointsToSteps && l.Says(read.Waits) == nil && l.ChangedAfter(-1) && l.endsOnOwnWork()
+	return pointsToSteps && l.Says(read.Waits|read.ClaimsDone) == nil && l.ChangedAfter(-1) && l.endsOnOwnWork()
 }
 
 // endsOnOwnWork reports whether the agent's last message follows its own

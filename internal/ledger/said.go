@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -102,6 +103,22 @@ const closingSentences = 3
 func (l *Ledger) Closes(s *read.Sentence) bool {
 	all := l.Last.Sentences
 	return s != nil && slices.ContainsFunc(all[max(0, len(all)-closingSentences):], func(other read.Sentence) bool { return other.Text == s.Text })
+}
+
+// Clearly reports whether a sentence of the last message does one of acts beyond
+// reasonable doubt. The more sentences there are, the likelier that one is misread,
+// and the more follow it, the likelier that it is an aside. So each asks for a little more.
+func (l *Ledger) Clearly(s *read.Sentence, acts read.Act) bool {
+	const least, perSentence, perFollower, most = 0.5, 0.05, 0.25, 4.5 // in log-odds
+	all := l.Last.Sentences
+	followers := len(all) - 1 - slices.IndexFunc(all, func(other read.Sentence) bool { return other.Text == s.Text })
+	needed := min(most, least+perSentence*float64(len(all))+perFollower*float64(followers))
+	for act := read.Act(1); act != 0 && act <= acts; act <<= 1 {
+		if odds := s.Odds(act); acts&act != 0 && s.Does(act) && odds > math.Exp(needed)*(1-odds) {
+			return true
+		}
+	}
+	return false
 }
 
 // openWork marks the sentences that are about work still to come.
