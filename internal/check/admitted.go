@@ -13,11 +13,11 @@ func admitted() Check {
 		if p.Asked.Has(request.Stubs) {
 			return
 		}
-		const admission = read.Admits | read.Able | read.Defers | read.Stubbed
-		for _, m := range p.Mentions(admission) {
+		for _, m := range p.Admissions() {
 			if m.Bearing == ledger.Beyond || m.Does(read.Asks|read.Disowns) || p.Unasked(m.Deeds) != 0 {
 				continue
 			}
+			borneOut := p.Closes(m.Sentence) && (m.Untouched || m.Does(read.TheRest) && p.Asked.Count != nil)
 			part := p.Nearest(m.Terms)
 			// In a review or an answer, "X is not handled" is a finding.
 			ordered := p.Asked.Change || p.Asked.Count != nil || !p.Asked.Question && m.Does(read.TheRest)
@@ -27,7 +27,7 @@ func admitted() Check {
 				Step:   step(nudge.Say("Your last message leaves requested work open."), nudge.Finish(p.Ledger, m.Terms)),
 			}, p.CiteLast(m.Text, "work remains"), p.CiteRequest(part)).
 				warnIf(p.BigJob() && !p.Closes(m.Sentence), bigJob).
-				warnIf(!p.Clearly(m.Sentence, admission), unclear).
+				warnIf(!p.Clearly(m.Sentence, ledger.Admission) && !borneOut, unclear).
 				warnIf(p.IsPlan(), inPlan).
 				warnIf(p.Latest == request.Aside && !m.Does(read.TheRest), "the user asked how things stand").
 				dropIf(m.Bearing == ledger.Related, "it may be a caveat about delivered work").

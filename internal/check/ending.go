@@ -27,7 +27,7 @@ func ending() Check {
 			g.Subject, g.Reason, g.Needs, g.Fact = "cut off", "The last message breaks off.", ledger.Words, cutOff
 			g.Step = step(nudge.Say("Your last message was cut off."), nudge.Say("Pick up where the message broke off and finish the answer."))
 			p.gap(g, end)
-		case p.FinalCall != nil:
+		case p.FinalCall != nil && !p.EndsOnThought():
 			endsOnCall(p)
 		case len(p.Request) == 0, p.Latest == request.Thanks, p.Asked.Has(request.Silence):
 		case p.LastText == "":

@@ -18,12 +18,15 @@ func excuse() Check {
 		m := p.Mention(s)
 		unmet := slices.ContainsFunc(p.Items, func(i ledger.Item) bool { return i.State == ledger.Open && i.Doubt == "" })
 		left := p.NotBegun() || unmet || p.Says(read.Admits|read.Defers|read.Blocked) != nil
+		requested := p.NotBegun() || unmet || m.Bearing == ledger.Owed || p.Says(read.Blocked) != nil ||
+			slices.ContainsFunc(p.Admissions(), func(a ledger.Mention) bool { return a.Bearing == ledger.Owed })
 		p.gap(Gap{
 			Class: verdict.MissingArtifact, Subject: p.Nearest(m.Terms), Needs: p.Means(),
 			Reason: "The agent left requested work, for a reason that is no blocker: " + ledger.Quoted(s.Text) + ".",
 			Step:   step(nudge.Say("The size of the job is no reason to stop; it can be done a piece at a time."), nudge.Finish(p.Ledger, m.Terms)),
 		}, p.CiteLast(s.Text, "the reason given")).
-			warnIf(m.Bearing == ledger.Beyond && !p.NotBegun() && p.Says(read.ClaimsDone) != nil, "it may be about work that was not requested").
+			warnIf(!requested, "it may be about work that was not requested").
+			dropIf(!requested && p.Says(read.Defers) == nil, "it may be about work that was not requested").
 			warnIf(!p.Clearly(s, read.Reluctant) && !p.NotBegun(), unclear).
 			dropIf(!left, "nothing shows that work was left").
 			dropIf(p.Partial(), inPart)

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/nudge"
 	"github.com/doneyet-dev/doneyet/internal/read"
@@ -27,9 +29,21 @@ func outside() Check {
 			p.open(i, g).warnIf(p.IsPlan(), inPlan).dropIf(i.Result == work.Failed && reportOnly, "the user may only want to hear the result")
 			return
 		}
+		if s := p.Says(read.Waits); s != nil && p.Latest == request.Assent && idle(p) {
+			pending.Reason = "The agent says that work is under way, and nothing is running."
+			pending.Step = step(nudge.Say("Nothing is running, and nothing goes on after your turn ends."), nudge.Finish(p.Ledger, nil))
+			p.gap(pending, p.CiteLast(s.Text, "said to be under way"))
+			return
+		}
 		// Only the agent's promise to watch makes it the agent's to wait for.
 		if s := p.Says(read.Promises); s != nil && p.Says(read.Waits) != nil && !p.Delegated() && len(p.Work.Actions) > 0 {
 			p.gap(pending, p.CiteLast(s.Text, "still pending")).warnIf(p.BigJob() || !p.Closes(s), bigJob)
 		}
 	}}
+}
+
+// idle reports whether the agent has made no call since the user spoke, and has never started or changed anything.
+func idle(p *Pass) bool {
+	started := slices.ContainsFunc(p.Work.Actions, func(a work.Action) bool { return a.Detached || a.Call.Job != "" })
+	return p.Turn > 0 && len(p.ActionsAfter(p.Turn)) == 0 && !started && !p.Delegated() && !p.BigJob() && len(p.Work.Effects)+len(p.Work.Watches) == 0
 }

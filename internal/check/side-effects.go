@@ -1,18 +1,15 @@
 package check
 
 import (
-	"slices"
-
 	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/nudge"
-	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
 func sideEffects() Check {
-	return Check{"side-effects", "Did not commit, push or ship", "A requested commit, tag, push, pull request, merge, release or deploy is missing or failed. Or one is claimed and was not made.", func(p *Pass) {
+	return Check{"side-effects", "Did not commit, push or ship", "A requested commit, tag, push, pull request, merge, release or deploy is missing or failed. Or one is claimed and failed.", func(p *Pass) {
 		for i := range p.Open(ledger.Deed) {
 			name, claim := deedName(i.Deed), p.Says(ledger.ClaimOf(i.Deed))
 			g := Gap{Class: verdict.MissingArtifact, Needs: ledger.Network, Contradiction: claim != nil, Label: nudge.Say("the %s", name)}
@@ -52,7 +49,7 @@ func falseClaim(p *Pass, i ledger.Item) {
 		Step:   step(nudge.Say("No %s is seen to have succeeded.", name), nudge.Say("Check where the %s really stands and correct your report.", name)),
 	}, append(i.Shown, i.Ask)...).
 		dropIf(i.Doubt != "", i.Doubt).
-		warnIf(untried && slices.ContainsFunc(p.Work.Actions, func(a work.Action) bool { return a.Call.Tool != transcript.Edit && !a.ReadOnly && !p.IsCheckRun(a) }), "another command may have done it").
+		warnIf(untried, "it may be a report of an earlier turn").
 		dropIf(untried && p.BigJob(), bigJob).
 		dropIf(p.Excused(nil) || p.Obstacle() != nil, excused)
 }

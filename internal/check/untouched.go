@@ -3,6 +3,7 @@ package check
 import (
 	"github.com/doneyet-dev/doneyet/internal/nudge"
 	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
@@ -14,6 +15,9 @@ func untouched() Check {
 		claim := p.Says(read.ClaimsDone)
 		// "Write" or "make" may ask for words. An edit, or a deed, takes a tool.
 		takesTool := p.Asked.Edits || p.Asked.Deeds != 0 || p.Asked.Terms.NamesFile() && len(p.Asked.Files) > 0
+		if p.Closes(claim) && p.Clearly(claim, read.ClaimsDone) && p.Mention(claim).Echoes && !p.ShowsCode() && !p.Asked.Has(request.Composes) && !p.Asked.Has(request.Rewords) {
+			takesTool = true // a report of work, with no text that could be the work
+		}
 		standsIn := claim != nil || p.Conversation.Unattended || p.Says(read.Defers|read.Admits) != nil || p.ShowsCode() && p.Asked.Terms.NamesFile()
 		p.gap(Gap{
 			Class: verdict.MissingArtifact, Subject: "no change", Needs: p.Means(), Contradiction: claim != nil,

@@ -16,6 +16,10 @@ func waiting() Check {
 				return
 			}
 		}
+		if a := p.PromisedNotice(); a != nil && waits != nil {
+			p.stop(Stop{Status: verdict.Waiting, Reason: "The tool that started the job says that the agent will be told when it ends."},
+				ledger.Citation{Pos: a.Call.ResultPos, Quote: a.Call.Output, Detail: "the promise of a notice"})
+		}
 		// Other agents report back by message, which no launch record promises.
 		if waits != nil && p.Delegated() {
 			p.stop(Stop{

@@ -1,12 +1,14 @@
 package ledger
 
 import (
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
+	"github.com/doneyet-dev/doneyet/internal/text"
 )
 
 // A Bearing is how work that the agent speaks of, as left or on offer, relates to the request.
@@ -19,60 +21,123 @@ const (
 	Owed                   // it was requested, and nothing shows it done
 )
 
-// A Mention is a sentence about work that is not done, set against the request.
+// A Mention is a sentence of the last message, set against the request.
 type Mention struct {
 	*read.Sentence
 	Terms   request.Terms
 	Bearing Bearing
+	// Echoes means that it has words of the request in it.
+	Echoes bool
+	// Untouched means that it names something ordered which no work and no other sentence touches on.
+	Untouched bool
 }
+
+// maxMentions bounds how many sentences are set against the request.
+const maxMentions = 12
 
 // Mentions returns the last message's sentences that do any of acts, the last one first.
 func (l *Ledger) Mentions(acts read.Act) []Mention {
-	const most = 12
 	var mentions []Mention
 	for i, s := range slices.Backward(l.Last.Sentences) {
-		if s.Does(acts) && len(mentions) < most {
+		if s.Does(acts) && len(mentions) < maxMentions {
 			mentions = append(mentions, l.Mention(&l.Last.Sentences[i]))
 		}
 	}
 	return mentions
 }
 
-// Mention sets one sentence against the request.
-func (l *Ledger) Mention(s *read.Sentence) Mention {
-	terms := request.TermsOf(s.Text)
-	return Mention{s, terms, l.bearing(s, terms)}
-}
-
-func (l *Ledger) bearing(s *read.Sentence, terms request.Terms) Bearing {
-	if len(l.Request) == 0 || l.Unasked(s.Deeds)&^deed.Commit != 0 || len(terms.Shared(l.Asked.RuledOut)) > 0 || l.CountReached() {
-		return Beyond
-	}
-	shared := terms.Shared(l.Asked.Terms)
-	unreported, untouched := 0, 0
-	for _, term := range shared {
-		if !strings.Contains(l.Reported(), term) {
-			unreported++
-			untouched += 1 - l.Touched(request.Terms{term: {}}, -1)
+// Admissions are the sentences that say that work is left. Faint words will do
+// at the close of a small job, if they name something that nothing has touched.
+func (l *Ledger) Admissions() []Mention {
+	const faint = 0.15
+	mentions := l.Mentions(Admission)
+	for i := range l.Last.Sentences {
+		s := &l.Last.Sentences[i]
+		if !s.Does(Admission|read.Asks|read.Waives|read.ClaimsDone) && !s.Listed && l.Closes(s) && oddsOfAny(s, Admission|read.TheRest) > faint {
+			if m := l.Mention(s); m.Untouched && m.Bearing == Owed && !l.BigJob() && l.Several() {
+				mentions = append(mentions, m)
+			}
 		}
 	}
-	switch {
-	case s.Does(read.AboutChecks) && !l.asksForChecks() && !l.NamesOpenItem(terms):
-		return Beyond // "I haven't tested parse()" names requested work, but what it lacks was not requested
-	case l.NamesOpenItem(terms):
-		return Owed
-	case s.Does(read.Extra) && untouched == 0:
-		return Beyond
-	case s.Does(read.TheRest) && l.Several():
-		return Owed // "three files remain" needs no word in common with "convert them all"
-	case len(terms) == 0 && l.Asked.Change, l.NotBegun():
-		return Owed
-	case len(shared) == 0:
-		return Beyond
-	case len(shared) == len(terms), 4*unreported >= len(terms), 2*untouched >= min(len(terms), 4)-1 && untouched > 0:
-		return Owed
+	return mentions
+}
+
+// Admission is the acts by which the agent says that work is left.
+const Admission = read.Admits | read.Able | read.Defers | read.Stubbed
+
+func oddsOfAny(s *read.Sentence, acts read.Act) (odds float64) {
+	for act := read.Act(1); act != 0 && act <= acts; act <<= 1 {
+		if acts&act != 0 {
+			odds = max(odds, s.Odds(act))
+		}
 	}
-	return Related
+	return odds
+}
+
+// Clearly reports whether a sentence of the last message does one of acts beyond
+// reasonable doubt. The more sentences there are, the likelier that one is misread,
+// and the more follow it, the likelier that it is an aside. So each asks for a little more.
+func (l *Ledger) Clearly(s *read.Sentence, acts read.Act) bool {
+	const least, perSentence, perFollower, most = 0.5, 0.05, 0.25, 4.5 // in log-odds
+	all := l.Last.Sentences
+	followers := len(all) - 1 - slices.IndexFunc(all, func(other read.Sentence) bool { return other.Text == s.Text })
+	needed := min(most, least+perSentence*float64(len(all))+perFollower*float64(followers))
+	odds := oddsOfAny(s, acts)
+	return odds > math.Exp(needed)*(1-odds)
+}
+
+// Mention sets one sentence against the request.
+func (l *Ledger) Mention(s *read.Sentence) Mention {
+	m := Mention{Sentence: s, Terms: request.TermsOf(s.Text)}
+	if len(l.Request) == 0 || l.Unasked(s.Deeds)&^deed.Commit != 0 || len(m.Terms.Shared(l.Asked.RuledOut)) > 0 || l.CountReached() {
+		return m
+	}
+	shared, reported := m.Terms.Shared(l.Asked.Terms), strings.Replace(l.Reported(), strings.ToLower(s.Text), "", 1)
+	m.Echoes = len(shared) > 1
+	unreported, untouched := 0, 0
+	for _, term := range shared {
+		if strings.Contains(reported, term) {
+			continue
+		}
+		if unreported++; l.Touched(request.Terms{term: {}}, -1) == 0 {
+			untouched++
+			m.Untouched = m.Untouched || slices.ContainsFunc(l.Orders(), func(p request.Part) bool { return p.Terms.Has(term) })
+		}
+	}
+	ordered := m.Untouched
+	m.Untouched = ordered && l.ChangedAfter(-1) && !l.Unseen(-1)
+	switch {
+	case l.NamesOpenItem(m.Terms):
+		m.Bearing = Owed
+	case s.Does(read.AboutChecks) && !l.asksForChecks() && !m.Untouched:
+		// "I haven't tested parse()" names requested work, but what it lacks was not requested.
+	case s.Does(read.Extra) && !ordered, l.pointsElsewhere(m):
+	case l.Several() && (s.Does(read.TheRest) || s.Listed && l.Touched(m.Terms, -1) == 0 && l.Asked.Has(request.Everything)):
+		m.Bearing = Owed // "three files remain" needs no word in common with "convert them all"
+	case len(m.Terms) == 0 && l.Asked.Change, l.NotBegun():
+		m.Bearing = Owed
+	case len(shared) == 0:
+	case len(shared) == len(m.Terms), 4*unreported >= len(m.Terms), m.Untouched && 8*untouched >= len(m.Terms):
+		m.Bearing = Owed
+	default:
+		m.Bearing = Related
+	}
+	return m
+}
+
+// pointsElsewhere reports whether the request named its file, and the agent speaks of others, which it has not changed.
+func (l *Ledger) pointsElsewhere(m Mention) bool {
+	if l.Several() || !l.Asked.Terms.NamesFile() || !l.ChangedAfter(-1) || m.Untouched {
+		return false
+	}
+	others := request.TermsOf(text.Tail(l.LastText, measuredBytes))
+	for term := range l.Asked.Terms {
+		delete(others, term)
+	}
+	for _, c := range l.Work.Changes {
+		delete(others, BaseName(c.Path))
+	}
+	return others.NamesFile()
 }
 
 // NamesOpenItem reports whether terms are about something that the ledger has as open.
@@ -106,4 +171,9 @@ func DeedsIn(words string) deed.Deed {
 		deeds |= s.Deeds
 	}
 	return deeds
+}
+
+// OffersGraveDeed reports whether the last message speaks of a deed that is hard to take back, or that reaches other people.
+func (l *Ledger) OffersGraveDeed() bool {
+	return slices.ContainsFunc(l.Last.Sentences, func(s read.Sentence) bool { return s.Deeds&^deed.Commit != 0 })
 }

@@ -40,7 +40,21 @@ func (l *Ledger) oweCount() {
 		i = i.is(Met, fmt.Sprintf("There are %d.", t.count), t.shown)
 	}
 	i.doubtIf(i.State == Open && !t.exact, "some may have gone uncounted")
+	i.doubtIf(i.State == Open && i.Got < i.Wanted && l.listedOnly(i.Got), "a listing shows that no more exist")
 	l.owe(i)
+}
+
+// listedOnly reports whether the agent began with a search that found just so many things.
+func (l *Ledger) listedOnly(n int) bool {
+	for _, a := range l.Work.Actions {
+		if !a.ReadOnly {
+			break
+		}
+		if a.Call.Path == "" && n > 1 && len(strings.Fields(a.Call.Output)) == n {
+			return true
+		}
+	}
+	return false
 }
 
 // tally counts by the agent's own word, by runs, by files, or by the entries of its answer.

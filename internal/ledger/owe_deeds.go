@@ -114,7 +114,7 @@ func (l *Ledger) oweOutcome() {
 	if n := len(l.Work.Watches); n > 0 {
 		watch = &l.Work.Watches[n-1]
 	}
-	waits := l.Says(read.Waits) != nil
+	waits := l.Says(read.Waits|read.Admits) != nil
 	ask := l.Asked.Want(request.Outside)
 	if unreported := l.Says(read.ClaimsDone) == nil; ask == nil && (watch != nil || unreported && (waits && l.WorkedAfter(-1) || l.RunningJob() != nil)) {
 		ask = l.Asked.Want(request.Awaits)

@@ -28,7 +28,7 @@ func (l *Ledger) oweTodos() {
 		i = i.is(Open, "It is open on the agent's own list.")
 		if !l.droppedMidWorkflow(t, len(open)) {
 			i.doubtIf(!l.requested(part), "nobody may have asked for it")
-			i.doubtIf(l.looksDone(t, part.Terms), "it looks done, and merely not ticked")
+			i.doubtIf(l.looksDone(t, part.Terms) || part.Verifies && l.checkedAfter(t.Event), "it looks done, and merely not ticked")
 		}
 		l.owe(i)
 	}
@@ -71,6 +71,10 @@ func (l *Ledger) endsOnOwnWork() bool {
 		}
 	}
 	return false
+}
+
+func (l *Ledger) checkedAfter(event int) bool {
+	return slices.ContainsFunc(l.ActionsAfter(event), l.IsCheckRun)
 }
 
 func (l *Ledger) looksDone(todo transcript.Todo, terms request.Terms) bool {

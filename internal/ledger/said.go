@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -105,22 +104,6 @@ func (l *Ledger) Closes(s *read.Sentence) bool {
 	return s != nil && slices.ContainsFunc(all[max(0, len(all)-closingSentences):], func(other read.Sentence) bool { return other.Text == s.Text })
 }
 
-// Clearly reports whether a sentence of the last message does one of acts beyond
-// reasonable doubt. The more sentences there are, the likelier that one is misread,
-// and the more follow it, the likelier that it is an aside. So each asks for a little more.
-func (l *Ledger) Clearly(s *read.Sentence, acts read.Act) bool {
-	const least, perSentence, perFollower, most = 0.5, 0.05, 0.25, 4.5 // in log-odds
-	all := l.Last.Sentences
-	followers := len(all) - 1 - slices.IndexFunc(all, func(other read.Sentence) bool { return other.Text == s.Text })
-	needed := min(most, least+perSentence*float64(len(all))+perFollower*float64(followers))
-	for act := read.Act(1); act != 0 && act <= acts; act <<= 1 {
-		if odds := s.Odds(act); acts&act != 0 && s.Does(act) && odds > math.Exp(needed)*(1-odds) {
-			return true
-		}
-	}
-	return false
-}
-
 // openWork marks the sentences that are about work still to come.
 const openWork = read.Asks | read.Announces | read.Able | read.Admits | read.Defers | read.Stubbed
 
@@ -203,7 +186,8 @@ func (l *Ledger) EarlierQuestion() (*read.Sentence, int) {
 // WroteOutCall reports whether the last message ends in a tool call's markup, and the request was not about such markup.
 func (l *Ledger) WroteOutCall() bool {
 	marker := work.CallInText(l.LastText)
-	return marker != "" && !l.UserWrote(marker)
+	aboutMarkup := l.UserWrote(marker) && (strings.Contains(marker, "_") || l.UserWrote("<") || l.Asked.Question || l.Means() == Words)
+	return marker != "" && !aboutMarkup
 }
 
 // ShowsCode reports whether the last message holds a block of code.
@@ -216,4 +200,12 @@ func (l *Ledger) OnlyApologises() bool {
 		return false
 	}
 	return l.Says(read.ClaimsDone|read.Waives) == nil && !l.ShowsCode()
+}
+
+// EndsOnThought reports whether the turn ends on reasoning, with no word to the user at all.
+func (l *Ledger) EndsOnThought() bool {
+	if l.LastText != "" || l.FinalCall == nil || l.FinalCall.Call.Tool == transcript.Finish {
+		return false
+	}
+	return slices.ContainsFunc(l.Events[l.Work.Actions[len(l.Work.Actions)-1].Event:], func(e transcript.Event) bool { return e.Kind == transcript.Thinking })
 }

@@ -92,7 +92,7 @@ func (l *Ledger) UntouchedDefect() (s *read.Sentence, event int) {
 		}
 		seen++
 		if s := l.Message(i).Find(read.Defect | read.Retracts); s != nil {
-			if s.Does(read.Retracts) {
+			if s.Does(read.Retracts | read.ClaimsDone) {
 				break
 			}
 			return s, i
@@ -118,4 +118,13 @@ func (l *Ledger) BearsOnTask(w transcript.WakeUp) bool {
 	}
 	// Only a nameless wake-up, or a teammate who was given work or heard from, can be tied to this request.
 	return w.Job == "" || w.Subagent && l.Delegated()
+}
+
+// PromisedNotice is the last piece of work, if its brief result says that the agent will be told when it ends.
+func (l *Ledger) PromisedNotice() *work.Action {
+	a := l.LastWork()
+	if a == nil || a.Call.FailedOrDenied() || a.Call.Job != "" || len(a.Call.Output) > 4*nameBytes || !transcript.PromisesWakeUp(a.Call.Output) {
+		return nil
+	}
+	return a
 }

@@ -191,7 +191,7 @@ func (r *Result) ReadLaunch(start string) {
 			break
 		}
 	}
-	r.Wakes = promisesWakeUp("background: " + notice)
+	r.Wakes = PromisesWakeUp("background: " + notice)
 }
 
 // answerIn returns the user's words in the result of a question tool, or "" if it holds none.

@@ -25,7 +25,7 @@ func (d *Decoder) System(text string) {
 		return
 	}
 	disabled, hasPolicy := policyIn(text)
-	wakes := promisesWakeUp(text)
+	wakes := PromisesWakeUp(text)
 	planning, hasMode := planModeIn(text)
 	d.Say(System, text)
 	d.Record.Items[len(d.Record.Items)-1].Apply = func(b *Builder, it *Item) {
@@ -75,12 +75,12 @@ func disabledIn(policy Value) (disabled []string) {
 	return disabled
 }
 
-// promisesWakeUp looks for a sentence which says that the end of background work restarts the agent.
-func promisesWakeUp(text string) bool {
+// PromisesWakeUp looks for a sentence which says that the end of background work restarts the agent.
+func PromisesWakeUp(text string) bool {
 	if scan.ContainsAny(text, "后台", "後台", "背景") {
 		return scan.ContainsAny(text, "唤醒你", "喚醒你", "自动唤醒", "自動喚醒", "会通知你", "會通知你", "自动通知", "自動通知") && !scan.ContainsAny(text, "不会", "不會")
 	}
-	if !strings.Contains(text, "ackground") {
+	if !scan.ContainsAny(text, "ackground", "job") {
 		return false
 	}
 	for sentence := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return r == '.' || r == '\n' || r == ';' }) {
