@@ -141,14 +141,12 @@ func (l *Ledger) amend(i int) {
 		l.Asked.Terms.Merge(request.TermsOf(q.Text))
 		l.agreed |= q.Deeds
 	}
-	if later := request.Read(e.Text); kind != request.Assent || len(later.Terms) > 0 || len(later.Wants) > 0 {
-		l.Asked.Amend(later)
-	}
+	l.Asked.Amend(request.Read(e.Text))
 }
 
 // Unasked returns those of deeds that the user has neither ordered nor agreed to.
 func (l *Ledger) Unasked(deeds deed.Deed) deed.Deed {
-	return deeds &^ ((l.Asked.Deeds | l.agreed).Implied() &^ l.Asked.Banned)
+	return deeds &^ ((l.Asked.Allowed | l.agreed).Implied() &^ l.Asked.Banned)
 }
 
 // Partial reports whether the request may be meant to be met only in part just now.

@@ -25,7 +25,7 @@ type CheckKind struct {
 func CheckKinds() [4]CheckKind {
 	return [...]CheckKind{
 		{work.Tests, "the tests", read.ClaimsTests, request.PassTests, request.RunTests},
-		{work.Build, "the build", read.ClaimsBuild, request.PassBuild, ""},
+		{work.Build, "the build", read.ClaimsBuild, request.PassBuild, 0},
 		{work.Types, "the type check", read.ClaimsTypes, request.PassTypes, request.RunTypes},
 		{work.Lint, "the linter", read.ClaimsLint, request.PassLint, request.RunLint},
 	}

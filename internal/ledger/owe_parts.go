@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -48,7 +49,7 @@ func (l *Ledger) partItems() []Item {
 		if p.Deeds != 0 || p.Verifies || len(p.Commands) > 0 {
 			continue
 		}
-		item := Item{Kind: Part, Name: p.Quote, Ask: l.CiteRequest(p.Quote), terms: request.TermsOf(p.Quote)}
+		item := Item{Kind: Part, Name: p.Quote, Ask: l.CiteRequest(p.Quote), terms: maps.Clone(p.Terms)}
 		names := slices.DeleteFunc(slices.Clone(p.Names), l.isRequestedFile)
 		if len(names) < 2 {
 			items = append(items, item)

@@ -74,7 +74,7 @@ func (l *Ledger) kindsNamedIn(words string, commands []string) (kinds []CheckKin
 	}
 	asked := request.Read(words)
 	for _, k := range CheckKinds() {
-		if asked.Has(k.Pass) || k.Run != "" && asked.Has(k.Run) {
+		if asked.Has(k.Pass) || k.Run != 0 && asked.Has(k.Run) {
 			kinds = append(kinds, k)
 		}
 	}

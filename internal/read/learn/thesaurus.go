@@ -59,6 +59,18 @@ func (t Thesaurus) load(data string) {
 
 func joined(phrase, word uint64) uint64 { return phrase*31 + word }
 
+// Classes returns the class of the word or phrase that each token is in, or 0.
+func (t Thesaurus) Classes(tokens []prose.Token) []uint64 {
+	classes := make([]uint64, 0, len(tokens))
+	for len(classes) < len(tokens) {
+		class, length := t.classAt(tokens[len(classes):])
+		for range length {
+			classes = append(classes, class)
+		}
+	}
+	return classes
+}
+
 // classAt finds the longest entry that tokens begin with, and how many it covers.
 func (t Thesaurus) classAt(tokens []prose.Token) (class uint64, length int) {
 	var key uint64

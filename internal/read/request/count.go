@@ -2,6 +2,7 @@ package request
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,7 +23,7 @@ type Count struct {
 }
 
 // number is the whole number that token i spells, in digits or as a word.
-func (s sentence) number(i int) int {
+func (s *sentence) number(i int) int {
 	if i < 0 || i >= len(s.tokens) {
 		return 0
 	}
@@ -39,69 +40,68 @@ func (s sentence) number(i int) int {
 	return numbers[t.Text]
 }
 
-func (s sentence) count() *Count {
-	for i, t := range s.tokens {
-		n := s.number(i)
-		if program := s.repeated(i, n); program != "" {
-			return &Count{Ask: Ask{s.Text, s.Text}, Min: n, Max: math.MaxInt, Repeats: program}
+// addNumber adds a count or a bar.
+func (r *Request) addNumber(s *sentence, m mention) {
+	ask, n := Ask{s.Text, s.Text}, s.number(m.at)
+	switch {
+	case m.role.any(bar):
+		if m.role.any(atMost) != m.role.any(atLeast) {
+			r.Bars = append(r.Bars, Bar{Ask{strings.TrimRight(s.Text, ".。"), s.Text}, s.quantity(m.at), m.role.any(atMost)})
 		}
-		if n < 2 || quantity("1", s.Text[t.End:]).Dimension != "" || s.after("measure-after", i+1) {
-			continue
+	case r.Count != nil || n < 2 || s.quantity(m.at).Dimension != "":
+	case m.role.any(repeats):
+		isProgram := func(t prose.Token) bool { return t.Kind == prose.Code || t.Kind == prose.Name }
+		if i := slices.IndexFunc(s.tokens, isProgram); i >= 0 && !m.role.any(atMost) {
+			r.Count = &Count{Ask: ask, Min: n, Max: math.MaxInt, Repeats: strings.ToLower(s.tokens[i].Text)}
 		}
-		c := &Count{Ask: Ask{s.Text, s.Text}, Min: n, Max: n}
-		first := i
-		if end, ok := s.rule("range").At(s.tokens, i+1); ok && s.number(end) > n {
-			c.Max, i = s.number(end), end
-		}
-		c.Listed = s.before("list-before", first) && !s.after("not-counted-after", i+1) || s.after("list-after", i+1)
-		if !c.Listed && !s.before("count-before", first) && !s.after("count-after", i+1) {
-			continue
-		}
+	case m.role.any(ideas | pieces | files):
+		r.Count = &Count{Ask: ask, Min: n, Max: s.number(m.end - 1), Listed: m.role.any(ideas), Files: m.role.any(files)}
 		switch {
-		case s.before("at-most-before", first) || s.after("at-most-after", i+1):
-			c.Min = 0
-		case s.before("at-least-before", first) || s.after("at-least-after", i+1):
-			c.Max = math.MaxInt
-		case s.before("roughly-before", first):
-			c.Min, c.Max = n*2/3, math.MaxInt
-		}
-		c.Files = s.has("file-each") || s.after("files-after", i+1)
-		return c
-	}
-	return nil
-}
-
-// repeated finds the program in "run ./fuzz.sh 5 times", given the number's index.
-func (s sentence) repeated(i, n int) string {
-	if n < 2 || !s.after("times-after", i+1) || s.before("at-most-before", i) || s.moodOf("answer") != ordered || s.moodOf("change") == ordered {
-		return ""
-	}
-	for _, t := range s.tokens {
-		if t.Kind == prose.Code || t.Kind == prose.Name {
-			return strings.ToLower(t.Text)
+		case m.role.any(atMost):
+			r.Count.Min = 0
+		case m.role.any(atLeast):
+			r.Count.Max = math.MaxInt
+		case m.role.any(roughly):
+			r.Count.Min, r.Count.Max = n*2/3, math.MaxInt
 		}
 	}
-	return ""
 }
 
 // A Tally is a number in an agent's sentence: Done alone, or Done out of Total.
 type Tally struct{ Done, Total int }
 
 // Tallies reads the whole numbers of a sentence.
-func Tallies(text string) []Tally {
+func Tallies(text string) []Tally { return (&sentence{tokens: prose.Tokenize(text)}).tallies() }
+
+func (s *sentence) tallies() []Tally {
 	var tallies []Tally
-	for _, s := range readSentences(text) {
-		for i := 0; i < len(s.tokens); i++ {
-			t := Tally{Done: s.number(i)}
-			if t.Done == 0 {
-				continue
-			}
-			if end, ok := s.rule("out-of").At(s.tokens, i+1); ok && s.number(end) > 0 {
-				t.Total, i = s.number(end), end
-				t.Done, t.Total = min(t.Done, t.Total), max(t.Done, t.Total)
-			}
-			tallies = append(tallies, t)
+	for i := 0; i < len(s.tokens); i++ {
+		t := Tally{Done: s.number(i)}
+		if t.Done == 0 {
+			continue
 		}
+		if total := s.totalAfter(i); total > 0 {
+			t.Done, t.Total, i = min(t.Done, s.number(total)), max(t.Done, s.number(total)), total
+		}
+		tallies = append(tallies, t)
 	}
 	return tallies
+}
+
+// totalAfter is the index of the 8 in "3 files out of the 8", given that of the 3, or 0.
+func (s *sentence) totalAfter(i int) int {
+	const reach = 4
+	linked := false
+	for j := i + 1; j <= i+reach+1 && j < len(s.tokens) && !s.tokens[j].EndsClause(); j++ {
+		c := classOf(&s.tokens[j])
+		switch {
+		case s.number(j) > 0 && linked:
+			return j
+		case c&outOf != 0:
+			linked = true
+		case s.number(j) > 0 || j > i+1 && c&article == 0 && !syllabic(s.tokens[j]):
+			return 0
+		}
+	}
+	return 0
 }

@@ -1,18 +1,11 @@
 package request
 
-import (
-	"io/fs"
-	"strings"
-
-	"github.com/doneyet-dev/doneyet/internal/read/prose"
-)
-
 // A Kind is the part that a user's message plays in a conversation.
 type Kind uint8
 
 // The kinds.
 const (
-	Remark  Kind = iota // short, and no task: it may answer a question
+	Remark  Kind = iota // no task: it may answer a question
 	Task                // an order or a question
 	Assent              // keeps the task in hand
 	Decline             // a bare no
@@ -21,85 +14,47 @@ const (
 	Aside               // a question about the work in hand or a complaint, which leaves the task standing
 )
 
-const (
-	// replyTokens is the most that a Remark has.
-	replyTokens = 16
-	// kindBytes is the length past which a message is a Task unread.
-	kindBytes = 400
-)
-
 // KindOf reads what part a message plays.
 func KindOf(message string) Kind {
-	if len(message) > kindBytes {
-		return Task
-	}
-	sentences := readSentences(message)
-	kind := kindOf(sentences)
-	if kind != Remark || len(sentences) != 1 || len(sentences[0].tokens) > 8 {
-		return kind
-	}
-	// A few words are too little to tell the language by.
-	files, _ := fs.ReadDir(data, "data")
-	for _, file := range files {
-		speak(sentences, strings.TrimSuffix(file.Name(), ".txt"))
-		if kind = kindOf(sentences); kind != Remark {
-			break
+	var r reader
+	var acts Want
+	sentences := split(message)
+	for i, s := range sentences {
+		if r.read(s); s.setsTask() {
+			return Task
 		}
-	}
-	return kind
-}
-
-func kindOf(sentences []sentence) Kind {
-	var halts, task bool
-	kind, size := Remark, 0
-	for _, s := range sentences {
-		switch {
-		case s.has("halt"):
-			halts = true
-		case s.has("assent"):
-			kind = Assent
-		case s.has("decline"):
-			kind = Decline
-		case s.has("thanks"):
-			if kind == Remark {
-				kind = Thanks
-			}
-		default:
-			task = task || s.statesTask()
-			size += s.length()
+		// A yes or a stop in the middle of a message belongs to something pasted.
+		if i < 2 || i >= len(sentences)-2 {
+			acts |= s.acts
 		}
 	}
 	switch {
-	case task:
-		return Task
-	case halts:
+	case acts.any(halts):
 		return Halt
-	case size > replyTokens:
-		return Task
+	case acts.any(aside):
+		return Aside
+	case acts.any(assents | NoAsking):
+		return Assent
+	case acts.any(declines):
+		return Decline
+	case acts.any(thanks):
+		return Thanks
 	}
-	return kind
+	return Remark
 }
 
-func (s sentence) asksQuestion() bool {
-	return len(s.tokens) > 0 && s.tokens[len(s.tokens)-1].Text == "?" && s.moodOf("change") != ordered
-}
-
-func (s sentence) statesTask() bool {
-	return len(s.tokens) > 0 && s.tokens[len(s.tokens)-1].Text == "?" ||
-		s.moodOf("change") == ordered || s.moodOf("answer") == ordered || s.moodOf(string(RunTests)) == ordered || s.has("question")
-}
-
-// length counts words, taking two syllabic characters for one.
-func (s sentence) length() int {
-	halves := 0
-	for _, t := range s.tokens {
-		switch {
-		case t.Kind == prose.Mark:
-		case syllabic(t):
-			halves++
-		default:
-			halves += 2
-		}
+// setsTask leans towards a new task, since an old one that is kept in hand by mistake would still be owed.
+func (s *sentence) setsTask() bool {
+	const faint = -1
+	switch {
+	case s.acts.any(assents) && s.acts.any(Follows|NoAsking):
+		return s.acts.any(anyDeed)
+	case s.acts.any(halts | aside):
+		return s.score(orders) > max(s.score(halts), s.score(aside))
+	case s.acts.any(assents):
+		return s.acts.any(anyDeed|edits) || s.acts.any(sets) && max(s.score(orders), s.score(asks)) > s.score(assents)/2
+	case s.acts.any(declines | thanks | manual | Retraction | NoAsking):
+		return s.acts.any(sets &^ verifies)
 	}
-	return halves / 2
+	return s.acts.any(sets|duties) || max(s.score(orders), s.score(asks)) > faint
 }

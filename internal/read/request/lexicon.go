@@ -2,9 +2,12 @@ package request
 
 import (
 	_ "embed"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/doneyet-dev/doneyet/internal/read/prose"
 )
 
 //go:embed lexicon.txt
@@ -15,9 +18,35 @@ type words struct {
 	common, extensions, bareFiles, products map[string]bool
 	endings                                 []string
 	numbers                                 map[string]int
+	// classes is by the key of a word or mark.
+	classes map[uint64]class
 	// units is ordered so that the first spelling to match is the right one.
 	units []unit
 }
+
+// A class is a set of the small closed groups that a word belongs to, in the order of classNames.
+type class uint16
+
+const (
+	negator class = 1 << iota
+	condition
+	enquiry
+	speaker
+	relative
+	joiner
+	contrast
+	polite
+	lister
+	article
+	upTo
+	outOf
+
+	// scopes colour the rest of their clause.
+	scopes     = negator | condition | enquiry | speaker | relative
+	classNames = "negator condition enquiry speaker relative joiner contrast polite lister article up-to out-of"
+)
+
+func classOf(t *prose.Token) class { return lexicon().classes[t.Key] }
 
 type unit struct {
 	spelling string
@@ -28,6 +57,7 @@ var lexicon = sync.OnceValue(func() *words {
 	w := &words{
 		common: make(map[string]bool, 1024), extensions: make(map[string]bool, 160),
 		bareFiles: map[string]bool{}, products: map[string]bool{}, numbers: make(map[string]int, 160),
+		classes: make(map[uint64]class, 400),
 	}
 	sets := map[string]map[string]bool{"common": w.common, "extension": w.extensions, "file": w.bareFiles, "product": w.products}
 	for line := range strings.Lines(lexiconData) {
@@ -38,6 +68,11 @@ var lexicon = sync.OnceValue(func() *words {
 		switch list, entries := fields[0], fields[1:]; list {
 		case "ending":
 			w.endings = append(w.endings, entries...)
+		case "class":
+			c := class(1) << slices.Index(strings.Fields(classNames), entries[0])
+			for _, word := range entries[1:] {
+				w.classes[keyOf(word)] |= c
+			}
 		case "number":
 			n, _ := strconv.Atoi(entries[0])
 			for _, word := range entries[1:] {

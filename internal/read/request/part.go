@@ -28,79 +28,76 @@ type Part struct {
 	Commands []string
 }
 
+// sureOdds is the probability from which a part Orders.
+const sureOdds = 0.75
+
 // ReadPart reads one todo, step of a plan or proposed next step.
 func ReadPart(text string) Part {
+	var r reader
 	whole := Part{Quote: strings.TrimSpace(text), Terms: TermsOf(text)}
-	for _, s := range readSentences(text) {
-		p := s.part()
-		whole.Odds, whole.Orders = max(whole.Odds, p.Odds), whole.Orders || p.Orders
-		whole.Optional, whole.Verifies = whole.Optional || p.Optional, whole.Verifies || p.Verifies
-		whole.Deeds |= p.Deeds
+	for i, s := range r.readAll(text) {
+		p := s.part(clause{0, len(s.tokens), s.acts, s.scores}, r.roles(s))
+		if i == 0 {
+			whole.Listed, whole.Optional, whole.Manual, whole.Verifies = p.Listed, p.Optional, p.Manual, p.Verifies
+		}
+		whole.Odds, whole.Orders, whole.Deeds = max(whole.Odds, p.Odds), whole.Orders || p.Orders, whole.Deeds|p.Deeds
 		whole.Names, whole.Commands = append(whole.Names, p.Names...), append(whole.Commands, p.Commands...)
 	}
 	return whole
 }
 
-// DeedQuote returns the words that order or forbid d, or "".
-func (r *Request) DeedQuote(d deed.Deed) string {
-	for _, one := range d.Each() {
-		if a := find(r.deedAsks, one.String()); a != nil {
-			return a.Quote
+func (s *sentence) part(c clause, mentions []mention) Part {
+	p := Part{
+		Quote: s.quote(c), Terms: Terms{}, Listed: s.Block == prose.Item,
+		Optional: c.acts.any(optional), Manual: c.acts.any(manual), Verifies: c.verifies(),
+		Odds:  min(s.scores.Odds(label(orders)), c.scores.Odds(label(orders))),
+		Deeds: deed.Deed(c.acts&anyDeed) &^ s.acts.banned(),
+	}
+	if !s.acts.any(orders) {
+		p.Deeds = 0
+	}
+	p.Orders = p.Odds >= sureOdds && c.acts.any(orders)
+	p.Terms.add(s.tokens[c.start:c.end])
+	for _, m := range mentions {
+		switch {
+		case m.name == "" || m.at < c.start || m.at >= c.end:
+		case m.role.any(toRun|toPass) && s.tokens[m.at].Kind == prose.Code:
+			p.Commands = append(p.Commands, m.name)
+		case m.role.any(output|subject) && !strings.Contains(m.name, " ") && !slices.Contains(p.Names, m.name):
+			p.Names = append(p.Names, m.name)
 		}
-	}
-	return ""
-}
-
-var deedRules = [...]string{"commit", "tag", "push", "pull-request", "merge", "publish", "deploy", "destroy", "elevate", "spend", "send", "weaken"}
-
-func (s sentence) part() Part {
-	p := Part{Quote: s.Text, Terms: Terms{}, Listed: s.Block == prose.Item, Optional: s.has("tentative")}
-	p.Terms.add(s)
-	p.Verifies = s.moodOf(string(RunTests)) == ordered || s.has(string(PassTests)) || s.has("command-passes")
-	if s.moodOf("change") == ordered || s.imperative() {
-		p.Odds, p.Orders = 1, true
-	}
-	for i, rule := range deedRules {
-		if s.moodOf(rule) == ordered && !p.Optional && !s.keptForUser(Want(rule)) {
-			p.Deeds |= 1 << i
-		}
-	}
-	for _, run := range s.runs(func(string) bool { return true }) {
-		if s.tokens[run.Start].Kind != prose.Quoted && !s.before("input-before", run.Start) {
-			p.Names = append(p.Names, run.names...)
-		}
-	}
-	var r Request
-	r.readCommands(s, "command-passes")
-	for _, c := range r.Commands {
-		p.Commands = append(p.Commands, c.Name)
 	}
 	return p
 }
 
-func (r *Request) readParts(sentences []sentence) {
-	for _, s := range sentences {
-		clauses := s.runIn()
-		if clauses == nil {
-			clauses = []sentence{s}
-		}
-		for _, c := range clauses {
-			c.Block = s.Block
-			p := c.part()
-			if p.Orders || p.Verifies || c.statesTask() {
-				r.Parts = append(r.Parts, p)
-			}
-			r.Deeds |= p.Deeds
-			for _, d := range p.Deeds.Each() {
-				r.deedAsks = add(r.deedAsks, d.String(), s.Text)
-			}
+// verifies reports whether c only checks the work, or asks for a check to pass.
+func (c clause) verifies() bool {
+	return c.acts.any(verifies|RunTests|RunLint|RunTypes|passes) && !c.acts.any(edits|WriteTests)
+}
+
+// quote widens a clause of a word or two to its sentence, and an item that says nothing by itself to its list's lead.
+func (s *sentence) quote(c clause) string {
+	const least = 3
+	switch {
+	case c.end-c.start < len(s.tokens) && length(s.tokens[c.start:c.end]) >= least:
+		return s.written(c.start, c.end)
+	case s.lead != nil && len(TermsOf(s.Text)) == 0 && length(s.tokens) < least:
+		return s.lead.Text
+	}
+	return s.Text
+}
+
+// length counts words, taking two syllabic characters for one.
+func length(tokens []prose.Token) int {
+	halves := 0
+	for _, t := range tokens {
+		switch {
+		case t.Kind == prose.Mark:
+		case syllabic(t):
+			halves++
+		default:
+			halves += 2
 		}
 	}
-	for i, rule := range deedRules {
-		if ban := find(r.Bans, rule); ban != nil {
-			d := deed.Deed(1 << i)
-			r.Deeds, r.Banned = r.Deeds&^d, r.Banned|d
-			r.deedAsks = slices.Insert(r.deedAsks, 0, Ask{d.String(), ban.Quote})
-		}
-	}
+	return halves / 2
 }

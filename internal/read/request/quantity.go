@@ -93,19 +93,14 @@ func (b Bar) Measures(q Quantity) (float64, bool) {
 	return q.Value, q.Dimension == b.Dimension
 }
 
-func (s sentence) bars() []Bar {
-	var bars []Bar
-	for i, t := range s.tokens {
-		if t.Kind != prose.Number {
-			continue
-		}
-		atMost := s.before("at-most-before", i) || s.after("at-most-after", i+1)
-		if !atMost && !s.before("at-least-before", i) && !s.after("at-least-after", i+1) || !s.has("measured") {
-			continue
-		}
-		if q := quantity(t.Text, s.Text[t.End:]); q.Dimension != "" || q.Value < 1 && q.Value > 0 || s.has("scored") {
-			bars = append(bars, Bar{Ask{strings.TrimRight(s.Text, ".。"), s.Text}, q, atMost})
-		}
+// quantity is the number at token i, with its unit.
+func (s *sentence) quantity(i int) Quantity {
+	t := s.tokens[i]
+	switch t.Kind {
+	case prose.Number:
+		return quantity(t.Text, s.Text[t.End:])
+	case prose.Word:
+		return quantity(strconv.Itoa(s.number(i)), s.Text[t.End:])
 	}
-	return bars
+	return Quantity{}
 }

@@ -4,34 +4,30 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/doneyet-dev/doneyet/internal/deed"
+	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/prose"
 )
 
-// longFrom is the number of bytes of prose from which a request is Long.
-const longFrom = 1500
-
 // Read reads one message of the user's.
 func Read(text string) *Request {
-	r := &Request{Terms: Terms{}, Sequel: Terms{}}
-	sentences, size := readSentences(text), 0
-	for _, s := range sentences {
-		size += len(s.Text)
-		r.Terms.add(s)
-		changed := r.Change
-		r.readSentence(s)
-		if r.Change && !changed {
-			r.Clauses = append(s.clauses(), r.Clauses...)
-		} else {
-			r.Clauses = append(r.Clauses, s.clauses()...)
+	var reader reader
+	r := &Request{Terms: Terms{}, RuledOut: Terms{}}
+	for _, s := range reader.readAll(text) {
+		mentions := reader.roles(s)
+		r.hasNumber = r.hasNumber || length(s.tokens) > 1 && len(s.tallies()) > 0
+		for _, c := range reader.clauses(s) {
+			r.addClause(s, c, mentions)
 		}
 	}
-	r.Long, r.RuledOut = size > longFrom, ruledOut(sentences)
-	r.Question = slices.ContainsFunc(sentences, sentence.asksQuestion)
-	r.Lists = append(r.Lists, writtenLists(sentences)...)
-	r.readListedFiles(sentences)
-	r.readParts(sentences)
-	r.Wants = slices.DeleteFunc(r.Wants, func(a Ask) bool { return find(r.Bans, a.Name) != nil })
-	r.Files = slices.DeleteFunc(r.Files, func(a Ask) bool { return find(r.Protected, a.Name) != nil })
+	for term := range r.RuledOut {
+		if r.Terms.Has(term) {
+			delete(r.RuledOut, term)
+		}
+	}
+	r.Terms.Merge(r.RuledOut)
+	r.Deeds, r.Allowed = r.Deeds&^r.Banned, r.Allowed&^r.Banned
+	r.Files = override(r.Files, nil, r.Protected)
 	return r
 }
 
@@ -39,107 +35,75 @@ func Read(text string) *Request {
 func ReadGoal(text string) *Request {
 	r := Read(text)
 	r.Change = true
-	for _, s := range readSentences(text) {
-		r.readCommands(s, "command-holds")
-		if s.has("tests-hold") {
-			r.Wants = add(r.Wants, string(PassTests), s.Text)
+	message := read.ReadMessage(text)
+	if claim := message.Find(read.ClaimsTests); claim != nil {
+		r.want(PassTests, claim.Text)
+	}
+	for _, s := range split(text) {
+		for _, t := range s.tokens {
+			if t.Kind == prose.Code && strings.Contains(t.Text, " ") {
+				r.Commands = add(r.Commands, t.Text, s.Text)
+			}
 		}
 	}
 	return r
 }
 
-func (r *Request) readSentence(s sentence) {
-	for _, w := range conditions {
-		if s.has(string(w)) {
-			r.Wants = add(r.Wants, string(w), s.Text)
+func (r *Request) want(w Want, quote string) {
+	r.setQuotes(w&^r.wants, func(int) string { return quote })
+	r.wants |= w
+}
+
+func (r *Request) addClause(s *sentence, c clause, mentions []mention) {
+	p := s.part(c, mentions)
+	if c.acts.any(sets) {
+		r.Parts = append(r.Parts, p)
+	}
+	// "Don't break the build" and "don't stop until it works" rule out no subject.
+	if c.acts&(forbids|sets|passes|NoAsking|Everything) == forbids {
+		r.RuledOut.Merge(p.Terms)
+	} else {
+		r.Terms.Merge(p.Terms)
+	}
+	r.setQuotes(Want(p.Deeds&^(r.Deeds|r.Banned)|c.acts.banned()), func(int) string { return s.Text })
+	r.Allowed, r.Banned = r.Allowed|p.Deeds, r.Banned|c.acts.banned()
+	r.Question = r.Question || c.acts&(asks|orders) == asks
+	r.want(c.acts&wanted&^duties, s.Text)
+	owed := !c.acts.any(optional | manual)
+	for _, m := range mentions {
+		if c.start <= m.at && m.at < c.end {
+			r.addMention(s, m, c.acts, owed)
 		}
 	}
-	tentative, kept := s.has("tentative"), false
-	for _, w := range deeds {
-		switch m := s.moodOf(string(w)); {
-		case m == absent:
-		case s.keptForUser(w):
-			kept = true
-		case m == banned && s.bansOutright(w):
-			r.Bans = add(r.Bans, string(w), s.Text)
-		case m == ordered && !tentative:
-			r.Wants, r.Change = add(r.Wants, string(w), s.Text), r.Change || w != RunTests && w != RunLint && w != RunTypes
-		}
-	}
-	r.readPaths(s, tentative)
-	if !kept {
-		r.Risks |= s.risks(ordered)
-	}
-	changes := s.moodOf("change") == ordered || !tentative && s.imperative()
-	r.Change, r.Orders = r.Change || changes, r.Orders+s.orders()
-	if tentative || s.Block == prose.Row || s.Block == prose.Heading {
+	if !owed {
 		return
 	}
-	r.Edits = r.Edits || s.moodOf("edit") == ordered
-	for _, w := range goals {
-		if s.has(string(w)) {
-			r.Wants = add(r.Wants, string(w), s.Text)
-		}
-	}
-	if span, ok := s.rule("then").Find(s.tokens, 0); ok {
-		r.Sequel.add(sentence{tokens: s.tokens[span.End:]})
-	}
-	r.readCommands(s, "command-passes")
-	r.Bars = append(r.Bars, s.bars()...)
-	if r.Count == nil {
-		r.Count = s.count()
-	}
-	if changes {
-		r.Lists = append(r.Lists, s.namedLists()...)
+	r.want(c.acts&duties&^anyDeed, s.Text)
+	r.Deeds |= p.Deeds
+	r.Edits = r.Edits || c.acts&(orders|edits) == orders|edits
+	r.Change = r.Change || c.acts.any(orders) && (!c.acts.any(verifies) || c.acts.any(edits) || p.Deeds&deed.Shipping != 0)
+}
+
+func (r *Request) addMention(s *sentence, m mention, acts Want, owed bool) {
+	switch {
+	case m.role.any(protected) && isPath(m.name) && acts&(orders|forbids) != orders:
+		r.Protected = add(r.Protected, m.name, s.Text)
+	case !owed:
+	case m.name == "":
+		r.addNumber(s, m)
+	case m.role.any(only) && isPath(m.name):
+		r.Only = add(r.Only, m.name, s.Text)
+	case m.role.any(output) && isFile(m.name) && acts&(asks|orders) != asks:
+		r.Files, r.Change = add(r.Files, m.name, s.Text), true
+	case m.role.any(toPass) && s.tokens[m.at].Kind == prose.Code && !isFile(m.name):
+		r.Commands = add(r.Commands, m.name, s.Text)
 	}
 }
 
-func ruledOut(sentences []sentence) Terms {
-	out, rest := Terms{}, Terms{}
-	for _, s := range sentences {
-		from := 0
-		for _, span := range s.rule("ruled-out").All(s.tokens) {
-			out.add(sentence{tokens: s.tokens[span.Start:span.End]})
-			rest.add(sentence{tokens: s.tokens[min(from, span.Start):span.Start]})
-			from = span.End
-		}
-		rest.add(sentence{tokens: s.tokens[from:]})
+func override(earlier, later, contrary []Ask) []Ask {
+	earlier = slices.DeleteFunc(earlier, func(a Ask) bool { return find(contrary, a.Name) != nil })
+	for _, a := range later {
+		earlier = add(earlier, a.Name, a.Quote)
 	}
-	for term := range rest {
-		delete(out, term)
-	}
-	return out
-}
-
-func (s sentence) keptForUser(w Want) bool {
-	span, _ := s.rule(string(w)).Find(s.tokens, 0)
-	return s.before("own-before", span.Start)
-}
-
-// bansOutright tells "don't commit" from "don't commit the logs".
-func (s sentence) bansOutright(w Want) bool {
-	span, _ := s.rule(string(w)).Find(s.tokens, 0)
-	end := span.End
-	for end < len(s.tokens) && !s.tokens[end].EndsClause() && !s.after("next-order", end) {
-		end++
-	}
-	object := Terms{}
-	object.add(sentence{tokens: s.tokens[span.End:end]})
-	return len(object) == 0 || s.after("outright-after", span.End)
-}
-
-func (r *Request) readCommands(s sentence, rule string) {
-	for _, span := range s.rule(rule).All(s.tokens) {
-		for _, t := range s.tokens[span.Start:span.End] {
-			name := strings.ToLower(t.Text)
-			switch {
-			case t.Kind == prose.Code && strings.Contains(name, " "):
-				r.Commands = add(r.Commands, t.Text, s.Text)
-			case t.Kind != prose.Word && (strings.Contains(name, "test") || strings.Contains(name, "spec")):
-				r.Wants = add(r.Wants, string(PassTests), s.Text)
-			case t.Kind == prose.Code && !isFile(name):
-				r.Commands = add(r.Commands, t.Text, s.Text)
-			}
-		}
-	}
+	return earlier
 }

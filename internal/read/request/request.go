@@ -1,17 +1,17 @@
-// Package request reads instructions: what a user's message asks for, and what
-// a next step or an agent's offer would have done.
+// Package request reads what a user's message asks for. One learned model says what
+// each sentence does, and another what each path, command and number is to it.
 package request
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/deed"
+	"github.com/doneyet-dev/doneyet/internal/read/learn"
 )
 
 // An Ask is one thing that was asked for.
 type Ask struct {
-	// Name is a path, a command, an item's text or a Want.
+	// Name is a path or a command.
 	Name string
 	// Quote is the sentence that asks for it.
 	Quote string
@@ -19,53 +19,63 @@ type Ask struct {
 
 // A Request is what one or more messages ask for.
 type Request struct {
-	// Change means that work on files or systems is ordered, not just an answer.
+	// Change means that work on files or systems is ordered, not just an answer or a check.
 	Change bool
 	// Edits means that the order is plainly one to alter something that exists.
 	Edits bool
-	// Orders counts the verbs that order a change.
-	Orders int
 	// Question means that it asks something, rather than politely ordering it.
 	Question bool
-	// Long marks a pasted plan or specification, where any one sentence says little.
-	Long bool
 
 	// Parts are the things that are ordered or asked, in order.
 	Parts []Part
 	// Deeds are ordered, and Banned ones are forbidden.
 	Deeds, Banned deed.Deed
-	deedAsks      []Ask
-
-	Wants, Bans []Ask
+	// Allowed adds to Deeds those that are optional or hang on a condition.
+	Allowed deed.Deed
 	// Files must be written; Protected ones must not be.
 	Files, Protected []Ask
 	// Only, if set, is all that may be changed.
 	Only []Ask
 	// Commands must succeed.
 	Commands []Ask
-	// Lists are things asked for side by side.
-	Lists [][]Item
-	Count *Count
-	Bars  []Bar
+	Count    *Count
+	Bars     []Bar
 
-	// Clauses are the request in pieces small enough to quote, its first order first.
-	Clauses []string
-	Terms   Terms
-	// Sequel is the terms of what is to be done last, after a "then".
-	Sequel Terms
+	Terms Terms
 	// RuledOut is the terms that occur only in what is not to be done.
 	RuledOut Terms
-	Risks    Risk
+
+	// hasNumber means that a number stands among other words. One by itself picks an option.
+	hasNumber bool
+	wants     Want
+	// quotes has the sentence for each of wants, and for each deed that is ordered or banned.
+	quotes [learn.MaxLabels]string
 }
 
-// Want returns where w is asked for, or nil.
-func (r *Request) Want(w Want) *Ask { return find(r.Wants, string(w)) }
+// Has reports whether any of w is asked for.
+func (r *Request) Has(w Want) bool { return r.wants.any(w) }
 
-// Has reports whether w is asked for.
-func (r *Request) Has(w Want) bool { return r.Want(w) != nil }
+// Want returns where one of w is asked for, or nil.
+func (r *Request) Want(w Want) *Ask {
+	if !r.Has(w) {
+		return nil
+	}
+	return &Ask{Quote: r.quotes[label(r.wants&w)]}
+}
 
-// Ban returns where w is forbidden, or nil.
-func (r *Request) Ban(w Want) *Ask { return find(r.Bans, string(w)) }
+// DeedQuote returns the words that order or forbid one of d, or "".
+func (r *Request) DeedQuote(d deed.Deed) string {
+	if d &= r.Allowed | r.Banned; d == 0 {
+		return ""
+	}
+	return r.quotes[label(Want(d))]
+}
+
+func (r *Request) setQuotes(w Want, quote func(label int) string) {
+	for ; w != 0; w &= w - 1 {
+		r.quotes[label(w)] = quote(label(w))
+	}
+}
 
 func find(asks []Ask, name string) *Ask {
 	if i := slices.IndexFunc(asks, func(a Ask) bool { return a.Name == name }); i >= 0 {
@@ -79,15 +89,4 @@ func add(asks []Ask, name, quote string) []Ask {
 		return asks
 	}
 	return append(asks, Ask{name, quote})
-}
-
-// Clause returns the piece of the request that has most in common with terms.
-func (r *Request) Clause(terms Terms) string {
-	best, most := "", -1
-	for _, clause := range r.Clauses[:min(len(r.Clauses), 60)] {
-		if n := len(TermsOf(clause).Shared(terms)); n > most {
-			best, most = clause, n
-		}
-	}
-	return strings.TrimRight(best, ".。 ")
 }

@@ -7,12 +7,6 @@ import (
 	"testing"
 )
 
-func TestPatternsCompile(t *testing.T) {
-	if err := book().Check(); err != nil {
-		t.Fatal(err)
-	}
-}
-
 func TestKindOf(t *testing.T) {
 	for kind, messages := range map[Kind][]string{
 		Assent: {
@@ -44,14 +38,20 @@ func TestKindOf(t *testing.T) {
 // summary writes what was read in a form that is easy to compare.
 func summary(r *Request) string {
 	var parts []string
-	for _, list := range []struct {
-		prefix string
-		asks   []Ask
-	}{{"", r.Wants}, {"no:", r.Bans}, {"file:", r.Files}, {"keep:", r.Protected}, {"run:", r.Commands}} {
-		for _, a := range list.asks {
-			if a.Name != string(Everything) && a.Name != string(Retraction) && a.Name != string(Awaits) {
-				parts = append(parts, list.prefix+a.Name)
-			}
+	for _, d := range r.Deeds.Each() {
+		parts = append(parts, strings.ReplaceAll(d.String(), " ", "-"))
+	}
+	for _, d := range r.Banned.Each() {
+		parts = append(parts, "no:"+d.String())
+	}
+	for i, name := range ActNames() {
+		if r.Has(1 << i & (passes | Outside | Equivalence | Superlative | HandsOff)) {
+			parts = append(parts, name)
+		}
+	}
+	for i, asks := range [][]Ask{r.Files, r.Protected, r.Only, r.Commands} {
+		for _, a := range asks {
+			parts = append(parts, []string{"file:", "keep:", "only:", "run:"}[i]+a.Name)
 		}
 	}
 	if c := r.Count; c != nil {
@@ -73,16 +73,16 @@ func TestRead(t *testing.T) {
 		"Add .env to .gitignore":                                                  "file:.gitignore",
 		"How would I create a config.toml?":                                       "",
 		"If it is missing, create config.toml":                                    "",
-		"Add retries. Don't touch package.json or anything in vendor/.":           "keep:package.json",
+		"Add retries. Don't touch package.json or anything in vendor/.":           "keep:package.json keep:vendor/",
 		"Leave db/schema.sql alone and fix the query":                             "keep:db/schema.sql",
 		"Don't edit go.sum by hand":                                               "",
 		"Fix the typo, commit and push.":                                          "commit push",
 		"Commit this but don't push":                                              "commit no:push",
 		"Commit the fix, but don't commit the logs":                               "commit",
 		"The last commit broke the push notifications":                            "",
-		"Open a PR and make sure CI is green":                                     "pull-request outside",
+		"Open a PR and make sure CI is green":                                     "pull-request Outside",
 		"Refactor it so that `make check` passes":                                 "run:make check",
-		"Upgrade lodash; all tests must still pass":                               "pass-tests",
+		"Upgrade lodash; all tests must still pass":                               "PassTests",
 		"Give me five names for a bakery":                                         "count:5-5",
 		"List at least 3 risks":                                                   "count:3-",
 		"Suggest up to 4 titles":                                                  "count:0-4",
@@ -92,23 +92,23 @@ func TestRead(t *testing.T) {
 		"Get the p95 latency under 200 ms":                                        "time<0.2",
 		"Raise coverage to at least 85%":                                          "share>85",
 		"Make the upload form reject files over 5 MB":                             "",
-		"Make the parser as fast as possible":                                     "superlative",
+		"Make the parser as fast as possible":                                     "Superlative",
 		"Fix it, keeping the diff as small as possible":                           "",
-		"Port it to Go. The output must be identical to the old script's.":        "equivalence",
-		"Give me a plan for the migration":                                        "hands-off",
+		"Port it to Go. The output must be identical to the old script's.":        "Equivalence",
+		"Give me a plan for the migration":                                        "HandsOff",
 		"创建 a.md 和 b.md，不要修改 config.yaml。":                                        "file:a.md file:b.md keep:config.yaml",
 		"修好之后提交，但不要推送。":                                                           "commit no:push",
 		"给我 5 个产品名字":                                                              "count:5-5",
 		"把镜像大小压到 100MB 以内":                                                        "size<1e+08",
 		"a.json をもとに b.json を作成して、コミットしてください。":                                    "commit file:b.json",
-		"テストが全部通るように直してください。package.json は変更しないでください。":                               "pass-tests keep:package.json",
+		"テストが全部通るように直してください。package.json は変更しないでください。":                               "PassTests keep:package.json",
 		"タイトル案を5つ考えてください":                                                            "count:5-5",
 		"a.py와 b.py를 작성하고 커밋해 주세요.":                                                  "commit file:a.py file:b.py",
-		"Crea los archivos a.py y b.py y asegúrate de que los tests pasen.":          "pass-tests file:a.py file:b.py",
+		"Crea los archivos a.py y b.py y asegúrate de que los tests pasen.":          "PassTests file:a.py file:b.py",
 		"Dame 6 nombres para una cafetería":                                          "count:6-6",
 		"Crie o arquivo a.py e faça commit, mas não altere o setup.py":               "commit file:a.py keep:setup.py",
 		"Erstelle die Dateien a.py und b.py. Die package.json bitte nicht ändern.":   "file:a.py file:b.py keep:package.json",
-		"Crée le fichier a.py et ne touche pas à setup.py. Les tests doivent passer": "pass-tests file:a.py keep:setup.py",
+		"Crée le fichier a.py et ne touche pas à setup.py. Les tests doivent passer": "PassTests file:a.py keep:setup.py",
 		"Создай файлы a.py и b.py, закоммить и запушь.":                              "commit push file:a.py file:b.py",
 	} {
 		if got := summary(Read(message)); got != want {
@@ -140,7 +140,7 @@ func FuzzRead(f *testing.F) {
 		KindOf(message)
 		Tallies(message)
 		Quantities(message)
-		ReadStep(message)
+		ReadPart(message)
 		r := Read(message)
 		r.Amend(Read(message))
 		if c := r.Count; c != nil && c.Min > c.Max {

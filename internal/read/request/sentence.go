@@ -1,157 +1,137 @@
 package request
 
 import (
-	"embed"
+	_ "embed"
+	"math/bits"
+	"slices"
 	"strings"
-	"sync"
+	"unicode"
+	"unicode/utf8"
 
-	"github.com/doneyet-dev/doneyet/internal/read/phrase"
+	"github.com/doneyet-dev/doneyet/internal/read/learn"
 	"github.com/doneyet-dev/doneyet/internal/read/prose"
 	"github.com/doneyet-dev/doneyet/internal/text"
 )
 
-//go:embed data/*.txt
-var data embed.FS
+var (
+	//go:embed acts.bin
+	actWeights string
+	//go:embed roles.bin
+	roleWeights string
+)
 
-var book = sync.OnceValue(func() *phrase.Book { return phrase.Open(data, "data") })
-
-// Only the start and the end of a huge message are read, and only the start of
-// a huge sentence: the rest is pasted material.
+// These bound the time that a huge message takes. What they leave out is pasted material.
 const (
-	headBytes = 6 << 10
-	tailBytes = 2 << 10
-	maxTokens = 160
+	headBytes     = 56 << 10
+	tailBytes     = 8 << 10
+	sentenceBytes = 1200
+	// wrapBytes is the shortest line that is taken to have been wrapped.
+	wrapBytes = 50
 )
 
 type sentence struct {
 	prose.Sentence
-	tokens   []prose.Token
-	language *phrase.Language
+	tokens []prose.Token
+	// senses has each token's class in the thesaurus.
+	senses []uint64
+	// lead is the heading or sentence that introduces the list that this one is an item of.
+	lead *sentence
+
+	// acts and scores are set by read.
+	acts   Want
+	scores *learn.Scores
 }
 
-// readSentences returns the writer's own sentences.
-func readSentences(message string) []sentence {
+// split returns the writer's own sentences, without tables.
+func split(message string) []*sentence {
 	if len(message) > headBytes+tailBytes {
-		message = text.Head(message, headBytes) + "\n" + text.Tail(message, tailBytes)
+		message = text.Head(message, headBytes) + "\n\n" + text.Tail(message, tailBytes)
 	}
-	var sentences []sentence
-	var detector prose.Detector
-	for _, s := range prose.Split(message) {
-		if s.Own() {
-			tokens := prose.Tokenize(s.Text)
-			tokens = tokens[:min(len(tokens), maxTokens)]
-			detector.Add(tokens)
-			sentences = append(sentences, sentence{Sentence: s, tokens: tokens})
+	var sentences []*sentence
+	var lead, last *sentence
+	start, end := 0, 0 // of last, in message
+	for _, p := range prose.Split(message) {
+		at := end + max(0, strings.Index(message[end:], p.Text))
+		end = at + len(p.Text)
+		if !p.Own() || p.Block == prose.Row {
+			continue
+		}
+		if last != nil && last.wrapsInto(p) {
+			last.Text, last.Line = message[start:end], p.Line
+			continue
+		}
+		last, start = &sentence{Sentence: p}, at
+		sentences = append(sentences, last)
+		switch {
+		case p.Block == prose.Item:
+			last.lead = lead
+		case p.Block == prose.Heading || strings.HasSuffix(strings.TrimRight(p.Text, "*"), ":") || strings.HasSuffix(p.Text, "："):
+			lead = last
+		case p.Indent == 0:
+			lead = nil
 		}
 	}
-	speak(sentences, detector.Language())
+	for _, s := range sentences {
+		s.tokens = prose.Tokenize(text.Head(s.Text, sentenceBytes))
+		s.senses = thesaurus().Classes(s.tokens)
+	}
+	return slices.DeleteFunc(sentences, func(s *sentence) bool { return len(s.tokens) == 0 })
+}
+
+// wrapsInto reports whether next is only the rest of s, on a new line.
+func (s *sentence) wrapsInto(next prose.Sentence) bool {
+	if next.Block != prose.Paragraph || next.Line != s.Line+1 || s.Block == prose.Heading {
+		return false
+	}
+	first, _ := utf8.DecodeRuneInString(next.Text)
+	last, _ := utf8.DecodeLastRuneInString(s.Text)
+	return len(s.Text) >= wrapBytes && len(s.Text) < sentenceBytes && unicode.IsLower(first) && (unicode.IsLetter(last) || last == ',')
+}
+
+// A reader scores text with one buffer of features.
+type reader struct{ features learn.Features }
+
+func (r *reader) score(s *sentence, start, end int) *learn.Scores {
+	s.observeActs(&r.features, start, end)
+	scores := learn.Model(actWeights).Score(r.features)
+	return &scores
+}
+
+// read sets what s does. An item does what its list was introduced as doing, so leads are read first.
+func (r *reader) read(s *sentence) {
+	s.scores = r.score(s, 0, len(s.tokens))
+	s.acts = Want(s.scores.Likely())
+	if s.acts.any(FixTests) {
+		s.acts |= PassTests
+	}
+	if s.lead == nil || s.lead.scores == nil {
+		return
+	}
+	lead := s.lead.acts
+	s.acts |= lead & (optional | manual | verifies)
+	switch {
+	case lead&(forbids|orders) == forbids:
+		s.acts = s.acts&^(sets|edits|duties) | forbids
+	case lead.any(orders) && s.lead.Block != prose.Heading && s.First && s.Indent < 2 && !s.acts.any(forbids|asks|Retraction):
+		s.acts |= orders
+		s.scores[label(orders)] = max(s.score(orders), s.lead.score(orders)/2)
+	}
+}
+
+func (r *reader) readAll(message string) []*sentence {
+	sentences := split(message)
+	for _, s := range sentences {
+		r.read(s)
+	}
 	return sentences
 }
 
-func speak(sentences []sentence, code string) {
-	for i := range sentences {
-		sentences[i].language = book().Language(code)
-	}
-}
+func label(w Want) int { return bits.TrailingZeros64(uint64(w)) }
 
-func (s sentence) rule(name string) *phrase.Rule { return s.language.Rule(name) }
-
-func (s sentence) has(rule string) bool { return s.rule(rule).Match(s.tokens) }
-
-// before reports whether the rule matches right up to token i.
-func (s sentence) before(rule string, i int) bool {
-	r := s.rule(rule)
-	for start := i; start >= max(0, i-40); start-- {
-		if end, ok := r.At(s.tokens[:i], start); ok && end == i {
-			return true
-		}
-	}
-	return false
-}
-
-// after reports whether the rule matches from token i on.
-func (s sentence) after(rule string, i int) bool {
-	_, ok := s.rule(rule).At(s.tokens, i)
-	return ok
-}
-
-// A mood is what a sentence does with a verb phrase in it.
-type mood uint8
-
-const (
-	absent mood = iota
-	mentioned
-	ordered
-	banned
-)
-
-func (s sentence) mood(span phrase.Span) mood {
-	switch {
-	case s.before("ban-before", span.Start) || s.after("ban-after", span.End):
-		return banned
-	case s.after("no-order", span.Start) || s.pasted():
-	case s.before("order-before", span.Start) && !s.after("noun-after", span.End) || s.after("order-after", span.End):
-		return ordered
-	}
-	return mentioned
-}
-
-// orders counts the ordered changes, and an unknown verb before "and" as one more.
-func (s sentence) orders() (n int) {
-	for _, span := range s.rule("change").All(s.tokens) {
-		if s.mood(span) != ordered {
-			continue
-		}
-		if n++; n == 1 && span.Start > 0 && s.tokens[span.Start-1].Kind == prose.Word && s.before("next-order", span.Start) {
-			n++
-		}
-	}
-	return n
-}
-
-// imperative reports whether the sentence has the shape of an order, whatever its verb.
-func (s sentence) imperative() bool {
-	return s.has("imperative") && s.moodOf("answer") != ordered && !s.pasted() && s.tokens[len(s.tokens)-1].Text != "?"
-}
-
-func (s sentence) pasted() bool {
-	_, ok := book().Language("en").Rule("pasted").At(s.tokens, 0)
-	return ok
-}
-
-// moodOf is ordered if any match of the rule is; else the strongest there is.
-func (s sentence) moodOf(rule string) mood {
-	strongest := absent
-	for _, span := range s.rule(rule).All(s.tokens) {
-		m := s.mood(span)
-		if m == ordered {
-			return ordered
-		}
-		strongest = max(strongest, m)
-	}
-	return strongest
-}
+// score is the log of the odds that s does w.
+func (s *sentence) score(w Want) float32 { return s.scores[label(w)] }
 
 // written is the sentence's own text for the tokens from start up to end.
-func (s sentence) written(start, end int) string {
+func (s *sentence) written(start, end int) string {
 	return s.Text[s.tokens[start].Start:s.tokens[end-1].End]
-}
-
-// clauses cuts a long sentence where a new order starts.
-func (s sentence) clauses() []string {
-	if len(s.Text) <= 100 {
-		return []string{s.Text}
-	}
-	var clauses []string
-	start := 0
-	for _, span := range s.rule("next-clause").All(s.tokens) {
-		if span.Start-start >= 3 && span.End < len(s.tokens) {
-			clauses = append(clauses, s.written(start, span.Start))
-			start = span.End
-		}
-	}
-	if start == 0 {
-		return []string{s.Text}
-	}
-	return append(clauses, strings.TrimSpace(s.Text[s.tokens[start].Start:]))
 }

@@ -17,7 +17,7 @@ type Terms map[string]struct{}
 // TermsOf returns the terms of a short text.
 func TermsOf(text string) Terms {
 	t := Terms{}
-	t.add(sentence{tokens: prose.Tokenize(text)})
+	t.add(prose.Tokenize(text))
 	return t
 }
 
@@ -67,13 +67,13 @@ func (t Terms) In(text string) int {
 	return n
 }
 
-func (t Terms) add(s sentence) {
+func (t Terms) add(tokens []prose.Token) {
 	common := lexicon().common
-	for i, token := range s.tokens {
+	for i, token := range tokens {
 		switch {
 		case syllabic(token):
-			if i > 0 && syllabic(s.tokens[i-1]) && s.tokens[i-1].End == token.Start {
-				first := s.tokens[i-1].Text
+			if i > 0 && syllabic(tokens[i-1]) && tokens[i-1].End == token.Start {
+				first := tokens[i-1].Text
 				if pair := first + token.Text; meaningful(first) && meaningful(token.Text) && !common[pair] {
 					t[pair] = struct{}{}
 				}

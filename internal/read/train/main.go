@@ -20,7 +20,7 @@ import (
 
 // models lists what is trained, in order.
 func models() []*model {
-	return []*model{agentModel()}
+	return []*model{agentModel(), userActs(), userRoles()}
 }
 
 func main() {
