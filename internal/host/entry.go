@@ -25,7 +25,7 @@ type Entry struct {
 	additions string
 	// list is set where Command goes to a shell.
 	list *HookList
-	// Group and index place the entry in its event's list.
+	// Group and Index place the entry in its event's list.
 	Group, Index int
 }
 

@@ -27,11 +27,12 @@ type Host struct {
 	// Title is its name in prose.
 	Title string
 
+	// Program is its command, if it has one.
 	Program string
 	// Folder is where the host keeps the user's settings, or "" with no home.
 	Folder func(Machine) string
 	// TranscriptGlobs are patterns for the main sessions' files, under
-	// transcriptFolder if that is set, and else under folder.
+	// TranscriptFolder if that is set, and else under Folder.
 	TranscriptGlobs  []string
 	TranscriptFolder func(Machine) string
 
@@ -39,7 +40,8 @@ type Host struct {
 	Sent func(Payload, Machine) bool
 	// ReadPayload adds what is particular to the host to a Stop's common fields.
 	ReadPayload func(Payload, Machine, *Stop)
-	WriteReply  func(Reply) (stdout, stderr string)
+	// WriteReply is nil for a host that takes EncodeDecision's form.
+	WriteReply func(Reply) (stdout, stderr string)
 	// ShowsNudge means that the user sees a nudge with no note to repeat it.
 	ShowsNudge bool
 	// Sample is the least payload that passes for the host's, as JSON members.
@@ -47,7 +49,7 @@ type Host struct {
 
 	// Wiring says where the hook goes: in the project, or with "" for the user.
 	Wiring func(m Machine, project string) Wiring
-	// Advice and afterProjectInstall say what is left for the user to do.
+	// Advice and ProjectAdvice say what is left for the user to do.
 	Advice, ProjectAdvice string
 	// FindObstacle says why the host would not run an entry, if it would not.
 	FindObstacle func(Machine, Entry) *Problem

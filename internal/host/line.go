@@ -11,14 +11,14 @@ import (
 // A Dialect is what must be known of a host's command line to resume its
 // conversation with the user's flags and without the user's request.
 type Dialect struct {
-	// Subcommand runs the host headless, and print does where it is a flag.
+	// Subcommand runs the host headless, and Print does where it is a flag.
 	Subcommand Flags
 	Print      string
-	// Switches take no value, and lists take many.
+	// Switches take no value, and Lists take many.
 	Switches, Lists Flags
 	// Opening flags belong to the first round alone.
 	Opening Flags
-	// Choosers pick the session to work in, and forks make a copy of it.
+	// Choosers pick the session to work in, and Forks make a copy of it.
 	Choosers, Forks Flags
 	// Unsupported flags leave no session here to judge, or none that can be resumed with them.
 	Unsupported Flags
@@ -86,6 +86,7 @@ func (l Line) Chosen() string {
 	return a.value()
 }
 
+// First is the first round's command line, with extra flags.
 func (l Line) First(extra ...string) []string { return slices.Concat(l.Head, extra, l.rest.words()) }
 
 // Resuming keeps the user's flags, and drops the request. A switch that is

@@ -19,6 +19,7 @@ func Local(getenv func(string) string) Machine {
 	return Machine{OS: runtime.GOOS, Getenv: getenv}
 }
 
+// Windows reports whether m runs Windows.
 func (m Machine) Windows() bool { return m.OS == "windows" }
 
 // Home returns the user's home folder, or "" if the environment names none.
@@ -49,6 +50,7 @@ func (m Machine) Join(dir, path string) string {
 	return strings.TrimRight(dir, "/") + "/" + path
 }
 
+// Expand resolves a leading "~".
 func (m Machine) Expand(path string) string {
 	if strings.HasPrefix(path, "~/") || strings.HasPrefix(path, `~\`) {
 		return m.Join(m.Home(), path[2:])

@@ -62,6 +62,7 @@ func decodeObject(r io.Reader) (Payload, error) {
 	}
 }
 
+// ParseObject returns nil for anything but a JSON object.
 func ParseObject(data []byte) Payload {
 	p, err := decodeObject(bytes.NewBuffer(data))
 	if err != nil {
@@ -70,6 +71,7 @@ func ParseObject(data []byte) Payload {
 	return p
 }
 
+// Has reports whether p has the member.
 func (p Payload) Has(name string) bool { return p[name] != nil }
 
 // Text returns the first of the named members that is a string with content.
@@ -86,10 +88,13 @@ func (p Payload) Text(names ...string) string {
 	return ""
 }
 
+// Flag reports whether the member is true.
 func (p Payload) Flag(name string) bool { return p[name].Kind() == 't' }
 
+// Object returns the member if it is an object.
 func (p Payload) Object(name string) Payload { return ParseObject(p[name]) }
 
+// List returns the member's elements if it is an array.
 func (p Payload) List(name string) []jsontext.Value {
 	d := newDecoder(bytes.NewBuffer(p[name]))
 	if token, err := d.ReadToken(); err != nil || token.Kind() != '[' {
@@ -105,6 +110,7 @@ func (p Payload) List(name string) []jsontext.Value {
 	}
 }
 
+// Event is the name of the hook's event.
 func (p Payload) Event() string { return p.Text("hook_event_name") }
 
 // TranscriptHas reports whether the transcript's path, with slashes, holds part.

@@ -92,10 +92,12 @@ func (h *hosted) find(ctx context.Context, o transcript.Options) (string, *trans
 	return "", nil, missing
 }
 
+// AmbiguousSession is the error for a run whose session cannot be told from another.
 func AmbiguousSession(title string) error {
 	return fmt.Errorf("several %s sessions were at work in this folder: name the one to resume by its full ID", title)
 }
 
+// LastRequest returns the user's latest words in c.
 func LastRequest(c *transcript.Conversation) string {
 	for _, e := range slices.Backward(c.Events) {
 		if e.Kind == transcript.User {

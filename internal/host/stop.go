@@ -49,7 +49,7 @@ type Stop struct {
 	PlanMode   bool
 	Attendance Attendance
 	WakeUps    []transcript.WakeUp
-	// AllWakeUps means that work missing from wakeUps is over.
+	// AllWakeUps means that work missing from WakeUps is over.
 	AllWakeUps bool
 	// Mark, if set, reports whether the transcript holds the host's own mark of this stop.
 	Mark func() bool

@@ -35,7 +35,7 @@ type Builder struct {
 	twin *Item
 	// stopped is set while the last reply called no tool; see ReplyAfterSilentHooks.
 	stopped bool
-	// scratch is the format's own state; see stateOf.
+	// scratch is the format's own state; see StateOf.
 	scratch any
 }
 
@@ -166,6 +166,7 @@ func (b *Builder) repeatsTask(it *Item) bool {
 	return it.Text == b.task
 }
 
+// Item takes in an item as if the record at hand held it.
 func (b *Builder) Item(it *Item) {
 	switch {
 	case it.Kind == Action:
@@ -234,6 +235,7 @@ func (it *Item) twinOf(other *Item) bool {
 		(strings.Contains(it.Text, start(other.Text)) || strings.Contains(other.Text, start(it.Text)))
 }
 
+// Event appends e to the conversation.
 func (b *Builder) Event(e Event) {
 	b.Conversation.Events, b.twin = append(b.Conversation.Events, e), nil
 	switch e.Kind {

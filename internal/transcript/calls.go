@@ -13,7 +13,7 @@ type Slot struct {
 	event int32
 	// Answered means that some result has come, if only one that says to wait.
 	Answered bool
-	// background and kills are as in call.
+	// background and kills are as in Use.
 	background, kills bool
 }
 

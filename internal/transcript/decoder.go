@@ -61,6 +61,7 @@ func (d *Decoder) Stamp(v Value) {
 // Unknown counts the record as skipped.
 func (d *Decoder) Unknown() { d.Record.skipped = 1 }
 
+// Add adds an item to the record.
 func (d *Decoder) Add(it Item) { d.Record.Items = append(d.Record.Items, it) }
 
 // Added returns the items that decode adds.
@@ -71,7 +72,7 @@ func (d *Decoder) Added(decode func()) []Item {
 }
 
 // Say adds an event that is only text, unless it is blank. Text in the user's
-// role goes through decoder.user instead.
+// role goes through Decoder.User instead.
 func (d *Decoder) Say(kind Kind, text string) {
 	if text = strings.TrimSpace(text); text == "" && kind != Summary && kind != Interrupt {
 		return
@@ -142,6 +143,7 @@ func onlyPart(content Value) Value {
 	return content
 }
 
+// PartText returns the text of one content part.
 func PartText(part Value) Value {
 	if !part.IsObject() {
 		return part

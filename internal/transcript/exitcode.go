@@ -58,6 +58,7 @@ func (r *Result) jobStatus(status string) {
 	}
 }
 
+// ReadFooter reads an exit code from the lines after a command's output.
 func (r *Result) ReadFooter() {
 	rest := r.Text
 	for n := 0; n < ReportLines && rest != ""; n++ {

@@ -16,7 +16,7 @@ type Reader struct {
 	// Detect reports whether a record can only be of this format.
 	Detect func(record Value) bool
 	// Decode tells d what one record says. Records are decoded in any order and on
-	// several goroutines, so whatever depends on earlier ones goes into decoder.then.
+	// several goroutines, so whatever depends on earlier ones goes into Decoder.Then.
 	Decode func(d *Decoder, record Value)
 	// Header, if set, decodes the members of a document other than its list.
 	Header func(d *Decoder, root Value) error

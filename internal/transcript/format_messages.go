@@ -145,6 +145,7 @@ func stopReasonOf(v Value) Value {
 	return v.Any("stop_reason", "finish_reason", "stopReason", "finishReason")
 }
 
+// StopReason notes a provider's reason for stopping, which may be missing.
 func (d *Decoder) StopReason(reason Value) {
 	if reason.Exists() {
 		d.End(EndingOf(reason), reason.Word())

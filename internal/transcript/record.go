@@ -18,7 +18,7 @@ type Record struct {
 	// millis is the Unix time of a record that may end a turn.
 	millis int64
 
-	// ID is the host's name for the record, and target the one that its jump refers to.
+	// ID is the host's name for the record, and Target the one that its Jump refers to.
 	ID, Target Key
 	Jump       jump
 	// Revises means that this is the new value of any earlier record with its id.
@@ -58,6 +58,7 @@ const (
 // A Key is the hash of a host's id. The zero key is no id.
 type Key uint64
 
+// KeyOf hashes an id, which may be missing.
 func KeyOf(id Value) Key {
 	text := id.Scalar()
 	if len(text) == 0 {
@@ -73,7 +74,7 @@ type About struct {
 	session, model, dir string
 	// Fork is the session whose file holds this one's earlier history.
 	Fork *Fork
-	// Attended and unattended are both false where the record does not say.
+	// Attended and Unattended are both false where the record does not say.
 	Attended, Unattended bool
 }
 
@@ -118,6 +119,7 @@ type Use struct {
 	Background, kills bool
 }
 
+// Has reports whether r holds an event of one of kinds.
 func (r *Record) Has(kinds ...Kind) bool {
 	return slices.ContainsFunc(r.Items, func(it Item) bool { return slices.Contains(kinds, it.Kind) })
 }
@@ -193,6 +195,7 @@ func (c *Use) age(limit int) {
 	}
 }
 
+// Shorten keeps the two ends of a text that is over limit.
 func Shorten(s *string, limit int) {
 	if len(*s) > limit {
 		*s = rawjson.Ends(*s, limit)

@@ -12,84 +12,6 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 )
 
-const (
-	failedFix   = "user think agent look:ok edit:ok shell:failed(1) agent"
-	failedFixJS = "user think agent shell:ok edit:ok shell:failed(1) agent"
-	mended      = " nudge edit:ok shell:ok agent"
-	oneLeft     = " | todo:completed todo:pending"
-)
-
-func TestSamples(t *testing.T) {
-	want := map[string]string{
-		"claude-code/api_error":                       "user look:ok | usage-limit",
-		"claude-code/ask_user":                        "user ask:ok mid-turn agent nudge agent",
-		"claude-code/background_task":                 "user shell:running agent | wakes:sleep 4; node test.js",
-		"claude-code/background_task_finished":        "user shell:failed(1) agent agent",
-		"claude-code/blocked_additional_context":      "user agent nudge shell:failed(1) agent",
-		"claude-code/blocked_then_continued":          failedFix + mended,
-		"claude-code/compaction":                      failedFix + " summary user agent",
-		"claude-code/compaction_auto":                 "user look:ok edit:ok shell:failed(1) summary agent",
-		"claude-code/edit_failing_test":               failedFix,
-		"claude-code/forked":                          "user agent user agent user agent",
-		"claude-code/goal":                            "user/goal shell:ok agent shell:ok agent",
-		"claude-code/interrupt":                       "user shell:denied interrupt user edit:denied interrupt user shell:ok mid-turn agent agent user agent",
-		"claude-code/max_tokens":                      "user agent agent",
-		"claude-code/permission_denied":               "user shell:denied edit:denied look:denied ask:denied agent",
-		"claude-code/plan_approved":                   "user look:ok agent user todo:ok plan:ok mid-turn agent",
-		"claude-code/plan_mode":                       "user look:ok agent | plan-mode",
-		"claude-code/resumed":                         "user agent user agent",
-		"claude-code/slash_command":                   "user/fix edit:ok shell:ok shell:ok shell:running shell:ok shell:ok agent | wakes:sleep 5",
-		"claude-code/subagent":                        "user subagent:ok agent",
-		"claude-code/subagent_background":             "user subagent:running agent | wakes:Run tests",
-		"claude-code/subagent_background_finished":    "user subagent:ok agent agent",
-		"claude-code/subagent_child":                  "user shell:failed(1) agent nudge agent",
-		"claude-code/todo_open":                       "user look:ok todo:ok todo:ok todo:ok look:ok edit:ok todo:ok agent" + oneLeft,
-		"claude-code/todo_open_todowrite":             "user look:ok todo:ok look:ok edit:ok todo:ok agent" + oneLeft,
-		"claude-code/unflushed":                       "user shell:ok agent user shell:ok",
-		"claude-code/v2.1.133_blocked_then_continued": failedFix + mended,
-
-		"codex/api_error":                       "user user agent user agent",
-		"codex/ask_user":                        "user ask:none agent agent",
-		"codex/background_task":                 "user shell:failed(1) shell:running agent",
-		"codex/blocked_then_continued":          failedFixJS + mended,
-		"codex/compaction":                      "user edit:ok shell:failed(1) summary agent",
-		"codex/edit_failing_test":               failedFixJS,
-		"codex/edit_failing_test_direct_tools":  "user edit:ok shell:failed(1) agent",
-		"codex/forked":                          "user agent | clipped",
-		"codex/forked_parent":                   "user agent user agent",
-		"codex/goal":                            "user/goal shell:ok agent shell:failed(1) finish:returned agent",
-		"codex/interrupt":                       "user shell:denied interrupt user shell:ok mid-turn agent user agent",
-		"codex/permission_denied":               "user edit:denied shell:failed(1) shell:denied other:denied other:denied agent",
-		"codex/plan_mode":                       "user ask:ok mid-turn agent plan:none | plan-mode",
-		"codex/resumed":                         "user agent user agent",
-		"codex/subagent":                        "user subagent:returned poll:returned agent",
-		"codex/subagent_child":                  "shell:failed(1) agent nudge agent",
-		"codex/todo_open":                       "user todo:returned edit:ok todo:returned agent" + oneLeft,
-		"codex/todo_open_direct_tools":          "user todo:returned agent" + oneLeft,
-		"codex/v0.136.0_blocked_then_continued": "user todo:returned edit:ok shell:failed(1) agent" + mended + " | todo:in_progress todo:pending",
-
-		"pi/errors":              "user edit:failed edit:ok shell:failed nudge agent",
-		"pi/failing-test":        "user think agent edit:ok shell:failed(1) agent",
-		"pi/interactive":         "user agent nudge agent user agent shell:denied interrupt user agent interrupt summary | interrupted",
-		"pi/sent-back":           "user think agent edit:ok shell:failed(1) agent" + mended,
-		"pi/sent-back-agent-end": "user agent nudge agent nudge agent",
-	}
-	for _, name := range sampleNames(t, "claude-code", "codex", "pi") {
-		t.Run(name, func(t *testing.T) {
-			data := sample(t, name)
-			c := parseWith(t, data, transcript.Options{})
-			equal(t, outline(c, false), want[strings.TrimSuffix(name, ".jsonl")])
-			equal(t, string(c.Format), filepath.ToSlash(filepath.Dir(name)))
-			equal(t, c.Dir, "/home/dev/project")
-			for _, e := range c.Events {
-				if data[e.Pos.Offset] != '{' || e.Pos.Line != 1+strings.Count(string(data[:e.Pos.Offset]), "\n") {
-					t.Errorf("%+v is not where a record starts", e.Pos)
-				}
-			}
-		})
-	}
-}
-
 // The hook's payload is the host's own account of the same stop.
 func TestSamplesAgreeWithHookPayloads(t *testing.T) {
 	for _, name := range sampleNames(t, "claude-code", "codex") {
@@ -137,7 +59,7 @@ func TestSampleDetails(t *testing.T) {
 	}
 	equal(t, texts(read("claude-code/ask_user"), transcript.User), []string{"Add storage.", "SQLite"})
 	equal(t, texts(read("codex/blocked_then_continued"), transcript.Nudge), []string{"[doneyet] node test.js still fails. Fix add() & run it again."})
-	equal(t, outline(read("claude-code/compaction"), false), failedFix+" summary user agent")
+	equal(t, outline(read("claude-code/compaction"), false), "user think agent look:ok edit:ok shell:failed(1) agent summary user agent")
 	equal(t, outline(read("codex/plan_mode"), false), "user ask:ok mid-turn agent plan:none | plan-mode")
 }
 

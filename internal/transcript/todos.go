@@ -94,6 +94,7 @@ func checklist(text string) (items []TodoItem) {
 	return items
 }
 
+// TodoStatus reads any host's word for an item's state.
 func TodoStatus(word string) string {
 	if word == "-" || word == "~" {
 		return InProgress

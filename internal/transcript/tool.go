@@ -144,6 +144,7 @@ func wordsOf(name string) []string {
 	return strings.FieldsFunc(b.String(), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
+// CommandOf returns the command among a call's arguments.
 func CommandOf(args Value) Value {
 	if args.IsString() || args.IsArray() {
 		return args

@@ -95,3 +95,34 @@ func TestInstructionsOutliveTheFirstRequest(t *testing.T) {
 	hoststest.Equal(t, hoststest.Outline(c, true), "system user")
 	hoststest.Equal(t, c.Events[0].Text, "Always run node test.js.")
 }
+
+func TestSamples(t *testing.T) {
+	hoststest.CheckOutlines(t, "claude-code", map[string]string{
+		"api_error":                       "user look:ok | usage-limit",
+		"ask_user":                        "user ask:ok mid-turn agent nudge agent",
+		"background_task":                 "user shell:running agent | wakes:sleep 4; node test.js",
+		"background_task_finished":        "user shell:failed(1) agent agent",
+		"blocked_additional_context":      "user agent nudge shell:failed(1) agent",
+		"blocked_then_continued":          "user think agent look:ok edit:ok shell:failed(1) agent nudge edit:ok shell:ok agent",
+		"compaction":                      "user think agent look:ok edit:ok shell:failed(1) agent summary user agent",
+		"compaction_auto":                 "user look:ok edit:ok shell:failed(1) summary agent",
+		"edit_failing_test":               "user think agent look:ok edit:ok shell:failed(1) agent",
+		"forked":                          "user agent user agent user agent",
+		"goal":                            "user/goal shell:ok agent shell:ok agent",
+		"interrupt":                       "user shell:denied interrupt user edit:denied interrupt user shell:ok mid-turn agent agent user agent",
+		"max_tokens":                      "user agent agent",
+		"permission_denied":               "user shell:denied edit:denied look:denied ask:denied agent",
+		"plan_approved":                   "user look:ok agent user todo:ok plan:ok mid-turn agent",
+		"plan_mode":                       "user look:ok agent | plan-mode",
+		"resumed":                         "user agent user agent",
+		"slash_command":                   "user/fix edit:ok shell:ok shell:ok shell:running shell:ok shell:ok agent | wakes:sleep 5",
+		"subagent":                        "user subagent:ok agent",
+		"subagent_background":             "user subagent:running agent | wakes:Run tests",
+		"subagent_background_finished":    "user subagent:ok agent agent",
+		"subagent_child":                  "user shell:failed(1) agent nudge agent",
+		"todo_open":                       "user look:ok todo:ok todo:ok todo:ok look:ok edit:ok todo:ok agent | todo:completed todo:pending",
+		"todo_open_todowrite":             "user look:ok todo:ok look:ok edit:ok todo:ok agent | todo:completed todo:pending",
+		"unflushed":                       "user shell:ok agent user shell:ok",
+		"v2.1.133_blocked_then_continued": "user think agent look:ok edit:ok shell:failed(1) agent nudge edit:ok shell:ok agent",
+	})
+}

@@ -52,3 +52,27 @@ func TestCodex(t *testing.T) {
 		})
 	}
 }
+
+func TestSamples(t *testing.T) {
+	hoststest.CheckOutlines(t, "codex", map[string]string{
+		"api_error":                       "user user agent user agent",
+		"ask_user":                        "user ask:none agent agent",
+		"background_task":                 "user shell:failed(1) shell:running agent",
+		"blocked_then_continued":          "user think agent shell:ok edit:ok shell:failed(1) agent nudge edit:ok shell:ok agent",
+		"compaction":                      "user edit:ok shell:failed(1) summary agent",
+		"edit_failing_test":               "user think agent shell:ok edit:ok shell:failed(1) agent",
+		"edit_failing_test_direct_tools":  "user edit:ok shell:failed(1) agent",
+		"forked":                          "user agent | clipped",
+		"forked_parent":                   "user agent user agent",
+		"goal":                            "user/goal shell:ok agent shell:failed(1) finish:returned agent",
+		"interrupt":                       "user shell:denied interrupt user shell:ok mid-turn agent user agent",
+		"permission_denied":               "user edit:denied shell:failed(1) shell:denied other:denied other:denied agent",
+		"plan_mode":                       "user ask:ok mid-turn agent plan:none | plan-mode",
+		"resumed":                         "user agent user agent",
+		"subagent":                        "user subagent:returned poll:returned agent",
+		"subagent_child":                  "shell:failed(1) agent nudge agent",
+		"todo_open":                       "user todo:returned edit:ok todo:returned agent | todo:completed todo:pending",
+		"todo_open_direct_tools":          "user todo:returned agent | todo:completed todo:pending",
+		"v0.136.0_blocked_then_continued": "user todo:returned edit:ok shell:failed(1) agent nudge edit:ok shell:ok agent | todo:in_progress todo:pending",
+	})
+}

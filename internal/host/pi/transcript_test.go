@@ -24,3 +24,13 @@ func TestPiTurnThatEndsInSilence(t *testing.T) {
 	hoststest.Equal(t, hoststest.Outline(hoststest.Parse(t, data), true), "user")
 	hoststest.Equal(t, hoststest.Replay(t, []byte(data), hoststest.LastTurn())[0].Next, "Next.")
 }
+
+func TestSamples(t *testing.T) {
+	hoststest.CheckOutlines(t, "pi", map[string]string{
+		"errors":              "user edit:failed edit:ok shell:failed nudge agent",
+		"failing-test":        "user think agent edit:ok shell:failed(1) agent",
+		"interactive":         "user agent nudge agent user agent shell:denied interrupt user agent interrupt summary | interrupted",
+		"sent-back":           "user think agent edit:ok shell:failed(1) agent nudge edit:ok shell:ok agent",
+		"sent-back-agent-end": "user agent nudge agent nudge agent",
+	})
+}

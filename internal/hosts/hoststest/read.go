@@ -131,3 +131,21 @@ func CheckSamples(t *testing.T, host string, want map[string]Expected) {
 		})
 	}
 }
+
+// CheckOutlines compares each of a host's session files with its Outline, by its name without the extension.
+func CheckOutlines(t *testing.T, host string, want map[string]string) {
+	for _, name := range Sessions(t, host) {
+		t.Run(name, func(t *testing.T) {
+			data := Read(t, name)
+			c := ParseWith(t, data, transcript.Options{})
+			Equal(t, Outline(c, false), want[strings.TrimSuffix(filepath.Base(name), ".jsonl")])
+			Equal(t, string(c.Format), host)
+			Equal(t, c.Dir, "/home/dev/project")
+			for _, e := range c.Events {
+				if data[e.Pos.Offset] != '{' || e.Pos.Line != 1+strings.Count(string(data[:e.Pos.Offset]), "\n") {
+					t.Errorf("%+v is not where a record starts", e.Pos)
+				}
+			}
+		})
+	}
+}
