@@ -47,6 +47,8 @@ type Marks struct {
 	Objective, Request string
 	// Continued means that the user has certainly not spoken since the last stop.
 	Continued bool
+	// Shared means that all conversations which begin alike have this one session.
+	Shared bool
 	// Stop is the same when a host delivers one stop twice.
 	Stop string
 	// Length counts the objective's messages and actions.

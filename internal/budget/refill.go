@@ -28,6 +28,9 @@ func (s *State) startedOver(m Marks) bool {
 	if m.Objective == "" || m.Shown.Nudges > 0 {
 		return false
 	}
+	if m.Shared {
+		return m.Length <= s.Length
+	}
 	return s.NudgesShown > 0 || s.InARow == 0 && m.Length < s.Length
 }
 

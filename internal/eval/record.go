@@ -3,6 +3,7 @@ package eval
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"os"
 	"strings"
@@ -41,6 +42,9 @@ func FromRecord(ctx context.Context, r store.Record) (c Case, caveats []string, 
 }
 
 func asJudged(ctx context.Context, r store.Record, o transcript.Options) (*transcript.Conversation, error) {
+	if r.Transcript == "" {
+		return nil, errors.New("none was kept")
+	}
 	f, err := os.Open(r.Transcript)
 	if err != nil {
 		return nil, err

@@ -22,7 +22,7 @@ const watchInterval = 250 * time.Millisecond
 // returns the nudge to wake the agent with, or "".
 func (h Hook) AnswerInBackground(ctx context.Context, stdin io.Reader) string {
 	h.background = true
-	_, reply := h.answer(ctx, stdin)
+	_, reply := h.answer(ctx, h.payloadIn(stdin))
 	return reply.Nudge
 }
 

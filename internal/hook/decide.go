@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"time"
 
 	"github.com/doneyet-dev/doneyet/internal/budget"
 	"github.com/doneyet-dev/doneyet/internal/config"
 	"github.com/doneyet-dev/doneyet/internal/host"
-	"github.com/doneyet-dev/doneyet/internal/hosts"
 	"github.com/doneyet-dev/doneyet/internal/pause"
 	"github.com/doneyet-dev/doneyet/internal/pipeline"
 	"github.com/doneyet-dev/doneyet/internal/store"
@@ -25,6 +23,7 @@ const (
 	paused      = "paused"
 	hostGoal    = "host_goal"
 	hostIgnores = "host_ignores"
+	signed      = "signed_thinking"
 )
 
 // A hearing is one stop with all that it is judged by.
@@ -43,8 +42,8 @@ type hearing struct {
 	nudgedAt int64
 }
 
-func (a *attempt) run(ctx context.Context, stdin io.Reader) (host.Reply, error) {
-	stop, err := hosts.Decode(stdin, a.Host, a.Machine)
+func (a *attempt) run(ctx context.Context, receive func() (*host.Stop, error)) (host.Reply, error) {
+	stop, err := receive()
 	if err != nil {
 		return host.Reply{}, err
 	}
@@ -147,6 +146,10 @@ func (a *attempt) hear(ctx context.Context, h *hearing, end time.Time) (host.Rep
 	}
 	result := decide(judging, read)
 	result.Marks.Stop, result.Marks.Continued = key, h.stop.Continued
+	if h.stop.Guessed {
+		// Such a client sends its history anew each time, so a message's position may move.
+		result.Marks.Shared, result.Marks.Objective = true, store.Digest(result.Marks.Request)
+	}
 	r := h.record(judging, read, result)
 	r.Background = a.background
 	if err := context.Cause(ctx); err != nil {
@@ -180,6 +183,8 @@ func (h *hearing) decide(ctx context.Context, read reading) pipeline.Result {
 		h.withheld = hostGoal
 	case h.stop.Deaf != nil && h.stop.Deaf(c):
 		h.withheld = hostIgnores
+	case h.stop.Signed:
+		h.withheld = signed
 	}
 	return h.judge.Decide(ctx, read.conversation)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/budget"
 	"github.com/doneyet-dev/doneyet/internal/config"
 	"github.com/doneyet-dev/doneyet/internal/host"
+	"github.com/doneyet-dev/doneyet/internal/hosts"
 	"github.com/doneyet-dev/doneyet/internal/pipeline"
 	"github.com/doneyet-dev/doneyet/internal/store"
 	"github.com/doneyet-dev/doneyet/internal/store/file"
@@ -62,11 +63,21 @@ type progress struct {
 // Answer reads a payload from stdin and returns what to print. The caller must
 // exit soon afterwards, because work that hangs is left behind.
 func (h Hook) Answer(ctx context.Context, stdin io.Reader) (stdout, stderr string) {
-	caller, reply := h.answer(ctx, stdin)
+	caller, reply := h.answer(ctx, h.payloadIn(stdin))
 	return caller.Encode(reply)
 }
 
-func (h Hook) answer(ctx context.Context, stdin io.Reader) (*host.Host, host.Reply) {
+func (h Hook) payloadIn(stdin io.Reader) func() (*host.Stop, error) {
+	return func() (*host.Stop, error) { return hosts.Decode(stdin, h.Host, h.Machine) }
+}
+
+// Reply is Answer for a stop that came by another way than a hook's payload.
+func (h Hook) Reply(ctx context.Context, stop *host.Stop) host.Reply {
+	_, reply := h.answer(ctx, func() (*host.Stop, error) { return stop, nil })
+	return reply
+}
+
+func (h Hook) answer(ctx context.Context, receive func() (*host.Stop, error)) (*host.Host, host.Reply) {
 	h.offlineDeadline, h.flushLimit = cmp.Or(h.offlineDeadline, offlineDeadline), cmp.Or(h.flushLimit, flushLimit)
 	a := &attempt{Hook: h, began: time.Now(), overdue: time.NewTimer(h.offlineDeadline - timeToReport)}
 	a.known.deadline = h.offlineDeadline
@@ -74,7 +85,7 @@ func (h Hook) answer(ctx context.Context, stdin io.Reader) (*host.Host, host.Rep
 
 	var reply host.Reply
 	outcome := guard(func() (err error) {
-		reply, err = a.run(ctx, stdin)
+		reply, err = a.run(ctx, receive)
 		return err
 	})
 	if err := a.await(ctx, outcome); err != nil {

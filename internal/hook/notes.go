@@ -39,7 +39,9 @@ func notesOn(v verdict.Verdict, withheld string) []string {
 	case withheld == hostIgnores && v.Decision == verdict.Continue:
 		notes = []string{"this is unfinished, but the host lets no hook continue a turn that ends in structured output. " + v.NextStep,
 			`"doneyet run" can send such an agent back.`}
-	case withheld != "" && withheld != hostIgnores:
+	case withheld == signed && v.Decision == verdict.Continue:
+		notes = []string{"this is unfinished, but a reply with signed thinking cannot be continued. " + v.NextStep}
+	case withheld == observing, withheld == hostGoal:
 	case v.Decision == verdict.Continue:
 		notes = []string{"sent the agent back. " + v.NextStep,
 			`run "doneyet explain" for the evidence, "doneyet wrong" if this was a mistake, or "doneyet pause" to stop these nudges.`}

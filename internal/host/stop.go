@@ -12,6 +12,8 @@ type Stop struct {
 	Host *Host
 	// Session is empty if the host named none. A subagent has one of its own.
 	Session string
+	// Guessed means that Session was made of the conversation's first words, which others may share.
+	Guessed bool
 	Dir     string
 	// Transcript is the session's file, unless the host sent Messages instead.
 	Transcript string
@@ -20,6 +22,8 @@ type Stop struct {
 	// Ignore marks an event that is no stop, or none that can be judged.
 	Ignore   bool
 	Subagent bool
+	// Signed means that the reply has signed thinking, so that the proxy cannot add to it.
+	Signed bool
 	// Probe marks the stop that doctor makes up.
 	Probe bool
 

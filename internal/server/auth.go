@@ -5,13 +5,11 @@ import (
 	"crypto/subtle"
 	"fmt"
 	"log/slog"
-	"net/http"
-	"net/netip"
-	"net/url"
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/store"
 	"github.com/doneyet-dev/doneyet/internal/text"
+	"github.com/doneyet-dev/doneyet/internal/webpage"
 )
 
 const (
@@ -86,7 +84,7 @@ func (ts Tokens) owner(secret string) (owner string, ok bool) {
 func (s *server) authorized(next handler) handler {
 	return func(x *exchange) *problem {
 		if len(s.Tokens) == 0 {
-			if fromWebPage(x.r) {
+			if webpage.Sent(x.r) || webpage.ByOtherName(x.r) {
 				return refuse(forbidden, "With no token set, doneyetd answers only to a loopback Host, and never to a web page.")
 			}
 			return next(x)
@@ -101,15 +99,4 @@ func (s *server) authorized(next handler) handler {
 		x.note(slog.String("owner", owner))
 		return next(x)
 	}
-}
-
-// fromWebPage reports whether a site may have had the user's browser send r:
-// across origins, or under a name of its own that it pointed at this machine.
-func fromWebPage(r *http.Request) bool {
-	if site := r.Header.Get("Sec-Fetch-Site"); r.Header.Get("Origin") != "" || site != "" && site != "none" {
-		return true
-	}
-	host := (&url.URL{Host: r.Host}).Hostname()
-	address, err := netip.ParseAddr(host)
-	return !strings.EqualFold(host, "localhost") && (err != nil || !address.IsLoopback())
 }

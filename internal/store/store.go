@@ -41,7 +41,7 @@ type Record struct {
 	Unattended     bool            `json:"unattended,omitzero"`
 	Verdict        verdict.Verdict `json:"verdict"`
 	LastMessage    string          `json:"last_message,omitempty"`
-	// Withheld says why a nudge was not sent: "observe", "paused", "host_goal" or "host_ignores".
+	// Withheld says why a nudge was not sent: "observe", "paused", "host_goal", "host_ignores" or "signed_thinking".
 	Withheld string `json:"withheld,omitempty"`
 	// Background means that the stop was judged after the host had shown its prompt.
 	Background bool `json:"background,omitzero"`

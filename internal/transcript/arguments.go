@@ -63,13 +63,13 @@ func (c *Use) readShell(args Value) {
 		c.Tool, c.Command = Poll, ""
 	case scan.HasAnyPrefix(script, "apply_patch", "applypatch") && strings.Contains(script, patchStart):
 		c.Tool, c.Command, c.Changes = Edit, "", PatchChanges(TextOf(command, WholeLimit), "")
-	case script == submitCommand:
+	case script == SubmitCommand:
 		c.Tool, c.Command = Finish, ""
 	}
 }
 
-// submitCommand is how mini-swe-agent says that it is done.
-const submitCommand = "echo COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT"
+// SubmitCommand is how mini-swe-agent says that it is done.
+const SubmitCommand = "echo COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT"
 
 // ScriptOf returns the script that an argument vector runs.
 func ScriptOf(argv Value) string {

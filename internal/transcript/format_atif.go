@@ -109,7 +109,7 @@ func atifResultOf(result Value) *Result {
 }
 
 func (d *Decoder) atifResult(c *Use, r Result) {
-	if c.Tool == Finish || strings.Contains(c.Command, submitCommand) && r.exit == -1 {
+	if c.Tool == Finish || strings.Contains(c.Command, SubmitCommand) && r.exit == -1 {
 		r = Result{Text: r.Text, wrapped: r.wrapped} // the harness stops the command that submits
 	}
 	if !r.Coded && !c.keystrokes && strings.Contains(r.Text, "\n[error]") {

@@ -83,8 +83,15 @@ func (d *Decoder) AgentContent(content Value) {
 	flush()
 }
 
-// AgentText separates the reasoning that some models write into their reply.
+// AgentText separates from a reply the proxy's nudges, and the reasoning that some models write into it.
 func (d *Decoder) AgentText(text string) {
+	for before, nudge := range sentBack(text) {
+		d.agentText(before)
+		d.Say(Nudge, nudge)
+	}
+}
+
+func (d *Decoder) agentText(text string) {
 	text = strings.TrimSpace(text)
 	if tag := scan.LeadingTag(text); tag == "think" || tag == "thinking" {
 		if thought, reply, ok := strings.Cut(text, "</"+tag+">"); ok {

@@ -99,7 +99,7 @@ func toolNamed(name string) Tool {
 	case "agent", "task", "subagent", "spawnagent", "invokeagent", "runsubagent", "dispatchagent", "delegate",
 		"delegatetask", "newtask", "workflow":
 		return Subagent
-	case "finish", "done", "submit", "attemptcompletion", "taskcomplete", "taskdone", "marktaskcomplete",
+	case "finish", "done", "submit", "submitandexit", "attemptcompletion", "taskcomplete", "taskdone", "marktaskcomplete",
 		"finalanswer", "finalresult", "structuredoutput", "returnresult":
 		return Finish
 	}
