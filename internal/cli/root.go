@@ -66,7 +66,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(usageError)
 	cobra.EnableCommandSorting = false
 	addGroup(root, "Judge transcripts:", a.auditCommand(), a.checkCommand(), a.evalCommand())
-	addGroup(root, "Keep agents at work:", a.installCommand(), a.uninstallCommand(), a.runCommand(), a.pauseCommand(), a.resumeCommand(), a.trustCommand())
+	addGroup(root, "Keep agents at work:", a.installCommand(), a.uninstallCommand(), a.runCommand(), a.proxyCommand(), a.pauseCommand(), a.resumeCommand(), a.trustCommand())
 	addGroup(root, "See what it does:", a.doctorCommand(), a.logCommand(), a.explainCommand())
 	addGroup(root, "Correct it:", a.wrongCommand(), a.missedCommand())
 	root.AddCommand(a.hookCommand())
