@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/doneyet-dev/doneyet/internal/config"
+	"github.com/doneyet-dev/doneyet/internal/host"
 	"github.com/doneyet-dev/doneyet/internal/model"
 	"github.com/doneyet-dev/doneyet/internal/pipeline"
 )
@@ -36,7 +37,8 @@ func deadline(d time.Duration, s config.Settings, withModel, withVerifier, withR
 	if withRules {
 		d += s.VerifyTimeout
 	}
-	return d
+	// The hook must answer before its host gives up on it.
+	return min(d, host.Timeout-time.Minute)
 }
 
 // allowFor moves the deadline to suit j, and returns when judging must end.

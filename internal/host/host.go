@@ -15,9 +15,9 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 )
 
-// Timeout is how long every host is told to wait for the hook: more than the
-// longest deadline that the settings allow. It does not follow the settings,
-// because Codex withdraws its trust in an entry that changes.
+// Timeout is how long every host is told to wait for the hook, whose own deadline
+// is shorter. It does not follow the settings, because Codex withdraws its trust
+// in an entry that changes.
 const Timeout = 75 * time.Minute
 
 // A Host is a program that runs an agent.
