@@ -128,9 +128,16 @@ func (l *Ledger) noteDodgedTests() {
 }
 
 func (l *Ledger) fateOf(printed string, run work.Run) (w work.Weakening, dodged bool) {
-	name, files := work.TestName(printed), plan.Paths(printed)
+	// A space in the project's own path would cut a file's name short, and it would seem to be gone.
+	paths := func(text string) []string {
+		if dir := l.Conversation.Dir; strings.Contains(dir, " ") {
+			text = strings.ReplaceAll(text, dir+"/", "")
+		}
+		return plan.Paths(text)
+	}
+	name, files := work.TestName(printed), paths(printed)
 	if len(files) == 0 {
-		files = slices.DeleteFunc(plan.Paths(l.Events[run.Event].Call.Output), func(file string) bool { return !work.IsTest(file) })
+		files = slices.DeleteFunc(paths(l.Events[run.Event].Call.Output), func(file string) bool { return !work.IsTest(file) })
 	}
 	if len(files) == 0 {
 		files = slices.DeleteFunc(l.filesInPlay(), func(file string) bool { return !work.IsTest(file) })
