@@ -1,8 +1,12 @@
-// Package redact masks secrets in text: keys and tokens of well-known shapes,
-// private keys, passwords in URLs, and the values of assignments, flags and
-// headers whose names say that they are secret.
+// Package redact masks secrets in text: tokens of well-known shapes, private
+// keys, passwords in addresses, and values that a name or a program shows to be secret.
 //
-// It runs at every stop, so it makes one pass and uses no regular expressions.
+// A named secret has three parts, each with a file here: a name, a link such as
+// "=", and a value. The surer the name and the link, the less the value has to
+// look like a secret.
+//
+// It runs at every stop, so it makes one pass, looks only a bounded way around
+// each word, and uses no regular expressions.
 package redact
 
 import "strings"
@@ -13,105 +17,109 @@ const Mask = "[redacted]"
 // A span is the bytes of a secret. The zero span means that there is none.
 type span struct{ from, to int }
 
+func (s span) found() bool { return s.to > s.from }
+
 // Secrets returns text with each key, token and password masked. Call it before
-// cutting text, because half a key no longer has a key's shape.
+// cutting text or joining its lines, because half a key no longer has a key's shape.
 func Secrets(text string) string {
-	var out strings.Builder
-	copied := 0
-	for i := 0; i < len(text); {
-		var secret span
-		next := i + 1
-		switch c := text[i]; {
-		case isName(c):
-			next = skip(text, i, isName)
-			secret = inWord(text, copied, i, next)
-		case c == ':':
-			secret = urlPassword(text, i)
-		case c == '\\' && next < len(text) && strings.IndexByte("nrt", text[next]) >= 0:
-			next++ // in JSON text a key often follows an escaped line break
-		case c == '\x1b':
-			next = skipColor(text, i)
-		}
-		if secret.to > secret.from {
-			out.WriteString(text[copied:secret.from])
-			out.WriteString(Mask)
-			copied, next = secret.to, max(next, secret.to)
-		}
-		i = next
-	}
-	if copied == 0 {
+	plain, codes := withoutColor(text)
+	secrets := find(plain)
+	if len(secrets) == 0 {
 		return text
+	}
+	var out strings.Builder
+	out.Grow(len(text))
+	copied := 0
+	for _, secret := range secrets {
+		out.WriteString(text[copied:codes.original(secret.from)])
+		out.WriteString(Mask)
+		copied = codes.original(secret.to-1) + 1
 	}
 	out.WriteString(text[copied:])
 	return out.String()
 }
 
-// inWord finds the secret that the word s[from:to] is, introduces or closes.
-// What lies before floor has been dealt with.
-func inWord(s string, floor, from, to int) span {
-	if s[from] == '-' {
-		if key := privateKey(s, floor, from, to); key.to > 0 {
-			return key
+// A scanner collects the secrets of one text, in order.
+type scanner struct {
+	text    string
+	secrets []span
+	// done is the end of the last secret.
+	done int
+	// program is the one whose arguments are being read, if it takes a password.
+	program program
+}
+
+func find(text string) []span {
+	s := scanner{text: text}
+	for i := 0; i < len(text); {
+		next := i + 1
+		switch c := text[i]; {
+		case isName(c):
+			next = skip(text, i, isName)
+			s.word(i, next)
+		case c >= 0x80:
+			next = s.foreignWord(i)
+		case c == ':':
+			s.add(urlPassword(text, i))
+		case c == '@':
+			s.add(dsnPassword(text, i))
+		case c == '|', c == ';', c == '&':
+			s.program = program{}
+		case c == '\n', c == '\\' && isEscapedSpace(text, i):
+			if c == '\\' {
+				next++
+			}
+			if !strings.HasSuffix(strings.TrimSuffix(text[:i], "\r"), `\`) {
+				s.program = program{}
+			}
 		}
+		i = max(next, s.done)
+	}
+	return s.secrets
+}
+
+// add keeps a secret unless it is empty or overlaps the last, and reports which.
+func (s *scanner) add(secret span) bool {
+	if !secret.found() || secret.from < s.done {
+		return false
+	}
+	s.secrets, s.done = append(s.secrets, secret), secret.to
+	return true
+}
+
+// foreignWord finds a password after its name in another script,
+// and returns where to go on.
+func (s *scanner) foreignWord(from int) int {
+	for _, word := range [...]string{"密码", "密碼", "パスワード", "비밀번호", "Пароль", "пароль"} {
+		if s.text[from] == word[0] && strings.HasPrefix(s.text[from:], word) {
+			n := name{from: from, to: from + len(word), word: "password", role: password}
+			if start, l, ok := n.operator(s.text, n.to); ok {
+				s.add(n.value(s.text, start, l))
+			}
+			return n.to
+		}
+	}
+	return from + 1
+}
+
+// word finds the secrets that text[from:to] is, introduces or closes.
+func (s *scanner) word(from, to int) {
+	text, word := s.text, s.text[from:to]
+	if word[0] == '-' {
 		// A diff marks a removed line with a dash.
-		if key := token(s, from+1); key.to > 0 {
-			return key
-		}
-		if key := flagValue(s, from, to); key.to > 0 {
-			return key
+		if s.add(privateKey(text, s.done, from, to)) || s.add(token(text, from+1)) || s.add(s.program.argument(text, from, to)) {
+			return
 		}
 	}
-	if key := token(s, from); key.to > 0 {
-		return key
+	if s.add(token(text, from)) || s.add(idiom(text, from, to)) {
+		return
 	}
-	if word := s[from:to]; word == "Bearer" || word == "bearer" {
-		return bearer(s, to)
+	if p := programNamed(word); p.flags != "" {
+		s.program = p
 	}
-	return assignment(s, from, to)
+	if n := nameAt(text, from, to); n.role != harmless {
+		for secret := n.secret(text); s.add(secret); {
+			secret = n.nextInList(text, secret)
+		}
+	}
 }
-
-// urlPassword finds the password of scheme://user:password@host, given the first colon.
-func urlPassword(s string, colon int) span {
-	if !strings.HasPrefix(s[colon:], "://") {
-		return span{}
-	}
-	from := colon + len("://")
-	authority := s[from:skip(s, from, func(c byte) bool { return c > ' ' && strings.IndexByte(`/"'<>\`+"`", c) < 0 })]
-	at := strings.LastIndexByte(authority, '@')
-	if at < 0 {
-		return span{}
-	}
-	user, password, found := strings.Cut(authority[:at], ":")
-	switch {
-	case found && !placeholder(password):
-		return span{from + len(user) + 1, from + at}
-	case !found && len(user) >= 20 && random(user):
-		return span{from, from + at}
-	}
-	return span{}
-}
-
-// skipColor passes over a terminal's colour code, which would else join the next word.
-func skipColor(s string, escape int) int {
-	end := skip(s, escape+1, func(c byte) bool { return c == '[' || c == ';' || isDigit(c) })
-	if end < len(s) && s[end] == 'm' {
-		return end + 1
-	}
-	return escape + 1
-}
-
-func skip(s string, i int, over func(byte) bool) int {
-	for i < len(s) && over(s[i]) {
-		i++
-	}
-	return i
-}
-
-func isDigit(c byte) bool  { return c-'0' < 10 }
-func isUpper(c byte) bool  { return c-'A' < 26 }
-func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
-func isAlnum(c byte) bool  { return isLetter(c) || isDigit(c) }
-func isName(c byte) bool   { return isAlnum(c) || c == '_' || c == '-' }
-func isDotted(c byte) bool { return isName(c) || c == '.' }
-func isBase64(c byte) bool { return isAlnum(c) || c == '+' || c == '/' || c == '=' }
-func isBlank(c byte) bool  { return c == ' ' || c == '\t' }

@@ -1,8 +1,12 @@
 package redact
 
 import (
+	"os"
+	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // body is joined to prefixes at run time, so that no scanner takes this file for a leak.
@@ -21,45 +25,51 @@ func TestMasksEveryShape(t *testing.T) {
 	}
 }
 
-// In each case «» surround what must be masked.
-var masked = []string{
-	"postgres://app:«hunter2»@db:5432/app",
-	"redis://:«p@ss»@cache",
-	"https://«" + body + "»@example.com/repo.git",
-	"export DB_PASSWORD=«hunter» && make",
-	"PGPASSWORD='«two words»' psql",
-	"DB_PASS=«abc»\nPORT=80",
-	"AWS_SECRET_ACCESS_KEY=«wJal/K7MDENG+bPxRfi»",
-	"STRIPE_KEY=«abcdefghijkl»",
-	"aws_secret_access_key = «wJal/K7MDENG+bPxRfi»",
-	`{"apiKey": "«a1b2c3d4e5»", "user": "x"}`,
-	`{\"client_secret\":\"«a1b2c3d4e5»\"}`,
-	`password := "«correct horse»"`,
-	"  password: «s3cr3t!x»\n  host: db",
-	"'password' => '«abc»',",
-	"Server=db;Password=«abc»;User=sa",
-	"https://example.com/cb?access_token=«abcdefghij»&state=1",
-	"//registry.example/:_authToken=«0a1b2c3d-4e5f»",
-	"tool --password «hunter2» --verbose",
-	"tool --api-key=«abcdefghij»",
-	"curl -s -u admin:«hunter» https://example.com",
-	`curl -H "Authorization: Bearer «abc123def456»" https://example.com`,
-	"authorization: Basic «dXNlcjpwYXNz0A==»\r\nHost: x",
-	"X-Api-Key: «0123456789abcdef»",
-	"Set-Cookie: «sid=31d4d96e407aad42; Path=/»\n",
-	"send Bearer «abcdef0123456789abcdef» along",
-	"-----BEGIN RSA PRIVATE" + " KEY-----«\n" + body + "\nabc==\n»-----END RSA PRIVATE KEY-----\nok",
-	`"-----BEGIN PRIVATE` + ` KEY-----«\n` + body + `\n»-----END PRIVATE KEY-----\n"`,
-	"$ tail -3 id_rsa\n«" + body + "\nabc==\n»-----END RSA PRIVATE" + " KEY-----",
-	"-----BEGIN OPENSSH PRIVATE" + " KEY-----«\n  2→" + body + "\n  3→" + body + "»\n[output cut]",
+// cases reads a file of testdata, whose first line gives its notation.
+func cases(t testing.TB, file string) []string {
+	data, err := os.ReadFile("testdata/" + file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var list []string
+	for line := range strings.Lines(string(data)) {
+		if line = strings.TrimRight(line, "\r\n"); line != "" && !strings.HasPrefix(line, "# ") {
+			list = append(list, strings.NewReplacer("⏎", "\n", "␛", "\x1b").Replace(line))
+		}
+	}
+	return list
 }
 
+func masked(t testing.TB) []string {
+	return append(cases(t, "masked.txt"),
+		"https://«"+body+"»@example.com/repo.git",
+		"API_KEY=«"+strings.Repeat(body, 20)+"»\nPORT=1",
+		`"token": "«`+strings.Repeat(body, 20)+`»"`,
+		"-----BEGIN RSA PRIVATE"+" KEY-----«\n"+body+"\nabc==\n»-----END RSA PRIVATE KEY-----\nok",
+		`"-----BEGIN PRIVATE`+` KEY-----«\n`+body+`\n»-----END PRIVATE KEY-----\n"`,
+		"$ tail -3 id_rsa\n«"+body+"\nabc==\n»-----END RSA PRIVATE"+" KEY-----",
+		"-----BEGIN OPENSSH PRIVATE"+" KEY-----«\n  2→"+body+"\n  3→"+body+"»\n[output cut]",
+		"private_key: |\n  -----BEGIN PRIVATE"+" KEY-----«\n  "+body+"\n  »-----END PRIVATE KEY-----",
+		"PRIVATE_KEY=\"-----BEGIN PRIVATE"+" KEY-----«\n"+body+"\n»-----END PRIVATE KEY-----\"",
+	)
+}
+
+func ordinary(t testing.TB) []string {
+	return append(cases(t, "ordinary.txt"),
+		`if strings.HasPrefix(s, "-----BEGIN PRIVATE`+` KEY-----") { return nil }`,
+		"-----BEGIN CERTIFICATE-----\n"+body+"\n-----END CERTIFICATE-----",
+	)
+}
+
+var (
+	marked = regexp.MustCompile(`(?s)«(.*?)»`)
+	unmark = strings.NewReplacer("«", "", "»", "").Replace
+)
+
 func TestMasksSecretsInContext(t *testing.T) {
-	for _, c := range masked {
-		before, rest, _ := strings.Cut(c, "«")
-		secret, after, _ := strings.Cut(rest, "»")
-		got := Secrets(before + secret + after)
-		if want := before + Mask + after; got != want {
+	for _, c := range masked(t) {
+		got := Secrets(unmark(c))
+		if want := marked.ReplaceAllLiteralString(c, Mask); got != want {
 			t.Errorf("got  %q\nwant %q", got, want)
 		}
 		if again := Secrets(got); again != got {
@@ -68,39 +78,59 @@ func TestMasksSecretsInContext(t *testing.T) {
 	}
 }
 
-var ordinary = []string{
-	"--- FAIL: TestParseToken (0.00s)\n--- PASS: TestPassword (0.01s)",
-	"PASS: 12 FAIL: 0 PWD=/home/me/app",
-	"max_tokens: 4096, input_tokens=123456789",
-	"token := lexer.Next()",
-	"token = base64.encode(raw)",
-	"password: string;",
-	"if password == other1 {",
-	"connect(password=password, token=cfg.apiToken)",
-	"API_KEY=$OPENAI_API_KEY PASSWORD=${PW} TOKEN=<your token>",
-	`"Authorization": "Bearer ${token}"`,
-	"Authorization: required for this route",
-	"SyntaxError: Unexpected token: 'else'",
-	"Token::Identifier1234",
-	"pip install sk-learn-compatible-estimators; task-0123456789012345678901234",
-	"commit 3f786850e387550fdab836ed7e6dc881de23001b",
-	"ssh://git@example.com:22/repo and http://localhost:8080/a@b",
-	"docker run -u 1000:1000 image",
-	"The --password flag is optional. Use Bearer authentication.",
-	`if strings.HasPrefix(s, "-----BEGIN PRIVATE` + ` KEY-----") { return nil }`,
-	"-----BEGIN CERTIFICATE-----\n" + body + "\n-----END CERTIFICATE-----",
+// A file or command reaches a transcript inside a tool's JSON, among other lines, or numbered.
+func TestMasksSecretsHoweverTheyAreCarried(t *testing.T) {
+	for name, carry := range map[string]func(string) string{
+		"CRLF":     func(s string) string { return strings.ReplaceAll("first\n"+s+"\nlast", "\n", "\r\n") },
+		"JSON":     func(s string) string { return `{"content":` + string(must(jsontext.AppendQuote(nil, s))) + `}` },
+		"green":    func(s string) string { return "\x1b[32m" + s + "\x1b[m" },
+		"numbered": func(s string) string { return "     7→" + s },
+	} {
+		for _, c := range masked(t) {
+			if name == "JSON" && strings.Contains(c, `\`) {
+				continue // it is JSON already
+			}
+			got := Secrets(carry(unmark(c)))
+			for _, secret := range marked.FindAllStringSubmatch(c, -1) {
+				if strings.Count(got, secret[1]) > strings.Count(marked.ReplaceAllString(c, ""), secret[1]) {
+					t.Errorf("%s: got %q", name, got)
+				}
+			}
+		}
+	}
+}
+
+func must(data []byte, err error) []byte {
+	if err != nil {
+		panic(err)
+	}
+	return data
 }
 
 func TestLeavesOrdinaryTextAlone(t *testing.T) {
-	for _, text := range ordinary {
+	for _, text := range ordinary(t) {
 		if got := Secrets(text); got != text {
 			t.Errorf("got  %q\nwant %q", got, text)
 		}
 	}
 }
 
+// Transcripts are cut anywhere, and every rule looks to both sides of a word.
+func TestTextCutAnywhereDoesNotHideALaterKey(t *testing.T) {
+	for _, c := range append(masked(t), ordinary(t)...) {
+		text := unmark(c)
+		for i := range min(len(text), 200) {
+			Secrets(text[:i])
+			Secrets(text[i:])
+			if got := Secrets(text[:i] + "\n ghp_" + body); strings.HasSuffix(got, body) {
+				t.Errorf("got %q", got)
+			}
+		}
+	}
+}
+
 func FuzzSecrets(f *testing.F) {
-	for _, text := range append(masked, ordinary...) {
+	for _, text := range append(masked(f), ordinary(f)...) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -112,9 +142,12 @@ func FuzzSecrets(f *testing.F) {
 
 func BenchmarkSecrets(b *testing.B) {
 	for name, unit := range map[string]string{
-		"ordinary":    strings.Join(ordinary, "\n"),
-		"secrets":     strings.Join(masked, "\n"),
-		"near misses": "token:eyJ.sk-a://",
+		"ordinary":       strings.Join(ordinary(b), "\n"),
+		"secrets":        unmark(strings.Join(masked(b), "\n")),
+		"near misses":    "token:eyJ.sk-a://",
+		"names only":     "password ",
+		"prose and code": "// Close releases the file, and reports what went wrong.\nfunc (f *File) Close() error {\n\treturn f.inner.close(defaultTimeout)\n}\n",
+		"one word":       "a",
 	} {
 		text := strings.Repeat(unit, 1<<20/len(unit))
 		b.Run(name, func(b *testing.B) {

@@ -86,7 +86,7 @@ func random(s string) bool {
 
 // bearer finds the token after the word "Bearer", which ends at from.
 func bearer(s string, from int) span {
-	start := skip(s, from, isBlank)
+	start := skipAny(s, from, blanks)
 	end := skip(s, start, isCredential)
 	if value := s[start:end]; start == from || len(value) < 16 || !strings.ContainsAny(value, "0123456789") {
 		return span{}
