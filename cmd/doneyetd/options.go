@@ -69,6 +69,7 @@ func command(getenv func(string) string, start func(context.Context, options, se
 	f.IntVar(&c.Judge.Limits.PerObjective, "max-nudges", budget.DefaultPerObjective, "the most nudges for one request of a user")
 	f.IntVar(&c.Judge.Limits.PerGap, "max-per-gap", budget.DefaultPerGap, "the most nudges about one missing thing")
 	f.Int64Var(&c.Limits.BodyBytes, "max-body", c.Limits.BodyBytes, "the largest body, in `bytes`")
+	f.Int64Var(&c.Limits.InFlightBytes, "max-in-flight", c.Limits.InFlightBytes, "the most `bytes` of all bodies together")
 	f.IntVar(&c.Limits.Concurrent, "max-concurrent", c.Limits.Concurrent, "the most requests served at once")
 	f.DurationVar(&c.Limits.Timeout, "timeout", c.Limits.Timeout, "the time for a body to arrive, and again for judging it")
 	f.StringVar(&o.logLevel, "log-level", "info", "debug, info, warn or error")
@@ -100,7 +101,8 @@ func (o options) configure(c *server.Config, getenv func(string) string) (err er
 		value int64
 	}{
 		{"max-nudges", int64(c.Judge.Limits.PerObjective)}, {"max-per-gap", int64(c.Judge.Limits.PerGap)},
-		{"max-body", c.Limits.BodyBytes}, {"max-concurrent", int64(c.Limits.Concurrent)}, {"timeout", int64(c.Limits.Timeout)},
+		{"max-body", c.Limits.BodyBytes}, {"max-in-flight", c.Limits.InFlightBytes},
+		{"max-concurrent", int64(c.Limits.Concurrent)}, {"timeout", int64(c.Limits.Timeout)},
 	} {
 		if limit.value <= 0 {
 			return fmt.Errorf("--%s must be more than 0", limit.flag)

@@ -5,6 +5,7 @@ import (
 	"crypto/subtle"
 	"fmt"
 	"log/slog"
+	"slices"
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/store"
@@ -79,6 +80,10 @@ func (ts Tokens) owner(secret string) (owner string, ok bool) {
 		}
 	}
 	return owner, ok
+}
+
+func (ts Tokens) severalOwners() bool {
+	return slices.ContainsFunc(ts, func(t token) bool { return t.owner != ts[0].owner })
 }
 
 func (s *server) authorized(next handler) handler {

@@ -140,3 +140,63 @@ func TestShutdownFinishesRequests(t *testing.T) {
 	close(release)
 	equal(t, "the reply, and Serve's error", []any{(<-reply).StatusCode, <-served}, []any{200, nil})
 }
+
+// stall starts uploads that never end, until one is refused, and says how many were let in.
+func stall(t *testing.T, c apitest.Client, size int) (admitted int) {
+	for ; admitted < 100; admitted++ {
+		conn, err := net.Dial("tcp", strings.TrimPrefix(c.URL, "http://"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { conn.Close() })
+		// The server asks for the body once it has made room for it.
+		fmt.Fprintf(conn, "POST /v1/judge HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n", c.Token, size)
+		status, err := bufio.NewReader(conn).ReadString('\n')
+		if !strings.Contains(status, " 100 ") {
+			equal(t, "the refusal", []any{status, err}, []any{"HTTP/1.1 429 Too Many Requests\r\n", nil})
+			break
+		}
+	}
+	return admitted
+}
+
+func TestStalledUploadsLeaveRoomForOtherTokens(t *testing.T) {
+	const size = 10_000
+	for name, limit := range map[string]func(*Limits){
+		"slots": func(l *Limits) { l.Concurrent = 8 },
+		"bytes": func(l *Limits) { l.BodyBytes, l.InFlightBytes = size, 8*(size+1) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			const slow, other = "slow-0123456789abcdef", "other-0123456789abcdef"
+			with := func(tokens string) apitest.Client {
+				return start(t, func(c *Config) {
+					limit(&c.Limits)
+					equal(t, "the tokens' error", c.Tokens.Add([]byte(tokens)), nil)
+				})
+			}
+			equal(t, "uploads of the only token", stall(t, with(slow).As(slow), size), 8)
+
+			c := with(slow + "," + other)
+			equal(t, "uploads of one token of two", stall(t, c.As(slow), size), 4)
+			for range 100 { // each gives back what it took
+				equal(t, "the other's request", c.As(other).Judge("", apitest.FalseClaim(1)).StatusCode, 200)
+			}
+		})
+	}
+}
+
+func TestLargeBodiesTakeTurnsAndSmallOnesPass(t *testing.T) {
+	large := apitest.FalseClaim(1) + strings.Repeat(" ", 100_000)
+	change, entered, release := held()
+	c := start(t, change, func(c *Config) {
+		c.Limits.BodyBytes, c.Limits.InFlightBytes, c.Limits.Concurrent = 200_000, 800_000, 8
+		c.Limits.Timeout = 2 * time.Second
+	})
+	first := make(chan apitest.Reply, 1)
+	go func() { first <- c.Judge("?policy=evidence", large) }()
+	waitForModel(t, entered, first)
+	equal(t, "a small body", c.Judge("", apitest.FalseClaim(1)).StatusCode, 200)
+	refused(t, c.Judge("", large), 429, overloaded)
+	close(release)
+	equal(t, "the first, and the next", []int{(<-first).StatusCode, c.Judge("", large).StatusCode}, []int{200, 200})
+}

@@ -33,7 +33,7 @@ func Listen(address string, tokens Tokens) (net.Listener, error) {
 
 // Serve answers on l until ctx ends, and then finishes the requests under way.
 func Serve(ctx context.Context, l net.Listener, c Config) error {
-	longest := 2*c.Limits.Timeout + c.Limits.StoreTimeout + headerTimeout
+	longest := 3*c.Limits.Timeout + c.Limits.StoreTimeout + headerTimeout
 	s := &http.Server{
 		Handler:           New(c),
 		ReadHeaderTimeout: headerTimeout,

@@ -6,10 +6,13 @@ import (
 	_ "embed"
 	"fmt"
 	"log/slog"
+	"math"
 	"net/http"
 	"runtime/debug"
 	"sync"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 
 	"github.com/doneyet-dev/doneyet/internal/pipeline"
 	"github.com/doneyet-dev/doneyet/internal/store"
@@ -22,9 +25,11 @@ var openAPI []byte
 // Limits bound what one request, and all of them together, may cost.
 type Limits struct {
 	BodyBytes int64
+	// InFlightBytes is for all bodies together. There is always room for two of the largest.
+	InFlightBytes int64
 	// Concurrent is how many requests to /v1 are served at once.
 	Concurrent int
-	// Timeout is for a body to arrive, and then again for judging it.
+	// Timeout is for a body to arrive, then for its turn if it is large, and then for judging it.
 	Timeout time.Duration
 	// StoreTimeout is how long a silent store is waited for.
 	StoreTimeout time.Duration
@@ -32,7 +37,7 @@ type Limits struct {
 
 // DefaultLimits suit one small machine.
 func DefaultLimits() Limits {
-	return Limits{BodyBytes: 8 << 20, Concurrent: 128, Timeout: 30 * time.Second, StoreTimeout: 5 * time.Second}
+	return Limits{BodyBytes: 8 << 20, InFlightBytes: 128 << 20, Concurrent: 128, Timeout: 30 * time.Second, StoreTimeout: 5 * time.Second}
 }
 
 // A Store is a store.Store that can say whether it is usable.
@@ -55,9 +60,10 @@ type Config struct {
 
 type server struct {
 	Config
-	metrics *metrics
-	slots   chan struct{}
-	parsers sync.Pool
+	metrics       *metrics
+	slots, bodies *pool
+	judging       *semaphore.Weighted
+	parsers       sync.Pool
 }
 
 // An exchange is one request, with what is learnt while answering it.
@@ -67,6 +73,8 @@ type exchange struct {
 	owner string
 	// unread means that the client may still be sending the body.
 	unread bool
+	// received and judged are the bytes that it holds of the server's bodies and judging.
+	received, judged int64
 	// notes go into the request's log line.
 	notes []slog.Attr
 }
@@ -93,9 +101,12 @@ func (s *server) routes() []route {
 
 // New returns the service's handler.
 func New(c Config) http.Handler {
-	s := &server{Config: c, slots: make(chan struct{}, c.Limits.Concurrent)}
+	s := &server{Config: c, slots: newPool(int64(c.Limits.Concurrent), 1, c.Tokens)}
+	largest := min(c.Limits.BodyBytes, math.MaxInt64/4) + 1
+	s.bodies = newPool(max(c.Limits.InFlightBytes, 2*largest), largest, c.Tokens)
+	s.judging = semaphore.NewWeighted(s.bodies.size / judgedShare)
 	s.parsers.New = func() any { return new(rawjson.Parser) }
-	s.metrics = newMetrics(func() int { return len(s.slots) })
+	s.metrics = newMetrics(s.slots.inUse)
 	mux := http.NewServeMux()
 	for _, r := range s.routes() {
 		mux.Handle(r.path, s.observed(r.path, only(r.method, r.handle)))
@@ -148,19 +159,6 @@ func only(method string, next handler) handler {
 		}
 		x.w.Header().Set("Allow", method)
 		return refuse(methodNotAllowed, "This route takes %s.", method)
-	}
-}
-
-// admitted refuses at once, rather than queue, when every slot is taken.
-func (s *server) admitted(next handler) handler {
-	return func(x *exchange) *problem {
-		select {
-		case s.slots <- struct{}{}:
-			defer func() { <-s.slots }()
-			return next(x)
-		default:
-			return refuse(overloaded, "%d requests are being served already.", cap(s.slots))
-		}
 	}
 }
 
