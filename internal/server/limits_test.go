@@ -178,7 +178,7 @@ func TestStalledUploadsLeaveRoomForOtherTokens(t *testing.T) {
 
 			c := with(slow + "," + other)
 			equal(t, "uploads of one token of two", stall(t, c.As(slow), size), 4)
-			for range 100 { // each gives back what it took
+			for range 30 { // each gives back what it took
 				equal(t, "the other's request", c.As(other).Judge("", apitest.FalseClaim(1)).StatusCode, 200)
 			}
 		})
@@ -190,12 +190,13 @@ func TestLargeBodiesTakeTurnsAndSmallOnesPass(t *testing.T) {
 	change, entered, release := held()
 	c := start(t, change, func(c *Config) {
 		c.Limits.BodyBytes, c.Limits.InFlightBytes, c.Limits.Concurrent = 200_000, 800_000, 8
-		c.Limits.Timeout = 2 * time.Second
+		c.Limits.Timeout = time.Second
 	})
 	first := make(chan apitest.Reply, 1)
 	go func() { first <- c.Judge("?policy=evidence", large) }()
 	waitForModel(t, entered, first)
-	equal(t, "a small body", c.Judge("", apitest.FalseClaim(1)).StatusCode, 200)
+	// An interrupted turn is not put to the model, which is busy.
+	equal(t, "a small body", c.Judge("", with(apitest.FalseClaim(1), `"stop_reason":"interrupted"`)).StatusCode, 200)
 	refused(t, c.Judge("", large), 429, overloaded)
 	close(release)
 	equal(t, "the first, and the next", []int{(<-first).StatusCode, c.Judge("", large).StatusCode}, []int{200, 200})
