@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/doneyet-dev/doneyet/internal/budget"
 	"github.com/doneyet-dev/doneyet/internal/check"
 	"github.com/doneyet-dev/doneyet/internal/pipeline"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
@@ -40,6 +41,26 @@ type Judge struct {
 	ToolRoles map[string]string
 }
 
+// A Policy is a judge's temper.
+type Policy string
+
+// The policies.
+const (
+	Auto     Policy = "auto"     // the other three together
+	Reminder Policy = "reminder" // an observer that never interrupts a question
+	Evidence Policy = "evidence" // a gate that wants the work shown
+	Mission  Policy = "mission"  // a stand-in for the user, for whom open todos are final
+)
+
+// Limits bound the nudges for one request. Whatever they are, a nudge that
+// brought no progress is not followed by another.
+type Limits struct {
+	// PerGap is the most nudges about one missing thing. Zero means 3.
+	PerGap int
+	// PerObjective is the most nudges in all. Zero means 8.
+	PerObjective int
+}
+
 // Check judges the stop at the end of r. In its findings, Line is the number of
 // the cited message, counting from 1.
 //
@@ -47,7 +68,7 @@ type Judge struct {
 // offline verdict returns, with a Note. After an error, let the agent stop.
 func (j Judge) Check(ctx context.Context, r Request) (Verdict, error) {
 	result, err := j.decide(ctx, r.read)
-	return result.Verdict, err
+	return published(result.Verdict), err
 }
 
 // CheckFile is like [Judge.Check] for a transcript in any format that the
@@ -56,7 +77,7 @@ func (j Judge) CheckFile(ctx context.Context, path string) (Verdict, error) {
 	result, err := j.decide(ctx, func(ctx context.Context, o transcript.Options) (*transcript.Conversation, error) {
 		return transcript.ReadFile(ctx, path, o)
 	})
-	return result.Verdict, err
+	return published(result.Verdict), err
 }
 
 // CheckReader is like [Judge.CheckFile] for the transcript in r.
@@ -64,7 +85,7 @@ func (j Judge) CheckReader(ctx context.Context, r io.Reader) (Verdict, error) {
 	result, err := j.decide(ctx, func(ctx context.Context, o transcript.Options) (*transcript.Conversation, error) {
 		return transcript.Read(ctx, r, o)
 	})
-	return result.Verdict, err
+	return published(result.Verdict), err
 }
 
 type reader func(context.Context, transcript.Options) (*transcript.Conversation, error)
@@ -103,8 +124,15 @@ func (j Judge) pipeline() (p pipeline.Judge, err error) {
 		return p, err
 	}
 	policy, err := verdict.ParsePolicy(string(j.Policy))
-	return pipeline.Judge{
-		Policy: policy, Model: j.Model, Verifier: j.Verifier, Unattended: j.Unattended,
-		SkipChecks: j.SkipChecks, Limits: j.Limits, ContextBytes: j.ContextBytes, ToolRoles: roles,
-	}, err
+	p = pipeline.Judge{
+		Policy: policy, Unattended: j.Unattended,
+		SkipChecks: j.SkipChecks, Limits: budget.Limits(j.Limits), ContextBytes: j.ContextBytes, ToolRoles: roles,
+	}
+	if j.Model != nil {
+		p.Model = callersModel{j.Model}
+	}
+	if j.Verifier != nil {
+		p.Verifier = callersVerifier{j.Verifier}
+	}
+	return p, err
 }

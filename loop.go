@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/doneyet-dev/doneyet/internal/budget"
-	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
 // A Step runs an agent until it stops. It answers the last of r.Messages,
@@ -38,14 +37,14 @@ func (j Judge) Loop(ctx context.Context, r *Request, step Step) (Verdict, error)
 		}
 		// A step that adds or rewrites user messages must not refill the budget.
 		result.Marks.Objective = ""
-		v := result.Spend(&spent)
+		v := published(result.Spend(&spent))
 		if v.Decision == Stop {
 			return v, nil
 		}
 		r.Messages = append(r.Messages, Message{Role: "user", Content: Nudge(v)})
 		if old := r.Verification; old != nil {
 			// Its result says nothing about the work of the next step.
-			r.Verification = &Verification{OracleExpected: old.OracleExpected, Command: old.Command, Observed: verdict.NotRun}
+			r.Verification = &Verification{OracleExpected: old.OracleExpected, Command: old.Command, Observed: NotRun}
 		}
 	}
 }
