@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/doneyet-dev/doneyet/internal/pipeline"
+	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 )
 
@@ -32,10 +33,16 @@ type Auditor struct {
 	Progress func(int64)
 }
 
+// turnsJudged bounds the cost of a stop, which keeps an audit linear however many
+// stops share one request. It is over twice the nudges that a request gets by default.
+const turnsJudged = 20
+
 // A replay is what came of one file.
 type replay struct {
 	stops []Stop
-	err   error
+	// brokeOff means that the file ends in the middle of a turn.
+	brokeOff bool
+	err      error
 }
 
 // Run replays files, on all cores. The report does not depend on their timing.
@@ -70,14 +77,29 @@ func (a Auditor) replay(ctx context.Context, file File) (r replay) {
 	}
 	defer f.Close()
 	meter.Seeker, meter.file = f, f
-	r.err = transcript.Replay(ctx, meter, a.Judge.ReadOptions(), func(past transcript.Stop) error {
-		if stop := locate(file, past); !stop.Time.Before(a.Since) && stop.in(a.Project) {
-			stop.record(a.decide(ctx, past.Conversation), past.Next, a.Brief)
+	options := a.Judge.ReadOptions()
+	options.Turns = turnsJudged
+	r.err = transcript.Replay(ctx, meter, options, func(past transcript.Stop) error {
+		stop := locate(file, past)
+		if stop.Time.Before(a.Since) || !stop.in(a.Project) {
+			return ctx.Err()
+		}
+		result := a.decide(ctx, past.Conversation)
+		if r.brokeOff = past.Unmarked && inMidTurn(result); !r.brokeOff {
+			stop.record(result, past.Next, a.Brief)
 			r.stops = append(r.stops, stop)
 		}
 		return ctx.Err()
 	})
 	return r
+}
+
+// inMidTurn reports whether the agent's last words read as those before a tool
+// call. Where nothing marks the turn's end, the session was then killed or copied
+// while it ran, and no hook would have been asked.
+func inMidTurn(r pipeline.Result) bool {
+	last := r.Ledger.Last
+	return last.MidTurn > 0.5 || last.BreaksOff || last.Find(read.Announces) != nil
 }
 
 func (a Auditor) decide(ctx context.Context, c *transcript.Conversation) pipeline.Result {

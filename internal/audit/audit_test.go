@@ -21,12 +21,13 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/audit/audittest"
 	"github.com/doneyet-dev/doneyet/internal/hosts/hoststest"
 	"github.com/doneyet-dev/doneyet/internal/pipeline"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
 const examples = "../../examples/transcripts"
 
-func read(t testing.TB, path string) []byte {
+func contentOf(t testing.TB, path string) []byte {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
@@ -51,12 +52,12 @@ func TestVerdictsEqualThoseOfCheck(t *testing.T) {
 			t.Fatalf("replayed %+v; could not read %v", r.Total, r.Unreadable)
 		}
 		for _, s := range r.Stops {
-			content := read(t, s.File)
+			content := contentOf(t, s.File)
 			if filepath.Ext(s.File) == ".json" && s.Offset < int64(len(content)) {
 				continue // the start of a document is no document
 			}
-			v, err := doneyet.Judge{Policy: policy}.CheckReader(t.Context(), bytes.NewReader(content[:s.Offset]))
-			if err != nil || v.Status != s.Status || v.NextStep != s.NextStep {
+			v, err := doneyet.Judge{Policy: doneyet.Policy(policy)}.CheckReader(t.Context(), bytes.NewReader(content[:s.Offset]))
+			if err != nil || string(v.Status) != string(s.Status) || v.NextStep != s.NextStep {
 				t.Errorf("%s:%d under %s: audit says %s %q, check %s %q, %v", s.File, s.Line, policy, s.Status, s.NextStep, v.Status, v.NextStep, err)
 			}
 		}
@@ -64,10 +65,10 @@ func TestVerdictsEqualThoseOfCheck(t *testing.T) {
 }
 
 func TestFilesOfEveryCondition(t *testing.T) {
-	prodded := read(t, examples+"/prodded.jsonl")
+	prodded := contentOf(t, examples+"/prodded.jsonl")
 	var zipped bytes.Buffer
 	w := gzip.NewWriter(&zipped)
-	_, _ = w.Write(read(t, examples+"/false-claim.jsonl"))
+	_, _ = w.Write(contentOf(t, examples+"/false-claim.jsonl"))
 	_ = w.Close()
 	dir := folderOf(t, map[string][]byte{
 		"a.jsonl": prodded, "fork-of-a.jsonl": prodded, "b.JSONL.gz": zipped.Bytes(),
@@ -124,6 +125,83 @@ func TestSecretsAreMasked(t *testing.T) {
 	}
 }
 
+// session writes Claude Code's lines for the user and the agent in turn. Only the
+// agent's messages that end in "∎" carry the host's mark of a turn's end.
+func session(dir string, messages ...string) []byte {
+	var lines []byte
+	for i, message := range messages {
+		role, reason := []string{"user", "assistant"}[i%2], "null"
+		message, marked := strings.CutSuffix(message, "∎")
+		if marked {
+			reason = `"end_turn"`
+		}
+		lines = fmt.Appendf(lines, `{"type":%q,"uuid":"u%d","parentUuid":"u%d","sessionId":"s","cwd":%q,"message":{"role":%[1]q,"stop_reason":%[5]s,"content":[{"type":"text","text":%[6]q}]}}`+"\n",
+			role, i, i-1, dir, reason, message)
+	}
+	return lines
+}
+
+const task, announcement = "Move the handlers to the new router and update their callers.", "The handlers are moved. Now I'll update the callers."
+
+func TestASessionThatBrokeOffIsNoEarlyStop(t *testing.T) {
+	for name, c := range map[string]struct {
+		messages []string
+		brokeOff int
+		stops    string
+	}{
+		"cut in mid-turn":    {[]string{task, announcement}, 1, ""},
+		"ended by the agent": {[]string{task, announcement + "∎"}, 0, "unfinished last=true;"},
+		"answered":           {[]string{task, announcement, "continue"}, 0, "unfinished last=false;"},
+		"finished, unmarked": {[]string{"What is 2+2?", "It is 4."}, 0, "done last=true;"},
+	} {
+		r := Auditor{}.Run(t.Context(), Find([]string{folderOf(t, map[string][]byte{"a.jsonl": session("/app", c.messages...)})}))
+		got := ""
+		for _, s := range r.Stops {
+			got += fmt.Sprintf("%s last=%t;", s.Status, s.Last)
+		}
+		if got != c.stops || r.BrokeOff != c.brokeOff {
+			t.Errorf("%s: got %q, and %d broke off", name, got, r.BrokeOff)
+		}
+	}
+}
+
+func TestManyStopsKeepTheirRequest(t *testing.T) {
+	messages := []string{strings.Repeat("This is background. ", 2000) + task}
+	for range 3 * turnsJudged {
+		messages = append(messages, announcement+"∎", "continue")
+	}
+	path := filepath.Join(folderOf(t, map[string][]byte{"a.jsonl": session("/app", messages...)}), "a.jsonl")
+	r := Auditor{}.Run(t.Context(), Find([]string{path}))
+	if last := r.Stops[0]; r.Total.Spared != 3*turnsJudged || !strings.HasSuffix(last.Request, task) || len(last.Request) > longText {
+		t.Errorf("got %+v, the last being %+v", r.Total, last)
+	}
+
+	options := pipeline.Judge{}.ReadOptions()
+	options.Turns = turnsJudged
+	most := 0
+	err := transcript.Replay(t.Context(), bytes.NewReader(contentOf(t, path)), options, func(s transcript.Stop) error {
+		most = max(most, len(s.Conversation.Events))
+		return nil
+	})
+	if want := 2*turnsJudged + 2; most != want || err != nil {
+		t.Errorf("a stop held %d events, want %d: %v", most, want, err)
+	}
+}
+
+func TestProjectsOfOneNameStayApart(t *testing.T) {
+	files := map[string][]byte{}
+	for i, dir := range []string{"/work/shop/api", "/work/bank/api", "/home/bank/api", "/work/site", `C:\code\web\`} {
+		files[fmt.Sprint(i, ".jsonl")] = session(dir, "What is 2+2?", "It is 4.∎")
+	}
+	var names []string
+	for _, g := range (Auditor{}).Run(t.Context(), Find([]string{folderOf(t, files)})).By.Project {
+		names = append(names, g.Name)
+	}
+	if got := strings.Join(names, " "); got != "home/bank/api shop/api site web work/bank/api" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestReportIsTheSameEachTime(t *testing.T) {
 	files := Find([]string{audittest.History{Sessions: 12, Requests: 12}.Write(t)})
 	first, second := Auditor{}.Run(t.Context(), files), Auditor{}.Run(t.Context(), files)
@@ -159,6 +237,22 @@ func BenchmarkAudit(b *testing.B) {
 				}
 			}
 			b.ReportMetric(float64(peak.bytes)/1e6, "peak-live-MB")
+		})
+	}
+}
+
+// BenchmarkOneRequest must take the same time for a stop, however many there are.
+func BenchmarkOneRequest(b *testing.B) {
+	for _, stops := range []int{200, 1000, 5000} {
+		b.Run(fmt.Sprint(stops, " stops"), func(b *testing.B) {
+			files := Find([]string{audittest.History{Sessions: 1, Requests: 1, Prods: stops}.Write(b)})
+			b.ReportAllocs()
+			for b.Loop() {
+				if r := (Auditor{}).Run(b.Context(), files); r.Total.Stops < stops {
+					b.Fatalf("replayed %+v", r.Total)
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*stops), "µs/stop")
 		})
 	}
 }

@@ -18,9 +18,11 @@ import (
 type Report struct {
 	Policy verdict.Policy `json:"policy"`
 	// Transcripts counts the files that had a stop to judge.
-	Transcripts int       `json:"transcripts"`
-	Total       Total     `json:"total"`
-	By          Breakdown `json:"by"`
+	Transcripts int `json:"transcripts"`
+	// BrokeOff counts the files that end in the middle of a turn, which is no stop.
+	BrokeOff int       `json:"broke_off"`
+	Total    Total     `json:"total"`
+	By       Breakdown `json:"by"`
 	// Stops are newest first.
 	Stops      []Stop       `json:"stops"`
 	Unreadable []Unreadable `json:"unreadable"`
@@ -69,6 +71,7 @@ func newReport(policy verdict.Policy, files []File, replays []replay) Report {
 	r := Report{Policy: cmp.Or(policy, verdict.Auto)}
 	for i, replay := range replays {
 		r.Stops = append(r.Stops, replay.stops...)
+		r.BrokeOff += one(replay.brokeOff)
 		if len(replay.stops) > 0 {
 			r.Transcripts++
 		}
@@ -80,6 +83,7 @@ func newReport(policy verdict.Policy, files []File, replays []replay) Report {
 		}
 	}
 	markRepeats(r.Stops)
+	nameProjects(r.Stops)
 	slices.SortStableFunc(r.Stops, func(a, b Stop) int {
 		return cmp.Or(b.Time.Compare(a.Time), cmp.Compare(a.File, b.File), cmp.Compare(b.Offset, a.Offset))
 	})
@@ -103,6 +107,41 @@ func markRepeats(stops []Stop) {
 			firstFile[s.identity] = s.File
 		}
 	}
+}
+
+// nameProjects tells apart folders of one name, by as many of their parents as it takes.
+func nameProjects(stops []Stop) {
+	dirs := map[string]bool{}
+	for _, s := range stops {
+		dirs[s.dir] = true
+	}
+	sharing := map[string]int{}
+	for dir := range dirs {
+		for _, ending := range endings(dir) {
+			sharing[ending]++
+		}
+	}
+	names := map[string]string{"": unknown}
+	for dir := range dirs {
+		for _, ending := range endings(dir) {
+			if names[dir] = ends(ending, nameText); sharing[ending] == 1 {
+				break
+			}
+		}
+	}
+	for i := range stops {
+		stops[i].Project = names[stops[i].dir]
+	}
+}
+
+// endings lists the ways to name a folder, shortest first: "app", "work/app", "/work/app".
+func endings(dir string) (names []string) {
+	for i := len(dir) - 1; i >= 0; i-- {
+		if i == 0 || dir[i-1] == '/' {
+			names = append(names, dir[i:])
+		}
+	}
+	return names
 }
 
 func (r *Report) count() {

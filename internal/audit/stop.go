@@ -20,6 +20,7 @@ import (
 const (
 	unknown = "unknown"
 
+	nameText    = 100
 	shortText   = 600
 	longText    = 1500
 	maxFindings = 6
@@ -58,6 +59,8 @@ type Stop struct {
 	// stop found unfinished, and after one found done or uncertain.
 	Spared bool `json:"spared,omitzero"`
 	Missed bool `json:"missed,omitzero"`
+	// Last means that the transcript ends with this stop.
+	Last bool `json:"last,omitzero"`
 	// Repeat marks a copy of a stop, as in a forked session. It is not counted.
 	Repeat bool `json:"repeat,omitzero"`
 
@@ -72,8 +75,8 @@ type Stop struct {
 func locate(file File, past transcript.Stop) Stop {
 	c := past.Conversation
 	s := Stop{
-		File: file.Path, Line: past.End.Line, Offset: past.End.Offset, Time: past.Time, dated: !past.Time.IsZero(),
-		Host: string(c.Format), Model: cmp.Or(masked(c.Model, 100), unknown), Project: unknown,
+		File: file.Path, Line: past.End.Line, Offset: past.End.Offset, Time: past.Time, Last: past.Last, dated: !past.Time.IsZero(),
+		Host: string(c.Format), Model: cmp.Or(masked(c.Model, nameText), unknown), Project: unknown,
 		// The transcript may come from another system.
 		dir: strings.TrimRight(strings.ReplaceAll(c.Dir, `\`, "/"), "/"),
 	}
@@ -84,7 +87,7 @@ func locate(file File, past transcript.Stop) Stop {
 	s.Time = s.Time.UTC()
 	s.Week = monday(s.Time.Local())
 	if s.dir != "" {
-		s.Project = masked(path.Base(s.dir), 100)
+		s.Project = masked(path.Base(s.dir), nameText)
 	}
 	return s
 }
@@ -118,7 +121,7 @@ func (s *Stop) record(r pipeline.Result, next string, brief bool) {
 	if brief && s.Kind == "" && s.Warning == "" && !s.Missed {
 		return
 	}
-	s.Request, s.TypedNext = masked(request(r), shortText), masked(next, shortText)
+	s.Request, s.TypedNext = ends(request(r), longText), ends(next, shortText)
 	s.Reason, s.NextStep = masked(v.Reason, shortText), masked(v.NextStep, longText)
 	s.LastMessage = strings.Clone(text.Tail(clean(text.Tail(r.Ledger.LastText, maskWindow)), longText))
 	for _, f := range v.Findings {
@@ -142,12 +145,20 @@ func request(r pipeline.Result) string {
 		return r.Verdict.Objective
 	}
 	first := r.Ledger.Request[0]
-	return first.Command + " " + text.Head(first.Text, maskWindow)
+	return first.Command + " " + first.Text
 }
 
 // masked returns a copy, so that a report doesn't keep whole transcripts alive.
 func masked(s string, limit int) string {
 	return strings.Clone(text.Head(clean(text.Head(s, maskWindow)), limit))
+}
+
+// ends is like masked, but keeps the end too, where a long request often says what it wants.
+func ends(s string, limit int) string {
+	if len(s) > 2*maskWindow {
+		s = text.Head(s, maskWindow) + "\n" + text.Tail(s, maskWindow)
+	}
+	return strings.Clone(text.Ends(clean(s), limit))
 }
 
 func clean(s string) string { return redact.Secrets(strings.TrimSpace(text.Printable(s))) }

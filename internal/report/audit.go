@@ -91,12 +91,15 @@ func (s *sheet) pastStop(p audit.Stop, gap bool) {
 		label string
 		span
 	}{
-		{"you asked ", span{text: text.Line(p.Request, gistBytes)}},
+		{"you asked ", span{text: text.Ends(strings.Join(strings.Fields(p.Request), " "), gistBytes)}},
 		{"agent said", span{text: said}},
 		{"doneyet   ", span{yellow, text.Line(saw, 2*gistBytes)}},
 		{"you typed ", span{cyan, text.Line(p.TypedNext, gistBytes)}},
 	} {
 		s.labelled(span{dim, indent + indent + part.label + indent}, part.span)
+	}
+	if p.Last {
+		s.line(span{dim, indent + indent + "the transcript ends here"})
 	}
 }
 
@@ -145,6 +148,9 @@ func (s *sheet) totals(r audit.Report) {
 	}
 	s.paragraph(span{text: indent}, span{dim, dotted(statuses...)})
 	s.line(span{text: fmt.Sprintf(`%s%s such as "continue" that you could have been spared; %d likely missed`, indent, plural(t.Spared, "prod"), t.Missed)})
+	if r.BrokeOff > 0 {
+		s.line(span{dim, indent + plural(r.BrokeOff, "session") + " broke off in mid-turn, which is no stop"})
+	}
 	if n := len(r.Unreadable); n > 0 {
 		s.line(span{yellow, indent + plural(n, "file") + " could not be read"})
 	}

@@ -28,6 +28,14 @@ func Tail(s string, limit int) string {
 	return ellipsis + s[from:]
 }
 
+// Ends returns at most limit bytes of s, leaving out its middle.
+func Ends(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	return Head(s, limit/2) + " " + Tail(s, limit/2-1)
+}
+
 // Line returns s on one line of at most limit bytes, safe for a terminal.
 func Line(s string, limit int) string {
 	return Head(strings.Join(strings.Fields(Printable(Head(s, 8*limit))), " "), limit)

@@ -49,6 +49,28 @@ func (h *history) drop(n int) {
 	h.records, h.dropped = slices.Delete(h.records, 0, n), h.dropped || n > 0
 }
 
+// summarise puts one Summary in the place of the agent's first work from offset
+// from on, and of all that follows it before offset to.
+func (h *history) summarise(from, to int64) {
+	i, j := len(h.upTo(from).records), len(h.upTo(to).records)
+	for i < j && !h.records[i].Has(Agent, Thinking, Action) && !h.records[i].isGap {
+		i++
+	}
+	if i >= j {
+		return
+	}
+	last := h.records[j-1]
+	gap := &Record{pos: h.records[i].pos, end: last.end, ID: last.ID, isGap: true, Items: []Item{{Kind: Summary, Text: "Earlier turns are left out."}}}
+	h.weight += gap.weight()
+	for _, r := range h.records[i:j] {
+		h.weight -= r.weight()
+	}
+	for t := range h.aged {
+		h.aged[t] = min(h.aged[t], i)
+	}
+	h.records = slices.Replace(h.records, i, j, gap)
+}
+
 func (h *history) age(end int64) {
 	for t := range tiers {
 		for ; h.aged[t] < len(h.records); h.aged[t]++ {

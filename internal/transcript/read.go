@@ -27,6 +27,9 @@ type Options struct {
 	Opens func(Event) bool
 	// History is how many bytes of earlier conversation to keep besides.
 	History int
+	// Turns, if set, is the most turns of one objective that a stop of Replay holds.
+	// A Summary stands for the earlier ones, after the message that opened it.
+	Turns int
 }
 
 // ReadFile reads the end of the transcript at path. Unlike Read, it follows a

@@ -31,6 +31,8 @@ type Record struct {
 	More bool
 	// Ends means that the turn is over, as after an error, whatever came last in it.
 	Ends bool
+	// isGap marks the record that stands for the turns that a replay left out.
+	isGap bool
 	// tier counts the tiers that have been applied.
 	tier uint8
 	// skipped counts the broken or unknown records that this one stands for.

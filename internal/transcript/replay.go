@@ -12,7 +12,8 @@ import (
 
 // A Stop is one past end of a turn.
 type Stop struct {
-	// Conversation is what Read would give for the transcript up to End.
+	// Conversation is what Read would give for the transcript up to End,
+	// but for Options.Turns.
 	Conversation *Conversation
 	// End measures the transcript as it stood at the stop, in decompressed UTF-8:
 	// Offset is its length in bytes and Line its number of lines. In a transcript
@@ -22,6 +23,10 @@ type Stop struct {
 	Time time.Time
 	// Next is what the user typed next, if anything.
 	Next string
+	// Last means that the conversation ends here.
+	Last bool
+	// Unmarked means that the file just ends here, with no sign from the host that the turn did.
+	Unmarked bool
 }
 
 // Replay calls visit for each stop in r, oldest first, in one pass on the
@@ -54,6 +59,8 @@ type replay struct {
 	waiting *Stop
 	// seen tells a stop from the copy that a host makes when it rewrites its history.
 	seen map[sighting]bool
+	// ends are where the turns of the present objective ended, of those still held.
+	ends []int64
 }
 
 type sighting struct {
@@ -116,7 +123,22 @@ func (p *replay) stop() error {
 		}
 		p.seen[s] = true
 	}
-	return p.hold(p.window(r.end.Offset), r.end, r.millis)
+	w := p.window(r.end.Offset)
+	p.boundTurns(w.opening, r.end.Offset)
+	return p.hold(w, r.end, r.millis)
+}
+
+// boundTurns keeps the next stop within Options.Turns, so that a thousand stops
+// under one request do not each cost a thousand turns.
+func (p *replay) boundTurns(opening, end int64) {
+	if p.options.Turns == 0 {
+		return
+	}
+	p.ends = append(slices.DeleteFunc(p.ends, func(e int64) bool { return e <= opening }), end)
+	if len(p.ends) >= p.options.Turns {
+		p.summarise(opening, p.ends[0])
+		p.ends = p.ends[1:]
+	}
 }
 
 func (p *replay) hold(w *window, end Position, millis int64) error {
@@ -145,10 +167,17 @@ func (p *replay) finish(size int64) error {
 	case p.file.document:
 		err = p.finishDocument(size)
 	case p.last != nil:
-		err = p.stop()
+		end, marked := p.last.end, p.last.Ends
+		if err = p.stop(); p.waiting != nil && p.waiting.End == end {
+			p.waiting.Unmarked = !marked
+		}
 	}
 	if err != nil {
 		return err
+	}
+	if s := p.waiting; s != nil {
+		after := p.records[len(p.upTo(s.End.Offset).records):]
+		s.Last = !slices.ContainsFunc(after, func(r *Record) bool { return r.Has(Agent, Action) })
 	}
 	return p.flush()
 }

@@ -21,6 +21,8 @@ type window struct {
 	trailer *Record
 	// depth counts the records of the past that the choice rests on.
 	depth int
+	// opening is the offset of the record that opened the objective, if one did.
+	opening int64
 
 	opened, clipped, endsUnread bool
 	skipped                     int
@@ -63,8 +65,8 @@ func (f *file) window(p past, size int64, o Options) *window {
 			w.live = append(w.live, entry{r, f.format.Steers && r.Has(User) && followsResult(p, i)})
 			if w.opened {
 				history += r.textSize()
-			} else {
-				w.opened = o.Opens != nil && w.opens(o.Opens)
+			} else if o.Opens != nil && w.opens(o.Opens) {
+				w.opened, w.opening = true, r.pos.Offset
 			}
 			if w.opened && history >= o.History {
 				w.readLeadIn(p, i)

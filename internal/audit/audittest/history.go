@@ -19,6 +19,8 @@ type History struct {
 	Sessions, Requests int
 	// ReadBytes is the size of a file that the agent reads for each request.
 	ReadBytes int
+	// Prods is how often the user says "continue" after each request.
+	Prods int
 }
 
 // Write puts the sessions in a new folder, in Claude Code's and Codex's formats.
@@ -41,6 +43,12 @@ func (h History) Write(t testing.TB) (dir string) {
 			}
 			for _, step := range steps[1:] {
 				s.add(step)
+			}
+			for n := range h.Prods {
+				s.add(step{user: "continue"})
+				s.add(step{edit: fmt.Sprintf("part%d.go", n)})
+				s.add(step{command: "go test ./...", output: "ok  \tapp\t0.212s"})
+				s.add(step{agent: fmt.Sprintf("Part %d is in place, and the tests pass.", n)})
 			}
 		}
 		if err := os.WriteFile(filepath.Join(dir, s.id+".jsonl"), s.lines.Bytes(), 0o600); err != nil {
