@@ -2,7 +2,7 @@
 # Installs the tools named, unless they are there: system packages with apt, the
 # rest into .cache/. The other scripts here call it for what they need.
 #
-#   .ci/install.sh linters actionlint chromium postgres python js tmux HOST...
+#   .ci/install.sh linters actionlint chromium firefox postgres python js tmux HOST...
 set -euo pipefail
 
 cache=$PWD/.cache
@@ -80,6 +80,7 @@ for tool; do
     python) once "$cache/python" "$(cat .ci/requirements.txt)" install_python -r .ci/requirements.txt ;;
     js) once "$cache/js" "$(cat .ci/js/package.json)" install_js ;;
     chromium) have chromium || apt_install chromium fonts-dejavu-core ;;
+    firefox) have firefox-esr || have firefox || apt_install firefox-esr ;;
     postgres) have initdb || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || apt_install postgresql ;;
     tmux) have tmux || apt_install tmux ;;
     *) install_host "$tool" ;;

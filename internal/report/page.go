@@ -23,12 +23,16 @@ var (
 	pageScript string
 )
 
+// measured is how the offline checks did under auto on real stops from repositories
+// that they were not tuned on. docs/figures.md has the method.
+const measured = `{"unfinished": 23, "caught": 3, "finished": 3102, "nudged": 29}`
+
 // Page is an audit as one self-contained web page. The audit travels
 // as JSON, and the page's policy lets nothing but its own script and style run.
 func Page(r audit.Report) ([]byte, error) {
 	policy := fmt.Sprintf("default-src 'none'; script-src %s; style-src %s; base-uri 'none'; form-action 'none'",
 		hashSource(pageScript), hashSource(pageStyle))
-	fill := strings.NewReplacer("{{policy}}", policy, "{{style}}", pageStyle, "{{script}}", pageScript)
+	fill := strings.NewReplacer("{{policy}}", policy, "{{style}}", pageStyle, "{{script}}", pageScript, "{{measured}}", measured)
 	before, after, _ := strings.Cut(pageHTML, "{{data}}")
 	r.Stops = slices.DeleteFunc(slices.Clone(r.Stops), func(s audit.Stop) bool { return s.Repeat })
 

@@ -8,6 +8,7 @@
  * @property {number} [line]
  * @property {string} time
  * @property {string} week
+ * @property {string} [period] Set by dividePeriods.
  * @property {string} host
  * @property {string} model
  * @property {string} project
@@ -22,11 +23,13 @@
  * @property {string} [typed_next]
  * @property {boolean} [spared]
  * @property {boolean} [missed]
+ * @property {boolean} [last]
  * @typedef {{name: string, title?: string, stops: number, unfinished: number}} Group
- * @typedef {"kind" | "host" | "model" | "project" | "week"} Facet
+ * @typedef {"kind" | "host" | "model" | "project" | "period"} Facet
  * @typedef {object} Audit
  * @property {string} policy
  * @property {number} transcripts
+ * @property {number} broke_off
  * @property {{stops: number, unfinished: number, spared: number, missed: number, warnings: number}} total
  * @property {Record<Facet | "status", Group[]>} by
  * @property {Stop[]} stops
@@ -35,9 +38,13 @@
 
 const PAGE_SIZE = 50;
 const MAX_BARS = 7;
+const MAX_PERIODS = 14;
 const LAST_WORDS = 120;
+const A_MONDAY = "2001-01-01";
+const WEEK_MS = 7 * 24 * 60 * 60 * 1000;
 /** @type {Facet[]} */
-const FACETS = ["kind", "host", "model", "project", "week"];
+const FACETS = ["kind", "host", "model", "project", "period"];
+const CONTROLS = ["search", "view", ...FACETS];
 
 /** @type {Record<string, {title: string, tone: string}>} */
 const STATUSES = {
@@ -56,7 +63,7 @@ const STATUSES = {
 const VIEWS = {
   spared: { title: "You had to prod", keeps: (stop) => Boolean(stop.spared) },
   missed: { title: "Likely missed", keeps: (stop) => Boolean(stop.missed) },
-  warnings: { title: "Contradicted claims", keeps: (stop) => Boolean(stop.warning) },
+  warnings: { title: "With a warning", keeps: (stop) => Boolean(stop.warning) },
 };
 
 /** @param {string} selector */
@@ -101,12 +108,7 @@ function sized(size, node) {
  */
 function link(filters, className, ...children) {
   const button = el("button", className, ...children);
-  button.addEventListener("click", () => {
-    for (const name of ["search", "view", ...FACETS]) control(name).value = filters[name] ?? "";
-    filter();
-    find("#stops").focus({ preventScroll: true });
-    find("#stops").scrollIntoView();
-  });
+  button.addEventListener("click", () => choose(filters));
   return button;
 }
 
@@ -116,7 +118,7 @@ function prose(text) {
 }
 
 const numbers = new Intl.NumberFormat("en");
-const days = new Intl.DateTimeFormat("en", { month: "short", day: "numeric" });
+const months = new Intl.DateTimeFormat("en", { month: "short" });
 const dates = new Intl.DateTimeFormat("en", { dateStyle: "medium" });
 const moments = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
 
@@ -133,6 +135,8 @@ const monday = (week) => new Date(`${week}T12:00`);
 const audit = JSON.parse(find("#data").textContent ?? "");
 const kindTitles = new Map(audit.by.kind.map((kind) => [kind.name, kind.title]));
 
+const brokeOff = () => (audit.broke_off ? ` ${plural(audit.broke_off, "session")} broke off in mid-turn, which is no stop.` : "");
+
 function drawHeadline() {
   const { stops, unfinished, spared, missed, warnings } = audit.total;
   find("#headline").replaceChildren(
@@ -140,7 +144,7 @@ function drawHeadline() {
       ? ["Your agents stopped too early ", el("b", "", unfinished === 1 ? "once" : plural(unfinished, "time")), "."]
       : ["No stop was found unfinished."]),
   );
-  find("#lede").textContent = `So says doneyet, after replaying ${plural(stops, "stop")} in ${plural(audit.transcripts, "transcript")}.`;
+  find("#lede").textContent = `So says doneyet, after replaying ${plural(stops, "stop")} in ${plural(audit.transcripts, "transcript")}.${brokeOff()}`;
   const times = [audit.stops.at(-1), audit.stops.at(0)].flatMap((stop) => (stop ? [new Date(stop.time)] : []));
   const period = times.length ? `${dates.formatRange(times[0], times[1])} · ` : "";
   find("#scope").textContent = `${period}policy ${audit.policy}`;
@@ -151,7 +155,7 @@ function drawHeadline() {
   find("#figures").append(
     figure("unfinished", "unfinished", percent(share(audit.total)), "of stops were unfinished", "and would have been sent back"),
     figure("spared", "handoff", numbers.format(spared), "prods you'd have been spared", "your next message was a “continue”"),
-    figure("warnings", "warning", numbers.format(warnings), "contradicted claims", "allowed to stop, with a warning"),
+    figure("warnings", "warning", numbers.format(warnings), "warnings", "allowed to stop, with a word to you"),
     figure("missed", "ink", numbers.format(missed), "likely missed", "allowed to stop, yet you had to prod"),
   );
 }
@@ -185,38 +189,124 @@ function drawBars(facet, length, caption) {
   if (!all.length) chart.append(el("p", "soft", "None."));
 }
 
-function drawWeeks() {
-  const tallest = audit.by.week.reduce((most, week) => Math.max(most, week.unfinished), 1);
-  const chart = el("div", "weeks");
-  for (const week of audit.by.week) {
-    const column = sized(week.unfinished / tallest, el("span", "column", el("b", "", numbers.format(week.unfinished))));
-    const filters = { view: week.unfinished ? "unfinished" : "", week: week.name };
-    const day = el("span", "", days.format(monday(week.name)));
-    const button = link(filters, "week", el("span", "plot", column), day, el("span", "soft", `of ${numbers.format(week.stops)}`));
-    button.title = `Week of ${dates.format(monday(week.name))}: ${week.unfinished} of ${plural(week.stops, "stop")} unfinished`;
-    button.ariaLabel = button.title;
-    chart.append(button);
+/**
+ * Ways to divide time, finest first. Each numbers its periods in a row.
+ * @typedef {{noun: string, of: (stop: Stop) => number, start: (n: number) => Date, label: (start: Date) => string[]}} Unit
+ * @type {Unit[]}
+ */
+const UNITS = [
+  {
+    noun: "week",
+    of: (stop) => Math.round((monday(stop.week).getTime() - monday(A_MONDAY).getTime()) / WEEK_MS),
+    start: (n) => new Date(monday(A_MONDAY).getTime() + n * WEEK_MS),
+    label: (start) => [months.format(start), String(start.getDate())],
+  },
+  inMonths("month", 1, (start) => [months.format(start)]),
+  inMonths("quarter", 3, (start) => [`Q${start.getMonth() / 3 + 1}`]),
+  inMonths("year", 12, () => []),
+  inMonths("decade", 120, () => []),
+  inMonths("millennium", 12_000, () => []),
+];
+
+/** @param {string} noun @param {number} length @param {Unit["label"]} label @returns {Unit} */
+function inMonths(noun, length, label) {
+  /** @param {Date} date */
+  const of = (date) => Math.floor((12 * date.getFullYear() + date.getMonth()) / length);
+  return { noun, of: (stop) => of(new Date(stop.time)), start: (n) => new Date(2000, n * length - 12 * 2000, 1), label };
+}
+
+/** Gives each stop its period, and returns all periods from the first stop to the last, empty ones too. */
+function dividePeriods() {
+  const [newest, oldest] = [audit.stops[0], audit.stops[audit.stops.length - 1]];
+  const unit = UNITS.find(({ of }) => of(newest) - of(oldest) < MAX_PERIODS) ?? UNITS[UNITS.length - 1];
+  const first = unit.of(oldest);
+  const periods = Array.from({ length: unit.of(newest) - first + 1 }, (_, i) => {
+    const start = unit.start(first + i);
+    const [label, year] = [unit.label(start), String(start.getFullYear())];
+    const title = [...label, year].join(" ");
+    return { name: title.replaceAll(" ", "-"), title: unit.noun === "week" ? `Week of ${title}` : title, label, year, stops: 0, unfinished: 0 };
+  });
+  for (const stop of audit.stops) {
+    const period = periods[unit.of(stop) - first];
+    stop.period = period.name;
+    period.stops++;
+    if (stop.status === "unfinished") period.unfinished++;
   }
-  find("#by-week").append(chart);
-  chart.scrollLeft = chart.scrollWidth;
+  audit.by.period = periods.filter((period) => period.stops);
+  return { unit, periods };
+}
+
+function drawPeriods() {
+  const { unit, periods } = dividePeriods();
+  const tallest = Math.max(1, ...periods.map((period) => period.unfinished));
+  find("#periods-title").textContent = `Unfinished, by ${unit.noun}`;
+  for (const [i, period] of periods.entries()) {
+    const count = el("b", "", period.stops ? numbers.format(period.unfinished) : "");
+    const plot = el("span", "plot", sized(period.unfinished / tallest, el("span", "column", count)));
+    const year = el("span", "soft", period.year === periods[i - 1]?.year ? " " : period.year);
+    const filters = { view: period.unfinished ? "unfinished" : "", period: period.name };
+    const button = link(filters, "period", plot, ...period.label.map((part) => el("span", "", part)), year);
+    button.title = `${period.title}: ${period.unfinished} of ${plural(period.stops, "stop")} unfinished`;
+    button.ariaLabel = button.title;
+    button.toggleAttribute("disabled", !period.stops);
+    find("#by-period").append(button);
+  }
 }
 
 function drawFilters() {
   control("view").append(new Option("All stops", ""));
   for (const [name, { title }] of Object.entries({ ...VIEWS, ...STATUSES })) control("view").append(new Option(title, name));
-  control("view").value = audit.total.unfinished ? "unfinished" : "";
   for (const facet of FACETS) {
     control(facet).append(new Option(`Any ${facet}`, ""));
     for (const group of audit.by[facet]) control(facet).append(new Option(group.title ?? group.name, group.name));
   }
-  find("#filters").addEventListener("input", filter);
+  find("#filters").addEventListener("input", changed);
   find("#filters").addEventListener("submit", (event) => event.preventDefault());
+  find("#clear").addEventListener("click", () => choose({}));
   find("#more").addEventListener("click", () => showMore()?.querySelector("summary")?.focus());
+  find(".skip").addEventListener("click", (event) => {
+    event.preventDefault(); // the address holds the filters
+    goToStops();
+  });
   document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.target === control("search")) return;
     event.preventDefault();
     control("search").focus();
   });
+  addEventListener("hashchange", restoreFilters);
+}
+
+/** @param {Record<string, string>} filters */
+function setControls(filters) {
+  for (const name of CONTROLS) {
+    control(name).value = filters[name] ?? "";
+    if (control(name).value !== filters[name]) control(name).value = ""; // from the address of an earlier audit
+  }
+}
+
+/** @param {Record<string, string>} filters */
+function choose(filters) {
+  setControls(filters);
+  changed();
+  goToStops();
+}
+
+function goToStops() {
+  find("#stops").focus({ preventScroll: true });
+  find("#stops").scrollIntoView();
+}
+
+/** Keeps the filters in the address, where they outlast a reload. */
+function changed() {
+  filter();
+  const set = CONTROLS.map((name) => [name, control(name).value]).filter(([name, value]) => value || name === "view");
+  history.replaceState(null, "", `#${new URLSearchParams(set)}`);
+}
+
+function restoreFilters() {
+  const saved = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  setControls(location.hash ? saved : { view: audit.total.unfinished ? "unfinished" : "" });
+  filter();
 }
 
 /** @param {string} message */
@@ -225,18 +315,27 @@ function lastWords(message) {
   return line.length > LAST_WORDS ? `…${line.slice(-LAST_WORDS).replace(/^\S*\s/, "")}` : line;
 }
 
+/** A long request often says what it wants at its end. @param {string} request */
+function bothEnds(request) {
+  const half = LAST_WORDS / 2;
+  if (request.length <= LAST_WORDS) return request;
+  return `${request.slice(0, half / 2).replace(/\s\S*$/, "")} … ${request.slice(-half).replace(/^\S*\s/, "")}`;
+}
+
 /** @param {Stop} stop */
 function row(stop) {
   const status = STATUSES[stop.status];
   const label = toned(status.tone, el("span", "dot", kindTitles.get(stop.kind ?? "") ?? status.title));
-  const meta = el("span", "meta clip", label, ` · ${stop.project} · ${stop.host} · ${days.format(new Date(stop.time))}`);
-  const gist = el("span", "gist", meta, el("span", "clip", ...prose(stop.request || stop.reason || "")));
+  const meta = el("span", "meta clip", label, ` · ${stop.project} · ${stop.host} · ${dates.format(new Date(stop.time))}`);
+  const gist = el("span", "gist", meta, el("span", "clip", ...prose(bothEnds(stop.request || stop.reason || ""))));
   if (stop.last_message) gist.append(el("span", "meta clip", "↳ ", ...prose(lastWords(stop.last_message))));
   const summary = el("summary", "", gist);
   if (stop.typed_next) {
     const typed = el("span", `typed clip${stop.spared || stop.missed ? " prod" : ""}`, stop.typed_next);
     typed.title = "What you typed next";
     summary.append(typed);
+  } else if (stop.last) {
+    summary.append(el("span", "typed end", "the transcript ends here"));
   }
   const details = el("details", "stop", summary);
   details.addEventListener("toggle", () => details.append(story(stop)), { once: true });
@@ -259,6 +358,7 @@ function story(stop) {
   add("Warning", stop.warning, "warning");
   add("Next step", stop.next_step, "unfinished");
   add("You typed next", stop.typed_next);
+  if (stop.last) add("Afterwards", "Nothing: the transcript ends here.");
   const place = stop.line ? `${stop.file}:${stop.line}` : stop.file;
   add("Transcript", `${place} · ${stop.model} · ${moments.format(new Date(stop.time))}`)?.classList.add("meta");
   return list;
@@ -276,10 +376,10 @@ const searchable = new WeakMap();
 /** @param {Stop} stop @param {string[]} words */
 function mentions(stop, words) {
   if (!words.length) return true;
-  const quotes = () => (stop.findings ?? []).map((finding) => finding.quote);
+  const quotes = () => (stop.findings ?? []).map((finding) => `${finding.quote} ${finding.detail ?? ""}`);
   const text =
     searchable.get(stop) ??
-    [stop.request, stop.last_message, stop.reason, stop.next_step, stop.typed_next, stop.project, ...quotes()].join("\n").toLowerCase();
+    [stop.request, stop.last_message, stop.reason, stop.warning, stop.next_step, stop.typed_next, stop.project, ...quotes()].join("\n").toLowerCase();
   searchable.set(stop, text);
   return words.every((word) => text.includes(word));
 }
@@ -295,6 +395,7 @@ function filter() {
   matches = audit.stops.filter((stop) => inView(stop) && chosen.every(({ facet, name }) => stop[facet] === name) && mentions(stop, words));
 
   for (const name of ["view", ...FACETS]) control(name).classList.toggle("set", control(name).value !== "");
+  find("#clear").hidden = CONTROLS.every((name) => !control(name).value);
   find("#count").textContent = `${numbers.format(matches.length)} of ${numbers.format(audit.stops.length)}`;
   find("#list").replaceChildren();
   if (!showMore()) find("#list").append(el("p", "empty soft", "No stop matches these filters."));
@@ -318,13 +419,34 @@ function drawUnreadable() {
 /** @param {Group} group */
 const rateCaption = (group) => [el("span", "soft", `${group.unfinished} of ${numbers.format(group.stops)} · `), percent(share(group))];
 
-drawHeadline();
-drawEndings();
-drawBars("kind", (kind) => kind.unfinished, (kind) => [numbers.format(kind.unfinished)]);
-drawBars("host", share, rateCaption);
-drawBars("model", share, rateCaption);
-drawBars("project", share, rateCaption);
-drawWeeks();
-drawFilters();
+function drawAccuracy() {
+  /** @type {Record<"unfinished" | "caught" | "finished" | "nudged", number>} */
+  const { unfinished, caught, finished, nudged } = JSON.parse(find("#about").dataset.measured ?? "");
+  find("#accuracy").textContent =
+    `On other people's real sessions, labelled by a model, its default checks caught ${caught} of ${plural(unfinished, "unfinished stop")}, ` +
+    `and wrongly flagged ${nudged} of ${numbers.format(finished)} finished ones (${((100 * nudged) / finished).toFixed(2)}%). ` +
+    "So it misses early stops, and a finding can be false: open one to see its evidence.";
+}
+
+function drawNothing() {
+  find("#headline").textContent = "There was nothing to audit.";
+  const advice = "No stop was found, so this says nothing about your agents. Try without `--since` and `--project`, or name a folder: `doneyet audit PATH`.";
+  find("#lede").replaceChildren(...prose(advice), brokeOff());
+  for (const selector of ["#results", ".skip"]) find(selector).hidden = true;
+}
+
+if (audit.stops.length) {
+  drawHeadline();
+  drawEndings();
+  drawBars("kind", (kind) => kind.unfinished, (kind) => [numbers.format(kind.unfinished)]);
+  drawBars("host", share, rateCaption);
+  drawBars("model", share, rateCaption);
+  drawBars("project", share, rateCaption);
+  drawPeriods();
+  drawFilters();
+  restoreFilters();
+} else {
+  drawNothing();
+}
+drawAccuracy();
 drawUnreadable();
-filter();
