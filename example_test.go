@@ -97,8 +97,8 @@ func ExampleModel() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(v.Source+":", v.NextStep)
-	// Output: model: Translate the sentence into German too.
+	fmt.Println(v.Decision, v.Source)
+	// Output: continue model
 }
 
 func ExampleOpenModel() {

@@ -141,7 +141,7 @@ func TestIdempotencyKey(t *testing.T) {
 }
 
 func TestChoices(t *testing.T) {
-	c := start(t, func(c *Config) { c.Judge.Policy = doneyet.Evidence })
+	c := start(t, func(c *Config) { c.Judge.Policy = "evidence" })
 	request := with(apitest.FalseClaim(1), `"policy":"MISSION","session":"s/../é"`)
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(request)
 	for _, body := range []string{request, "\ufeff" + request, utf16, strings.Replace(request, `\n`, "\t", 1),
