@@ -50,7 +50,7 @@ func (l *Ledger) stepsOwed(p *followedPlan) []step {
 	setAside := request.TermsOf(plan.SetAside(p.scope))
 	setAside.Merge(l.Asked.RuledOut)
 	for _, it := range l.inScope(p) {
-		if it.State == plan.Done || it.Optional {
+		if it.State == plan.Done && (!p.unseenStart || len(it.Paths) == 0) || it.Optional {
 			continue
 		}
 		waitsForPerson := it.Checkpoint && !strings.Contains(strings.ToLower(it.Text), "test")

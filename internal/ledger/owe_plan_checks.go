@@ -33,7 +33,7 @@ func (l *Ledger) owePlanChecks(p *followedPlan, steps []step) {
 		all = append(all, s.checks()...)
 	}
 	for _, s := range steps {
-		if !s.isCheck() {
+		if !s.isCheck() || s.State == plan.Done {
 			continue
 		}
 		if s.Manual || s.part.Manual {

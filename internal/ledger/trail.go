@@ -66,6 +66,8 @@ func (t trail) follow(s step) Item {
 	switch {
 	case t.Unasked(s.part.Deeds) != 0, s.part.Deeds != 0 && !leftOpen:
 		return i.is(Unknown, "It reaches beyond the working files.")
+	case s.State == plan.Done && (file.Result != work.Failed || file.State != Open):
+		return i.is(Unknown, "It is ticked, and may have been done before the request.")
 	case file.State == Open:
 		return t.fileNotWritten(i.is(Open, "Nothing has been written to "+Code(file.Path)+".", file.Shown...), s, file, leftOpen)
 	case file.State == Met && (2*traces >= len(s.own) || !t.sharesFile(s) || s.Role == plan.File):
