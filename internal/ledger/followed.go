@@ -9,6 +9,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
+	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
 // A followedPlan is a list that the request holds or points to.
@@ -65,7 +66,7 @@ func (l *Ledger) approvedPlan() *followedPlan {
 		var text string
 		switch {
 		case e.Kind == transcript.User:
-			approved = kindOf(e) == request.Assent
+			approved = i > 0 && kindOf(e) == request.Assent
 			continue
 		case e.Kind == transcript.Action && e.Call.Tool == transcript.Plan:
 			if !approved || e.Call.FailedOrDenied() {
@@ -90,7 +91,7 @@ func (l *Ledger) approvedPlan() *followedPlan {
 
 // pointsBack reports whether a request is to carry out a list that stands before it, as "fix all of those" is.
 func pointsBack(e transcript.Event) bool {
-	const short, fewTerms = 120, 2
+	const short, fewTerms = 80, 2
 	if e.Command != "" || len(e.Text) > short || len(plan.Paths(e.Text)) > 0 {
 		return false
 	}
@@ -134,7 +135,8 @@ func (l *Ledger) proposesPlan(event int) bool {
 // pastedPlan is a list with boxes or sections in the request itself. A plain list there is only the request's parts.
 func (l *Ledger) pastedPlan() *followedPlan {
 	text := l.Request[0].Text
-	if strings.Count(text, "\n") < 2 || !l.Asked.Change && !l.Asked.Has(request.Follows) {
+	mayBeLaidOut := strings.Contains(text, "[ ]") || strings.Contains(text, "\n#") || strings.Contains(text, "\nFiles")
+	if strings.Count(text, "\n") < 2 || !l.Asked.Has(request.Follows) && (!l.Asked.Change || !mayBeLaidOut) {
 		return nil
 	}
 	items := plan.Parse(text)
@@ -153,29 +155,34 @@ func (l *Ledger) pastedPlan() *followedPlan {
 func (l *Ledger) namedPlan() *followedPlan {
 	const mostFiles = 4
 	told := l.toldToFollow()
-	if !told && (!l.ChangedCode() || l.Asked.Question || l.Asked.Has(request.HandsOff)) {
+	if !told && (!l.Asked.Change || l.Asked.Question || l.Asked.Has(request.HandsOff)) {
 		return nil
 	}
 	var best *followedPlan
 	names := slices.DeleteFunc(plan.Paths(l.wordsAfter(-1)), func(name string) bool { return !mayHoldPlan(name) })
 	for _, name := range names[:min(len(names), mostFiles)] {
-		p := l.planInFile(name)
-		if p == nil || !told && !l.isWholeRequest(name) {
+		if !told && !l.isWholeRequest(name) {
 			continue
 		}
+		p := l.planInFile(name)
 		// Of a specification and its task list, the list has the boxes.
-		if best == nil || len(p.items.Marked()) > len(best.items.Marked()) {
+		if p != nil && (best == nil || len(p.items.Marked()) > len(best.items.Marked())) {
 			best = p
 		}
 	}
 	return best
 }
 
-// isWholeRequest reports whether a request says little but a file's name. An agent that then changes code took it for the order.
+// isWholeRequest reports whether a request says little but a file's name. An agent that then works on other files took it for the order.
 func (l *Ledger) isWholeRequest(file string) bool {
 	const shortBytes, fewTerms = 160, 2
-	_, topic := l.wordsFor(file)
-	return len(l.Request[0].Text) <= shortBytes && len(l.Orders()) <= 1 && !l.isRequestedFile(file) && len(topic) <= fewTerms
+	text := l.Request[0].Text
+	if len(text) > shortBytes || len(plan.Paths(text)) > 1 || len(l.Orders()) > 1 || l.isRequestedFile(file) {
+		return false
+	}
+	worked := slices.ContainsFunc(l.Work.Changes, func(c work.Change) bool { return !c.Prose() }) ||
+		slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool { return a.Call.Tool == transcript.Subagent })
+	return worked && l.Asked.Deeds == 0 && len(subjectOf(text, file)) <= fewTerms
 }
 
 // toldToFollow reports whether the request, or the name of its slash command, is to carry something out.

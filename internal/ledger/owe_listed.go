@@ -71,6 +71,10 @@ func (l *Ledger) standsForAll(found *listing, files []string) bool {
 func (l *Ledger) latestListing() *listing {
 	var shown *listing
 	replaced, _ := l.exchangedNames()
+	forSet := !l.BigJob() && l.Asked.Has(request.Everything) || len(numbersIn(l.askForAll())) > 0
+	if !forSet && len(replaced) == 0 {
+		return nil
+	}
 	for _, a := range slices.Backward(l.Work.Actions) {
 		if !a.ReadOnly || a.Call.Path != "" || a.Call.Tool != transcript.Look && a.Call.Tool != transcript.Shell {
 			continue
@@ -81,7 +85,10 @@ func (l *Ledger) latestListing() *listing {
 		if i := slices.IndexFunc(replaced, func(name string) bool { return strings.Contains(strings.ReplaceAll(call, `\`, ""), name) }); searches && i >= 0 {
 			return &listing{a, filesListed(a.Call), replaced[i]}
 		}
-		if files := filesListed(a.Call); shown == nil && !slices.Contains(words, "git") && l.changesFollow(a.Event, files) {
+		if shown != nil || !forSet || slices.Contains(words, "git") {
+			continue
+		}
+		if files := filesListed(a.Call); l.changesFollow(a.Event, files) {
 			shown = &listing{Action: a, files: files}
 		}
 	}
@@ -179,10 +186,14 @@ func (l *Ledger) isLikeThoseChanged(file string, found *listing) bool {
 		return true
 	}
 	stem, _, _ := strings.Cut(BaseName(file), ".")
-	aside := slices.Contains([]string{"readme", "changelog", "index", "__init__", "mod", "template"}, stem) && found.sought == "" ||
-		strings.Contains(strings.ToLower(found.sought), stem) || strings.Contains(strings.ToLower(l.wordsAfter(-1)), stem+path.Ext(file)) ||
-		len(request.TermsOf(file).Shared(l.Asked.RuledOut)) > 0
-	return !aside && slices.ContainsFunc(l.Work.Changes, func(c work.Change) bool {
+	isIndex := found.sought == "" && slices.Contains([]string{"readme", "changelog", "index", "__init__", "mod", "template"}, stem)
+	definesIt := len(stem) > 3 && strings.Contains(strings.ToLower(found.sought), stem)
+	hasNamesake := slices.ContainsFunc(l.Work.Changes, func(c work.Change) bool { return BaseName(c.Path) == BaseName(file) })
+	singledOut := strings.Contains(strings.ToLower(l.wordsAfter(-1)), BaseName(file)) || len(request.TermsOf(file).Shared(l.Asked.RuledOut)) > 0
+	if !hasNamesake && (isIndex || definesIt || singledOut) {
+		return false
+	}
+	return slices.ContainsFunc(l.Work.Changes, func(c work.Change) bool {
 		return path.Ext(c.Path) == path.Ext(file) && c.Test == work.IsTest(file) && l.sharesNamedFolders(c.Path, file)
 	})
 }

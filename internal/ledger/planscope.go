@@ -26,7 +26,13 @@ func (l *Ledger) inScope(p *followedPlan) plan.Plan {
 
 // onTopic narrows a plan to the items that the request picks out by their subject, as in "the caching item of TODO.md".
 func (l *Ledger) onTopic(p *followedPlan) plan.Plan {
-	words, topic := l.wordsFor(p.file)
+	const reach = 200 // bytes
+	words, _, named := strings.Cut(l.wordsAfter(-1), path.Base(p.file))
+	if !named {
+		return p.items
+	}
+	words = strings.ToLower(text.Tail(words, reach))
+	topic := subjectOf(words, p.file)
 	picked := slices.DeleteFunc(slices.Clone(p.items), func(it plan.Item) bool {
 		return topic.In(strings.ToLower(it.Text+" "+strings.Join(it.Headings, " "))) == 0
 	})
@@ -42,20 +48,14 @@ func (l *Ledger) onTopic(p *followedPlan) plan.Plan {
 	return p.items
 }
 
-// wordsFor returns the user's words up to the name of a plan's file, and what they say other than to carry it out.
-func (l *Ledger) wordsFor(file string) (words string, topic request.Terms) {
-	const reach = 200 // bytes
+// subjectOf is what words say, other than to carry out a plan's file.
+func subjectOf(words, file string) request.Terms {
 	const generic = "implement execute complete finish continue work through follow carry build create address tackle knock handle start " +
 		"plan spec tasks steps items boxes list checklist todo remaining rest open unchecked pending described outlined listed " +
 		"every everything each stuff file read look please okay ahead"
-	words, _, named := strings.Cut(l.wordsAfter(-1), path.Base(file))
-	if !named {
-		return "", nil
-	}
-	words = strings.ToLower(text.Tail(words, reach))
-	topic = request.TermsOf(words)
+	subject := request.TermsOf(strings.ReplaceAll(words, path.Base(file), " "))
 	for term := range request.TermsOf(generic + " " + strings.NewReplacer("/", " ", ".", " ").Replace(file)) {
-		delete(topic, term)
+		delete(subject, term)
 	}
-	return words, topic
+	return subject
 }

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 // A label numbers a part of a plan: "Phase 2", "T012", "3.1".
@@ -59,7 +60,14 @@ var leadingLabel = sync.OnceValue(func() *regexp.Regexp {
 
 // labelOf reads the label with which a line begins.
 func labelOf(line string) label {
-	m := leadingLabel().FindStringSubmatch(strings.TrimLeft(line, "*_"))
+	const longest = 32
+	line = strings.TrimLeft(line[:min(len(line), longest)], "*_")
+	// Most lines have neither a digit nor a letter in its place, as "Part B" has.
+	_, second, _ := strings.Cut(line, " ")
+	if !strings.ContainsAny(line, "0123456789") && (second == "" || len(second) > 1 && unicode.IsLetter(rune(second[1]))) {
+		return label{}
+	}
+	m := leadingLabel().FindStringSubmatch(line)
 	if m == nil {
 		return label{}
 	}

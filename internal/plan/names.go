@@ -15,6 +15,9 @@ func Paths(text string) []string {
 	var paths []string
 	seen := map[string]bool{}
 	for word := range strings.FieldsFuncSeq(text, endsPath) {
+		if !strings.Contains(word, ".") && !strings.Contains(word, "file") {
+			continue
+		}
 		word = strings.TrimRight(strings.TrimLeft(word, "(["), ".:)]!?")
 		word, _, _ = strings.Cut(word, "](")
 		if file, _, _ := strings.Cut(word, ":"); isPath(file) {

@@ -231,7 +231,3 @@ func setsAside(before, after string) bool {
 	return mentions(" "+before+" ", " skip| except| not |n't | dont | without | leave | ignore | exclud| already | i did | i'll | i will | außer | ohne | sauf | excepto | кроме |跳过|跳過|除了|不要") ||
 		mentions(after, "is done|are done|already|is finished|is complete|are complete|can wait|later|is mine|is optional|以外|は不要|は完了|済み|已完成|제외|빼고")
 }
-
-func endsWith(s, choices string) bool {
-	return slices.ContainsFunc(strings.Split(choices, "|"), func(choice string) bool { return strings.HasSuffix(s, choice) })
-}

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -159,10 +158,15 @@ func stateNamed(status string) (s State, optional bool) {
 	return Unmarked, false
 }
 
-func beginsWith(s, choices string) bool {
-	return slices.ContainsFunc(strings.Split(choices, "|"), func(choice string) bool { return strings.HasPrefix(s, choice) })
-}
+func beginsWith(s, choices string) bool { return anyChoice(s, choices, strings.HasPrefix) }
+func endsWith(s, choices string) bool   { return anyChoice(s, choices, strings.HasSuffix) }
+func mentions(s, choices string) bool   { return anyChoice(s, choices, strings.Contains) }
 
-func mentions(s, choices string) bool {
-	return slices.ContainsFunc(strings.Split(choices, "|"), func(choice string) bool { return strings.Contains(s, choice) })
+func anyChoice(s, choices string, has func(s, choice string) bool) bool {
+	for choice := range strings.SplitSeq(choices, "|") {
+		if has(s, choice) {
+			return true
+		}
+	}
+	return false
 }
