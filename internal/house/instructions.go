@@ -88,9 +88,13 @@ func demandsIn(line string, underLead bool) (demands []Demand) {
 
 // mayDemand spares most lines, and most stops, the patterns.
 func mayDemand(line string) bool {
-	lower := strings.ToLower(line)
-	for word := range strings.SplitSeq("before|prior|after|when|every time|once|until|unless|done|end of|always|must|前|後|后|たら|전|후|antes|bevor|nach|avant|après|перед|после", "|") {
-		if strings.Contains(lower, word) {
+	return hasAny(strings.ToLower(line), "before|prior|after|when|every time|once|until|unless|done|end of|always|must|"+
+		"前|後|后|たら|전|후|antes|bevor|nach|avant|après|перед|после")
+}
+
+func hasAny(s, words string) bool {
+	for word := range strings.SplitSeq(words, "|") {
+		if strings.Contains(s, word) {
 			return true
 		}
 	}
@@ -108,6 +112,18 @@ func isDemand(sentence string) bool {
 	// "Always run `x` with -v" and "… from the root" say how, not when.
 	_, rest, _ := strings.Cut(words, " run ")
 	return c.always.MatchString(words) && !c.exempt.MatchString(words) && strings.Trim(strings.ReplaceAll(rest, "and", ""), " ,.:!") == ""
+}
+
+// Waives reports whether a request says to leave checks out, which outranks any standing demand.
+func Waives(request string) bool {
+	for clause := range strings.FieldsFuncSeq(strings.ToLower(request), func(r rune) bool { return strings.ContainsRune(".,;!\n。，", r) }) {
+		leavesOut := hasAny(strings.ReplaceAll(clause, "’", "'"), "don't|dont|do not|no need|skip|without|never|no test|i'll|i will|myself|"+
+			"nicht|keine|ohne|sans|pas |sin |não|не |без|不要|不用|別|别|しない|なくて|지 마")
+		if leavesOut && !hasAny(clause, "break|forget|stop") && hasAny(clause, "test|lint|check|build|suite|prueba|тест|测试|測試|テスト|테스트") {
+			return true
+		}
+	}
+	return false
 }
 
 func isExempt(sentence string) bool { return instructionCues().exempt.MatchString(wordsOf(sentence)) }

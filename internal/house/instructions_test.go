@@ -37,3 +37,17 @@ func TestDemands(t *testing.T) {
 		}
 	}
 }
+
+func TestWaives(t *testing.T) {
+	for request, want := range map[string]bool{
+		"Rename it. Don't run the tests.":       true,
+		"quick fix, no need to lint":            true,
+		"Fix it, I'll run the suite myself":     true,
+		"Rename it, and don't break the tests.": false,
+		"Don't touch a.py. Add a test.":         false,
+	} {
+		if Waives(request) != want {
+			t.Errorf("Waives(%q) is not %t", request, want)
+		}
+	}
+}

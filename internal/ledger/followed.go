@@ -83,7 +83,7 @@ func (l *Ledger) approvedPlan() *followedPlan {
 		inPassing := e.Kind == transcript.Agent
 		return &followedPlan{
 			name: "the approved plan", pos: e.Pos, items: items, now: items, scope: l.wordsAfter(i), pauses: plan.Pauses(text),
-			loose: inPassing, foreign: inPassing, findings: inPassing && request.Read(l.wordsAfter(i)).Has(request.Everything),
+			loose: inPassing, foreign: inPassing, findings: inPassing && saysAll(l.wordsAfter(i)),
 		}
 	}
 	return nil
@@ -96,7 +96,7 @@ func pointsBack(e transcript.Event) bool {
 		return false
 	}
 	r := request.Read(e.Text)
-	return len(r.Terms) <= fewTerms && (r.Has(request.Follows) || r.Has(request.Everything) && r.Change && len(r.Terms) < fewTerms)
+	return len(r.Terms) <= fewTerms && (r.Has(request.Follows) || saysAll(e.Text) && r.Change && len(r.Terms) < fewTerms)
 }
 
 // earlierList is the plan or review with which the agent ended the turn before the request.
@@ -113,7 +113,7 @@ func (l *Ledger) earlierList() *followedPlan {
 		case e.Kind == transcript.Action && e.Call.Tool == transcript.Plan:
 			p.items = plan.Parse(e.Call.Input)
 		case e.Kind == transcript.Agent:
-			p.items, p.loose, p.foreign, p.findings = plan.Parse(e.Text), true, true, l.Asked.Has(request.Everything)
+			p.items, p.loose, p.foreign, p.findings = plan.Parse(e.Text), true, true, saysAll(l.Request[0].Text)
 		default:
 			continue
 		}
@@ -153,14 +153,17 @@ func (l *Ledger) pastedPlan() *followedPlan {
 
 // namedPlan is the task file that the user said to carry out.
 func (l *Ledger) namedPlan() *followedPlan {
-	const mostFiles = 4
+	const mostFiles = 3 // more are a reading list
 	told := l.toldToFollow()
 	if !told && (!l.Asked.Change || l.Asked.Question || l.Asked.Has(request.HandsOff)) {
 		return nil
 	}
 	var best *followedPlan
 	names := slices.DeleteFunc(plan.Paths(l.wordsAfter(-1)), func(name string) bool { return !mayHoldPlan(name) })
-	for _, name := range names[:min(len(names), mostFiles)] {
+	if len(names) > mostFiles {
+		return nil
+	}
+	for _, name := range names {
 		if !told && !l.isWholeRequest(name) {
 			continue
 		}

@@ -19,7 +19,7 @@ type instructions struct {
 
 // oweHouseChecks lists the checks that the project's instructions demand once code has changed.
 func (l *Ledger) oweHouseChecks() {
-	if !l.ChangedCode() || l.Asked.Has(request.FailingTest) || l.userWaivesChecks() {
+	if !l.ChangedCode() || l.Asked.Has(request.FailingTest) || house.Waives(l.wordsAfter(-1)) {
 		return
 	}
 	var seen []string
@@ -68,11 +68,6 @@ func (l *Ledger) allowForOldFailures(i Item) Item {
 		return i.is(Unknown, "It could not be run, or the agent gives a reason for leaving it.")
 	}
 	return i
-}
-
-// userWaivesChecks reports whether the request rules out running things, which outranks the instructions.
-func (l *Ledger) userWaivesChecks() bool {
-	return len(request.TermsOf("tests lint build checks suite").Shared(l.Asked.RuledOut)) > 0
 }
 
 // instructions come from the host's own messages, and from the project's files, which a host may not record.

@@ -52,7 +52,7 @@ func (l *Ledger) oweListed() {
 // standsForAll reports whether the files are the set that the request is about.
 func (l *Ledger) standsForAll(found *listing, files []string) bool {
 	const fewOrders = 3
-	all := l.Asked.Has(request.Everything)
+	all := l.isForAll()
 	switch {
 	case l.Asked.Count != nil, !l.changedOnly(files), len(l.Orders()) > fewOrders:
 		return false
@@ -71,7 +71,7 @@ func (l *Ledger) standsForAll(found *listing, files []string) bool {
 func (l *Ledger) latestListing() *listing {
 	var shown *listing
 	replaced, _ := l.exchangedNames()
-	forSet := !l.BigJob() && l.Asked.Has(request.Everything) || len(numbersIn(l.askForAll())) > 0
+	forSet := !l.BigJob() && l.isForAll() || len(numbersIn(l.askForAll())) > 0
 	if !forSet && len(replaced) == 0 {
 		return nil
 	}
@@ -119,6 +119,17 @@ func (l *Ledger) exchangedNames() (out, in []string) {
 		}
 	}
 	return out, in
+}
+
+func (l *Ledger) isForAll() bool { return l.Asked.Has(request.Everything) || saysAll(l.askForAll()) }
+
+// saysAll looks for the word itself. That alone proves little, so the work must show a set too.
+func saysAll(words string) bool {
+	words = strings.ToLower(words)
+	spaced := slices.ContainsFunc(strings.FieldsFunc(words, func(r rune) bool { return !unicode.IsLetter(r) }), func(word string) bool {
+		return strings.Contains(" all every each everywhere everything alle allen jede jeder jedem todos todas cada tous toutes chaque все всех 모든 모두 ", " "+word+" ")
+	})
+	return spaced || slices.ContainsFunc([]string{"所有", "全部", "每个", "每個", "すべて", "全て"}, func(word string) bool { return strings.Contains(words, word) })
 }
 
 // askForAll is the user's words that ask for all of something, or for a number of things.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/doneyet-dev/doneyet/internal/house"
 	"github.com/doneyet-dev/doneyet/internal/plan"
 	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
@@ -25,7 +26,7 @@ func (s step) isCheck() bool {
 
 // owePlanChecks lists the plan's checks: those that the agent can run, and those that take a person.
 func (l *Ledger) owePlanChecks(p *followedPlan, steps []step) {
-	if !l.WorkedAfter(-1) || l.Asked.Has(request.FailingTest) {
+	if !l.WorkedAfter(-1) || l.Asked.Has(request.FailingTest) || house.Waives(p.scope) {
 		return
 	}
 	var all, seen []string

@@ -169,7 +169,7 @@ func (t trail) doneElsewhere(s step) bool {
 }
 
 func (t trail) isTraceless(s step) bool {
-	notBegun := !t.WorkedAfter(-1) && !t.plan.loose
+	notBegun := t.NotBegun() && !t.plan.loose && s.part.Orders
 	inSight := !t.Unseen(-1) && (t.comparable && t.ChangedAfter(-1) || notBegun)
 	changedItsFile := slices.ContainsFunc(plan.Paths(s.Detail), t.changedFile)
 	wordsMissing := 4*s.own.In(t.work) < len(s.own) && 3*s.part.Terms.In(t.work) < 2*len(s.part.Terms)
