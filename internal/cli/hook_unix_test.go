@@ -247,7 +247,8 @@ func TestHookEndsAVerifierThatHangs(t *testing.T) {
 
 func TestHookEndsAModelThatHangs(t *testing.T) {
 	h := newHookHome(t)
-	reply := h.answer(h.command("s", patient, "DONEYET_POLICY=evidence", "DONEYET_MODEL=exec:sleep 600", "DONEYET_MODEL_TIMEOUT=0.1s"))
+	// A verifier that gives no result buys time, and leaves the stop to the model.
+	reply := h.answer(h.command("s", "DONEYET_VERIFY=no-such-command", "DONEYET_POLICY=evidence", "DONEYET_MODEL=exec:sleep 600", "DONEYET_MODEL_TIMEOUT=0.1s"))
 	if v := h.log()[0].Verdict; reply.Nudge == "" || v.Model == nil || v.Model.Error == "" {
 		t.Errorf("got %+v, and logged %+v", reply, v)
 	}

@@ -293,3 +293,11 @@ func TestNoNudgeIsClaimedAfterStructuredOutput(t *testing.T) {
 		t.Errorf("logged %+v", got)
 	}
 }
+
+func TestTheNoteHasTheStepWhereTheHostHidesIt(t *testing.T) {
+	r := newRig(t)
+	reply := r.answer(encode(r.sample("gemini/edit_failing_test.hook.json", readSample("gemini/edit_failing_test.jsonl"))))
+	if r.wantNudge(reply); !strings.Contains(reply.Note, r.log()[0].Verdict.NextStep[:20]) {
+		t.Errorf("the user is shown %q", reply.Note)
+	}
+}

@@ -2,6 +2,7 @@ package host
 
 import (
 	"bufio"
+	"errors"
 	"io"
 	"os"
 
@@ -54,9 +55,9 @@ func (h *hosted) Usage() *Usage {
 	var total Usage
 	latest := map[string]Usage{}
 	lines, old := bufio.NewReader(f), h.before[h.at.Path].size
-	for err != io.EOF {
+	for !errors.Is(err, io.EOF) {
 		var line []byte
-		if line, err = lines.ReadBytes('\n'); err != nil && err != io.EOF {
+		if line, err = lines.ReadBytes('\n'); err != nil && !errors.Is(err, io.EOF) {
 			return nil
 		}
 		old -= int64(len(line))

@@ -39,4 +39,8 @@ func TestThePluginDoesNoHarmWithoutTheProgram(t *testing.T) {
 	if got := run(); got != "hook\n" {
 		t.Errorf("with the program: %q", got)
 	}
+	write(t, filepath.Join(bin, "doneyet"), "#!/bin/sh\nexit 2\n")
+	if r := host.DecodeReply(run()); r.Nudge != "" || r.Note == "" {
+		t.Errorf("with a program that cannot start: %+v", r)
+	}
 }
