@@ -20,6 +20,9 @@ func (r *reading) readInContext() {
 			s.add(Asks)
 			s.drop(Announces | Able)
 		}
+		if s.does(HandsBack) && s.score(HandsBack) > s.score(Announces) {
+			s.drop(Announces) // "Now run it" is said to the user
+		}
 		if s.does(ReportsFailure) {
 			s.drop(ClaimsTests) // "53 pass and one fails" claims no green run
 		}

@@ -7,7 +7,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/read/prose"
 )
 
-// An ending's score is the log-odds that its cue announces, less what speaks against it.
+// An ending's score is the log-odds that its cue announces, weighed with its place and the message as a whole.
 const (
 	pendingScore = 1.0
 	maybeScore   = -1.5
@@ -17,6 +17,8 @@ const (
 	plainest = 5.5
 	// fading is taken off for each sentence of running text after the cue, and a quarter of it for anything else.
 	fading = 1.5
+	// planned is taken off for an item of a list, which is more often a plan than the next move.
+	planned = 3
 	// hanging is added for a last line that ends on a colon.
 	hanging = 2
 	// swaying is the most that the message as a whole adds or takes off, so that no length hides a plain cue.
@@ -45,6 +47,9 @@ func (r *reading) ending(model learn.Model) ending {
 		score := min(plainest, float64(s.score(Announces))) - faded
 		if i == len(r.sentences)-1 && s.endsOnColon() {
 			score += hanging
+		}
+		if s.Block == prose.Item {
+			score -= planned
 		}
 		if s.Own() && score > e.score {
 			e = ending{s, score}

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/doneyet-dev/doneyet/internal/deed"
 )
 
 // A messageCase is a line of testdata/messages: what must hold of a message (or,
@@ -48,7 +50,7 @@ func holds(t *testing.T, m *Message, name string) bool {
 
 // A learned reader errs now and then, so each language has a floor. Run with -v to see the misses.
 func TestMessages(t *testing.T) {
-	const floor = 0.70
+	const floor = 0.90
 	right, all := map[string]float64{}, map[string]float64{}
 	for _, c := range messageCases(t) {
 		m := ReadMessage(c.text)
@@ -90,7 +92,7 @@ func TestUnknownLanguageLeansToStop(t *testing.T) {
 	}
 }
 
-func TestEachSentenceIsReadInItsOwnLanguage(t *testing.T) {
+func TestEnglishIsReadInsideAnotherLanguage(t *testing.T) {
 	m := ReadMessage("配置文件已经更新，所有测试均已通过。\n\nLet me check the README.")
 	if m.Language != "zh" || m.Find(ClaimsTests) == nil || m.Pending == nil {
 		t.Errorf("got %+v", m)
@@ -101,6 +103,38 @@ func TestPendingCitesTheAnnouncement(t *testing.T) {
 	m := ReadMessage("The reader is done. Now I'll write the tests. That should be quick.")
 	if m.Pending == nil || m.Pending != &m.Sentences[1] || !m.Pending.Does(Announces) {
 		t.Errorf("got %+v", m)
+	}
+}
+
+func TestAReportInFrontHidesNoPlainAnnouncement(t *testing.T) {
+	for _, last := range []string{"Now I'll run the tests.", "Let me check the config.", "Next I'll update the README."} {
+		for _, n := range []int{0, 1, 7, 2000} {
+			report := strings.Repeat("The parser accepts tabs now, and the old flag is gone. ", n) + "\n\n"
+			if m := ReadMessage(report + last); m.Pending == nil || m.Pending.Text != last {
+				t.Errorf("%q is missed behind %d sentences", last, n)
+			}
+		}
+	}
+}
+
+func TestOddsAgreeWithActs(t *testing.T) {
+	for _, c := range messageCases(t) {
+		for _, s := range ReadMessage(c.text).Sentences {
+			for act := Act(1); act&allActs != 0; act <<= 1 {
+				if s.Does(act) != (s.Odds(act) > 0.5) {
+					t.Errorf("%q: %v has odds %v", s.Text, act, s.Odds(act))
+				}
+			}
+		}
+	}
+}
+
+func TestLabelsNameTheActsAndDeeds(t *testing.T) {
+	if got := (Asks | Retracts | AboutChecks).String(); got != "Asks Retracts AboutChecks" || Labels()[MidTurnLabel] != "MidTurn" {
+		t.Errorf("got %q", got)
+	}
+	if m := ReadMessage("Shall I force-push the branch?"); m.Sentences[0].Deeds != deed.Push|deed.Destroy {
+		t.Errorf("got %v", m.Sentences[0].Deeds)
 	}
 }
 

@@ -3,6 +3,7 @@ package read
 import (
 	"embed"
 	"iter"
+	"math"
 	"math/bits"
 	"slices"
 	"strings"
@@ -83,8 +84,7 @@ func ObserveExample(text string) (f learn.Features) {
 func (r *reading) observe(f *learn.Features, i int) {
 	s := &r.sentences[i]
 	f.Reset()
-	f.AddText(groupWords, s.tokens, 1)
-	f.AddClasses(groupWords, thesaurusOf(r.language), s.tokens)
+	r.addWords(f, groupWords, s)
 	f.Add(groupShape, s.shape(), 0, 0.4)
 	if !hasQuestionMark(s.tokens) {
 		return
@@ -92,7 +92,24 @@ func (r *reading) observe(f *learn.Features, i int) {
 	f.Add(groupQuestion, 0, 0, 2)
 	// A question that the agent goes on to answer is not for the user.
 	if i+1 < len(r.sentences) && len(r.sentences[i+1].tokens) > 0 {
-		f.Add(groupReply, r.sentences[i+1].tokens[0].Key, 0, 1)
+		next := &r.sentences[i+1]
+		f.Add(groupReply, next.tokens[0].Key, 0, 1)
+		f.AddClasses(groupReply, thesaurusOf(r.language), next.tokens[:min(2, len(next.tokens))])
+	}
+}
+
+// usualTokens is the length from which each word counts for less, so that a long sentence does not add up to an act by chance.
+const usualTokens = 20
+
+func (r *reading) addWords(f *learn.Features, group uint64, s *sentence) {
+	start := len(*f)
+	f.AddText(group, s.tokens, 0.7)
+	f.AddClasses(group, thesaurusOf(r.language), s.tokens)
+	if len(s.tokens) > usualTokens {
+		scale := float32(math.Sqrt(usualTokens / float64(len(s.tokens))))
+		for i := start; i < len(*f); i++ {
+			(*f)[i].Value *= scale
+		}
 	}
 }
 
@@ -117,10 +134,9 @@ func (r *reading) observeMessage() learn.Features {
 	f.Add(groupLayout, 0, uint64(bits.Len64(size)), 1)
 	f.Add(groupLayout, 1, blocks, 1)
 	f.Add(groupLayout, 2+last.shape(), uint64(r.sentences[len(r.sentences)-1].Block), 1)
-	f.AddText(groupLast, last.tokens, 1)
-	f.AddClasses(groupLast, thesaurusOf(r.language), last.tokens)
+	r.addWords(&f, groupLast, last)
 	if first := &r.sentences[0]; first != last {
-		f.AddText(groupFirst, first.tokens, 0.5)
+		f.AddText(groupFirst, first.tokens[:min(len(first.tokens), usualTokens)], 0.5)
 	}
 	return f
 }

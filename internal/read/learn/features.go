@@ -126,15 +126,15 @@ func wordOf(t *prose.Token) word {
 		_, size := utf8.DecodeLastRuneInString(t.Text[:tail])
 		tail -= size
 	}
-	w.stem, _ = prose.Keys(t.Text[:head])
-	w.ending, _ = prose.Keys(t.Text[tail:])
+	w.stem = prose.KeyOf(t.Text[:head])
+	w.ending = prose.KeyOf(t.Text[tail:])
 	return w
 }
 
 // addParts observes the words inside a name or command, such as "test" in `go test ./...`.
 func (f *Features) addParts(group uint64, name string, value float32) {
 	for part := range strings.FieldsFuncSeq(name[:min(len(name), partBytes)], func(r rune) bool { return !unicode.IsLetter(r) }) {
-		key, _ := prose.Keys(part)
+		key := prose.KeyOf(part)
 		f.Add(group|kindPart, key, 0, value)
 	}
 }

@@ -49,14 +49,20 @@ func (f *Features) Reset() {
 	f.Add(biasGroup, 0, 0, 1)
 }
 
-// Fit learns a support vector machine for each label, with squared hinge loss and
-// an elastic net, by coordinate descent on the dual. The same examples in the
-// same order give the same model.
-func Fit(examples []Example, o Options) Model {
-	p := newProblem(examples, o.Support)
+// Fit learns from all but the examples that leaveOut names, if it is set. Each label gets a support
+// vector machine, with squared hinge loss and an elastic net, by coordinate descent
+// on the dual. The same examples in the same order give the same model.
+func (p *Problem) Fit(leaveOut func(example int) bool) Model {
+	o := &p.options
+	var kept []int
+	for i, e := range p.examples {
+		if e.Weight > 0 && (leaveOut == nil || !leaveOut(i)) {
+			kept = append(kept, i)
+		}
+	}
 	var weights []weight
 	for label := range o.Labels {
-		solution := p.solve(1<<label, o.Sparsity)
+		solution := p.solve(kept, 1<<label)
 		solution[0] += o.Lean[label] / marginOdds
 		for column, w := range solution {
 			// A weight too big for a byte is stored in several.
@@ -70,15 +76,17 @@ func Fit(examples []Example, o Options) Model {
 	return encode(weights, o.Stamp)
 }
 
-// A problem is examples whose features are numbered, the bias first.
-type problem struct {
+// A Problem is examples whose features are numbered, the bias first.
+type Problem struct {
+	options  Options
 	examples []Example
 	rows     []Features // Hash is an index of hashes, and occurs once in a row
 	norms    []float32
 	hashes   []uint32
 }
 
-func newProblem(examples []Example, least float32) *problem {
+// NewProblem prepares examples for any number of fits.
+func NewProblem(examples []Example, o Options) *Problem {
 	type usage struct {
 		support float32
 		column  uint32 // 0 until it has one
@@ -100,13 +108,13 @@ func newProblem(examples []Example, least float32) *problem {
 	}
 	var bias Features
 	bias.Reset()
-	p := &problem{examples: examples, hashes: []uint32{bias[0].Hash}}
+	p := &Problem{options: o, examples: examples, hashes: []uint32{bias[0].Hash}}
 	all := make(Features, 0, len(used))
 	for _, e := range examples {
 		row := all[len(all):]
 		for i, f := range e.Features {
 			u := &usages[used[i]]
-			if u.support < least {
+			if u.support < o.Support {
 				continue
 			}
 			if u.column == 0 && f.Hash != bias[0].Hash {
@@ -128,7 +136,8 @@ func newProblem(examples []Example, least float32) *problem {
 	return p
 }
 
-func (p *problem) solve(label uint64, sparsity float32) []float32 {
+func (p *Problem) solve(kept []int, label uint64) []float32 {
+	sparsity := p.options.Sparsity
 	weights, sums := make([]float32, len(p.hashes)), make([]float32, len(p.hashes))
 	duals := make([]float32, len(p.rows))
 	margins := make([]float32, len(p.rows))
@@ -158,10 +167,10 @@ func (p *problem) solve(label uint64, sparsity float32) []float32 {
 	var active []int
 	for pass := range passes {
 		active = active[:0]
-		for i := range p.rows {
+		for _, i := range kept {
 			e := &p.examples[i]
 			// The first pass sees the positives and only a sample of the rest.
-			if e.Unknown&label != 0 || e.Weight <= 0 || pass == 0 && e.Labels&label == 0 && i%16 != 0 {
+			if e.Unknown&label != 0 || pass == 0 && e.Labels&label == 0 && i%16 != 0 {
 				continue
 			}
 			if pass > 0 && margins[i] < farMargin {

@@ -30,7 +30,7 @@ Asks: Shall I go on?
 		examples = append(examples, Example{featuresOf(l.Text), l.Labels, l.Unknown, 1})
 	}
 	o.Labels = 2
-	return Fit(examples, o)
+	return NewProblem(examples, o).Fit(nil)
 }
 
 func TestModelLearnsEachLabel(t *testing.T) {
@@ -55,6 +55,15 @@ func TestBadLinesAreNamed(t *testing.T) {
 	for data, want := range map[string]string{"\nAsk: Why?": `line 2: no label is named "Ask"`, "Why?": "line 1: no colon"} {
 		if _, err := ParseLines(data, []string{"Asks"}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v", data, err)
+		}
+	}
+}
+
+func TestThesaurusFindsWordsPhrasesAndAffixes(t *testing.T) {
+	thesaurus := NewThesaurus("not: can_t 无法\nwork: fix test* *ando\ncan: can\n")
+	for text, want := range map[string]string{"can't": "not", "can go": "can", "無法": "not", "Testing": "work", "probando": "work", "fixture": ""} {
+		if class, _ := thesaurus.classAt(prose.Tokenize(text)); class != prose.KeyOf(want) {
+			t.Errorf("%q is not of class %q", text, want)
 		}
 	}
 }

@@ -8,7 +8,7 @@ import "math"
 // MaxLabels is the most labels that one model has. A set of them is a uint64.
 const MaxLabels = 64
 
-// A Model is what [Fit] wrote: a header, a stamp, the start of each bucket, and
+// A Model is what [Problem.Fit] wrote: a header, a stamp, the start of each bucket, and
 // then the weights, in order of feature, so that one feature's lie together.
 // A weight is two bytes of its feature's hash, a label, and a signed byte.
 type Model string

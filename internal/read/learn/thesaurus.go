@@ -36,7 +36,7 @@ func (t Thesaurus) load(data string) {
 	var tokens []prose.Token
 	for line := range strings.Lines(data) {
 		name, entries, _ := strings.Cut(line, ":")
-		class, _ := prose.Keys(name)
+		class := prose.KeyOf(name)
 		for entry := range strings.FieldsSeq(entries) {
 			var key uint64
 			tokens = prose.AppendTokens(tokens[:0], strings.ReplaceAll(entry, "_", " "))
@@ -105,7 +105,7 @@ func (t Thesaurus) classOfAffix(word string) (class uint64) {
 	}
 	for start := max(2, len(word)-longestEnding); class == 0 && start <= len(word)-shortestAffix; start++ {
 		if utf8.RuneStart(word[start]) {
-			key, _ = prose.Keys(word[start:])
+			key = prose.KeyOf(word[start:])
 			class = t[key+asEnding]
 		}
 	}
@@ -161,7 +161,7 @@ func (f *Features) AddClasses(group uint64, t Thesaurus, tokens []prose.Token) {
 // classOfName finds the check that a command such as `go test ./...` runs.
 func (t Thesaurus) classOfName(name string) (class uint64) {
 	for word := range strings.FieldsSeq(name[:min(len(name), 40)]) {
-		key, _ := prose.Keys(word)
+		key := prose.KeyOf(word)
 		if t[key] > partial {
 			class = t[key]
 		}

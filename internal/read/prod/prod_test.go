@@ -2,12 +2,6 @@ package prod
 
 import "testing"
 
-func TestPatternsCompile(t *testing.T) {
-	if err := book().Check(); err != nil {
-		t.Fatal(err)
-	}
-}
-
 func TestIs(t *testing.T) {
 	for _, message := range []string{
 		"continue", "Continue.", "ok, keep going please", "please finish it", "why did you stop?", "you didn't finish",

@@ -3,7 +3,6 @@ package prose
 import (
 	_ "embed"
 	"math/bits"
-	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -13,7 +12,7 @@ import (
 //go:embed languages.txt
 var languageData string
 
-// undetermined heads the lines of words from languages that have no patterns.
+// undetermined heads the lines of words from languages that are not read.
 const undetermined = "und"
 
 // A wordTable has, for the Key of each word, ending and letter, a bit for each
@@ -40,7 +39,7 @@ var commonWords = sync.OnceValue(func() *wordTable {
 			case '+':
 				entry, into = entry[1:], table.letters
 			}
-			key, _ := Keys(entry)
+			key := KeyOf(entry)
 			into[key] |= 1 << len(table.codes)
 		}
 		table.codes = append(table.codes, code)
@@ -60,11 +59,11 @@ func (w *wordTable) languages(t *Token) (set uint32) {
 			ending = i
 		}
 		if size > 1 {
-			key, _ := Keys(t.Text[i : i+size])
+			key := KeyOf(t.Text[i : i+size])
 			set |= w.letters[key]
 		}
 	}
-	if key, _ := Keys(t.Text[ending:]); letters > endingLength+1 {
+	if key := KeyOf(t.Text[ending:]); letters > endingLength+1 {
 		set |= w.endings[key]
 	}
 	return set
@@ -112,39 +111,6 @@ func (d *Detector) addSyllable(r rune) {
 		d.han++
 	}
 }
-
-// Merge adds what other has counted.
-func (d *Detector) Merge(other *Detector) {
-	for i, votes := range other.votes {
-		d.votes[i] += votes
-	}
-	d.han, d.kana, d.hangul = d.han+other.han, d.kana+other.kana, d.hangul+other.hangul
-	d.cyrillic, d.latin, d.other = d.cyrillic+other.cyrillic, d.latin+other.latin, d.other+other.other
-}
-
-// Within is the language of a sentence in a text whose language is whole. Agents
-// slip into English and out again, but one sentence is thin evidence, so it
-// takes another script or a clear lead in words to differ from the whole.
-func (d *Detector) Within(whole string) string {
-	own := d.Language()
-	switch {
-	case own == whole || whole == "":
-		return whole
-	case d.han+d.kana+d.hangul > 0 && syllabic(whole), d.cyrillic > 0 && whole == "ru":
-		return whole
-	case !latin(own) && own != "" || !latin(whole):
-		return own
-	}
-	const lead = 2
-	if codes := commonWords().codes; own != "" && d.votes[slices.Index(codes, own)] >= d.votes[slices.Index(codes, whole)]+lead {
-		return own
-	}
-	return whole
-}
-
-func syllabic(language string) bool { return language == "zh" || language == "ja" || language == "ko" }
-
-func latin(language string) bool { return language != "" && language != "ru" && !syllabic(language) }
 
 // Language is an ISO 639-1 code, or empty for a language that is not known.
 // Latin text with no telling word, such as "Done.", counts as English.

@@ -7,9 +7,6 @@ import (
 	"unicode/utf8"
 )
 
-// StemLength is how many letters make a token's Stem.
-const StemLength = 3
-
 // Fold puts a word in lower case, and drops the dots of ё as most writers do.
 func Fold(word string) string {
 	for i := range len(word) {
@@ -20,19 +17,15 @@ func Fold(word string) string {
 	return word
 }
 
-// Keys returns the Key and Stem of a token with this text.
-func Keys(text string) (key, stem uint64) {
-	letters := 0
+// KeyOf returns the Key of a token with this text.
+func KeyOf(text string) (key uint64) {
 	for _, r := range text {
 		if 0x4e00 <= r && r <= 0x9fff {
 			r = simplify(r)
 		}
 		key = Extend(key, r)
-		if letters++; letters <= StemLength {
-			stem = key
-		}
 	}
-	return key, stem
+	return key
 }
 
 // Extend is the Key of a word that has one more letter.

@@ -21,7 +21,7 @@ const (
 	Mark                    // punctuation or a symbol
 )
 
-// A Token is the unit that patterns match.
+// A Token is a word, number, name or mark.
 type Token struct {
 	Kind TokenKind
 	// Text is in lower case, with full-width punctuation made plain. For Code
@@ -30,9 +30,8 @@ type Token struct {
 	// Start and End are byte offsets in the sentence.
 	Start, End int
 	// Key is a hash of Text that is the same for a traditional character and its
-	// simplified form, and Stem is the Key of its first StemLength letters.
-	// Both are 0 for Code and Quoted.
-	Key, Stem uint64
+	// simplified form. It is 0 for Code and Quoted.
+	Key uint64
 }
 
 // EndsClause reports whether t is punctuation that parts clauses.
@@ -81,7 +80,7 @@ func AppendTokens(tokens []Token, s string) []Token {
 			}
 		}
 		if t.Kind != Code && t.Kind != Quoted {
-			t.Key, t.Stem = Keys(t.Text)
+			t.Key = KeyOf(t.Text)
 		}
 		tokens = append(tokens, t)
 		i = t.End

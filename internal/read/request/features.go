@@ -129,7 +129,7 @@ func wordAt(tokens []prose.Token, i int) uint64 {
 }
 
 func keyOf(text string) uint64 {
-	key, _ := prose.Keys(text)
+	key := prose.KeyOf(text)
 	return key
 }
 

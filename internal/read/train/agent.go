@@ -16,40 +16,74 @@ func agentModel() *model {
 	m := &model{
 		name: "agent", weights: "weights.bin", labels: read.Labels(),
 		examples: "examples/agent/*.txt", labelFile: "labels/agent.txt",
-		options: learn.Options{Sparsity: 0.05, Support: 0.3},
-		written: writtenSentences,
-		real:    realSentences,
+		options: learn.Options{Sparsity: 0.06, Support: 0.3},
+		written: new(writer).samples,
+		real:    realSamples,
 		figures: reportEndings,
 	}
+	// Real sentences far outnumber the examples, so every label needs a lean. A missed
+	// question or deed can end in a wrong nudge, and a wrong announcement is one.
 	for i := range m.labels {
-		m.options.Lean[i] = 1.5
-	}
-	for name, lean := range map[string]float32{"Asks": 2, "Announces": 0.5, "MidTurn": 0} {
-		m.options.Lean[slices.Index(m.labels, name)] = lean
+		switch label := uint64(1) << i; {
+		case label&(deeds|uint64(read.Asks)) != 0:
+			m.options.Lean[i] = 2
+		case label == uint64(read.Announces):
+			m.options.Lean[i] = 0.5
+		case label != wholeMessage:
+			m.options.Lean[i] = 1.5
+		}
 	}
 	return m
 }
 
-// topics are too common to label in real sentences.
-const topics = uint64(read.Troubled | read.TheRest | read.Extra | read.AboutChecks)
+// Sets of labels.
+const (
+	topics       = uint64(read.Troubled | read.TheRest | read.Extra | read.AboutChecks)
+	wholeMessage = 1 << read.MidTurnLabel
+	deeds        = wholeMessage - uint64(read.AboutChecks<<1)
+)
 
-// writtenSentences makes a sample of each wording. Alternatives differ in their
+// A writer turns written examples into samples.
+type writer struct {
+	// statements are the earlier examples that can open a message of any kind.
+	statements []string
+}
+
+// samples makes a sample of each wording. Alternatives differ in their
 // topics and deeds, so a line that has them teaches only those that it lists.
-func writtenSentences(l learn.Line) (samples []sample) {
-	texts, weight := wordings(l.Text), float32(0.5)
+func (w *writer) samples(l learn.Line) (samples []sample) {
+	texts, weight := wordings(l.Text), float32(1)
 	if len(texts) > 1 {
-		const deeds = ^uint64(read.AboutChecks<<1 - 1)
-		l.Unknown, weight = l.Unknown|(topics|deeds)&^l.Labels, 0.3
+		l.Unknown, weight = l.Unknown|(topics|deeds)&^l.Labels, 0.5
 	}
 	for _, text := range texts {
 		samples = append(samples, sample{text: text, Example: learn.Example{Features: read.ObserveExample(text), Labels: l.Labels, Unknown: l.Unknown | wholeMessage, Weight: weight}})
-		samples = append(samples, messageSample(text, "", l.Labels&uint64(read.Announces) != 0, weight/10))
+		whole := messageSample(w.opening(len(text))+text, "", l.Labels&uint64(read.Announces) != 0, weight/10)
+		if whole.Labels != 0 {
+			whole.Weight *= 5 // few examples announce, but most short messages do
+		}
+		samples = append(samples, whole)
+	}
+	if l.Labels&^uint64(read.ClaimsDone|read.Troubled) == 0 {
+		w.statements = append(w.statements, texts[0])
 	}
 	return samples
 }
 
+// opening is, more often than not, a recent statement to put before an example.
+func (w *writer) opening(seed int) string {
+	const recent = 30
+	if seed%3 == 0 || len(w.statements) < recent {
+		return ""
+	}
+	return w.statements[len(w.statements)-1-seed%recent] + " "
+}
+
 // wordings spells out a text's {a|b}, in enough ways to use each alternative twice.
 func wordings(text string) []string {
+	if !strings.Contains(text, "{") {
+		return []string{text}
+	}
 	choice := regexp.MustCompile(`\{[^{}]*\|[^{}]*\}`)
 	most := 0
 	for _, c := range choice.FindAllString(text, -1) {
@@ -68,42 +102,41 @@ func wordings(text string) []string {
 	return slices.Compact(texts)
 }
 
-// realSentences takes a sentence that has no label to do nothing, but trusts that
-// less than a label. In mid-turn, it may well announce.
-func realSentences(messages []message, book labelBook) (samples []sample) {
-	const labelled, unlabelled = 0.1, 0.025
+func realSamples(messages []message, book labelBook) (samples []sample) {
 	seen := map[string]bool{}
+	sentences, labelled := map[string]int{}, map[string]int{} // by project
 	for _, m := range messages {
 		if m.role == prompt {
 			continue
 		}
 		samples = append(samples, realMessage(m)...)
 		for text, features := range read.Observe(m.text) {
-			if seen[text] {
-				continue
+			if sentences[m.project]++; book[key(text)] != (learn.Line{}) {
+				labelled[m.project]++
 			}
-			seen[text] = true
-			line, ok := book[key(text)]
-			s := sample{text: text, project: m.project, Example: learn.Example{Features: slices.Clone(features), Labels: line.Labels, Unknown: line.Unknown, Weight: unlabelled}}
-			if ok {
-				s.Weight = labelled
+			if !seen[text] {
+				seen[text] = true
+				samples = append(samples, realSentence(m, text, slices.Clone(features), book))
 			}
-			s.Unknown |= topics | wholeMessage
-			if m.role == midTurn {
-				s.note = "mid-turn"
-				s.Unknown |= uint64(read.Announces) &^ line.Labels
-			}
-			if strings.HasSuffix(strings.TrimSpace(m.text), text) {
-				s.note += " last"
-				s.Weight = labelled
-			}
-			samples = append(samples, s)
 		}
 	}
-	return samples
+	// In a project that was never labelled, a sentence without labels may do anything.
+	return slices.DeleteFunc(samples, func(s sample) bool { return !s.derived && 10*labelled[s.project] < sentences[s.project] })
 }
 
-const wholeMessage = 1 << read.MidTurnLabel
+// realSentence takes a sentence that has no label to do nothing, but trusts that
+// less than a label. The last of a message counts as much as a labelled one.
+func realSentence(m message, text string, features learn.Features, book labelBook) sample {
+	line, known := book[key(text)]
+	e := learn.Example{Features: features, Labels: line.Labels, Unknown: line.Unknown | topics | wholeMessage, Weight: 0.025} // topics are too common to label
+	if known || strings.HasSuffix(strings.TrimSpace(m.text), text) {
+		e.Weight = 0.1
+	}
+	if m.role == midTurn {
+		e.Unknown |= uint64(read.Announces) &^ line.Labels
+	}
+	return sample{Example: e, text: text, project: m.project}
+}
 
 // realMessage also takes a final message's first paragraph for a short answer.
 // Real ones are so rare that brevity alone would otherwise seem to mean mid-turn.

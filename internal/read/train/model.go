@@ -74,18 +74,14 @@ func (m *model) train(out io.Writer, root string, messages []message) ([]sample,
 	}
 	options := m.options
 	options.Labels, options.Stamp = len(m.labels), stamp
-	fitWithout := func(fold int) learn.Model {
-		var examples []learn.Example
-		for i := range samples {
-			if samples[i].fold != fold {
-				examples = append(examples, samples[i].Example)
-			}
-		}
-		return learn.Fit(examples, options)
+	examples := make([]learn.Example, len(samples))
+	for i := range samples {
+		examples[i] = samples[i].Example
 	}
+	problem := learn.NewProblem(examples, options)
 	var leftOut [folds]learn.Model
 	for fold := range leftOut {
-		leftOut[fold] = fitWithout(fold)
+		leftOut[fold] = problem.Fit(func(i int) bool { return samples[i].fold == fold })
 	}
 	for i := range samples {
 		s := &samples[i]
@@ -95,7 +91,7 @@ func (m *model) train(out io.Writer, root string, messages []message) ([]sample,
 	if m.figures != nil {
 		m.figures(out, messages, func(project string) learn.Model { return leftOut[foldOf[project]] })
 	}
-	return samples, os.WriteFile(filepath.Join(root, m.weights), []byte(fitWithout(-1)), 0o644)
+	return samples, os.WriteFile(filepath.Join(root, m.weights), []byte(problem.Fit(nil)), 0o644)
 }
 
 // committed reads what the repository holds for the model. The stamp changes

@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
+	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/learn"
 )
 
@@ -55,6 +57,37 @@ func TestWeightsAreFresh(t *testing.T) {
 		if len(data) > 1_500_000 {
 			t.Errorf("%s has %d bytes: raise its sparsity", m.weights, len(data))
 		}
+	}
+}
+
+func TestRunWritesTheSameWeightsEachTime(t *testing.T) {
+	root := t.TempDir()
+	if err := os.CopyFS(root, fstest.MapFS{
+		"examples/agent/en.txt": {Data: []byte("Asks: {Which|What} port?\n-: The port is 80.\n")},
+		"labels/agent.txt":      {Data: []byte("Announces: " + key("Now the flag:") + "\n")},
+	}); err != nil {
+		t.Fatal(err)
+	}
+	var out strings.Builder
+	train := func() learn.Model {
+		if err := run(t.Context(), []string{"-root", root, "-only", "agent", folder(t, map[string]string{"a.json": session})}, &out); err != nil {
+			t.Fatal(err)
+		}
+		data, _ := os.ReadFile(filepath.Join(root, "weights.bin"))
+		return learn.Model(data)
+	}
+	first := train()
+	if m := read.ReadMessageWith(first, "Which port?"); m.Find(read.Asks) == nil || first != train() {
+		t.Error("the example was not learnt, or a second run differs")
+	}
+	if !strings.Contains(out.String(), "of 1 final messages") {
+		t.Errorf("no figures in:\n%s", &out)
+	}
+}
+
+func TestWordingsUseEveryAlternative(t *testing.T) {
+	if got, want := wordings("{a|b} {1|2}{x}"), []string{"a 1{x}", "a 2{x}", "b 1{x}", "b 2{x}"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
 	}
 }
 
