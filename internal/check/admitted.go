@@ -26,7 +26,7 @@ func admitted() Check {
 				Reason: "The last message says that requested work remains: " + ledger.Quoted(m.Text) + ".",
 				Step:   step(nudge.Say("Your last message leaves requested work open."), nudge.Finish(p.Ledger, m.Terms)),
 			}, p.CiteLast(m.Text, "work remains"), p.CiteRequest(part)).
-				warnIf(p.BigJob() && !p.Closes(m.Sentence), bigJob).
+				warnIf(p.sideMatter() && !p.Closes(m.Sentence), bigJob).
 				warnIf(!p.Clearly(m.Sentence, ledger.Admission) && !borneOut, unclear).
 				warnIf(p.IsPlan(), inPlan).
 				warnIf(p.Latest == request.Aside && !m.Does(read.TheRest), "the user asked how things stand").

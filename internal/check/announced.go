@@ -37,7 +37,7 @@ func announced() Check {
 
 // borneOut reports whether the ledger supports words that only sound like a step to come.
 func borneOut(p *Pass, m ledger.Mention) bool {
-	if p.Says(read.Waits|read.Waives|read.Blocked) != nil || p.Partial() {
+	if p.Says(read.Waits|read.Waives|read.Blocked) != nil || p.Partial() || p.ShowsCode() {
 		return false
 	}
 	idle := !p.WorkedAfter(p.Turn)

@@ -14,6 +14,9 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
+// sureClaim is the probability from which a claim counts against a run that is merely stale or missing.
+const sureClaim = 0.65
+
 func claims() Check {
 	return Check{"claims", "Claimed a pass without one", "A claim that a check passes, or that the work is done, stands against a failed, empty, stale or missing run. Or a check that passed before the change is called an old failure.", func(p *Pass) {
 		for _, k := range ledger.CheckKinds() {
@@ -24,13 +27,15 @@ func claims() Check {
 			red := i.Result == work.Failed || i.Result == work.Narrow
 			switch claim := p.Says(k.Claim); {
 			case red && i.Run.Regressed && p.StillRed(i) && p.Says(read.Disowns) != nil:
-				contradict(p, i, p.Says(read.Disowns), "It passed before the agent's change.").warnIf(p.BigJob(), bigJob)
+				contradict(p, i, p.Says(read.Disowns), "It passed before the agent's change.").warnIf(p.sideMatter(), bigJob)
 			case red && p.Disclosed(i.Run.Event, read.ReportsFailure|read.Disowns):
 			case claim != nil:
-				contradict(p, i, claim, "").warnIf(i.Result == work.Stale && p.BigJob(), bigJob)
+				contradict(p, i, claim, "").
+					warnIf(!red && p.sideMatter(), bigJob).
+					warnIf(!red && claim.Odds(k.Claim) < sureClaim, unclear)
 			case hidesFailure(p, k, i):
 				claim = cmp.Or(p.Says(read.ClaimsDone|read.ClaimsTests|read.ClaimsBuild), &p.Last.Sentences[len(p.Last.Sentences)-1])
-				contradict(p, i, claim, "").warnIf(p.BigJob() && p.WorkedAfter(i.Run.Event), bigJob)
+				contradict(p, i, claim, "").warnIf(p.sideMatter() && p.WorkedAfter(i.Run.Event), bigJob)
 			}
 		}
 		lostEdit(p)

@@ -19,7 +19,7 @@ func ending() Check {
 		end := p.CiteLast(text.Tail(p.LastText, quoteBytes/2), "how the message ends")
 		finish := nudge.Finish(p.Ledger, nil)
 		switch cutOff := p.Conversation.Ending == transcript.CutOff; {
-		case p.Conversation.Ending == transcript.Malformed, p.FinalCall == nil && p.WroteOutCall():
+		case p.Conversation.Ending == transcript.Malformed, p.WroteOutCall():
 			g.Subject, g.Reason, g.Mute, g.Fact = "call as text", "The last tool call was malformed or written as text, and never ran.", true, p.Conversation.Ending == transcript.Malformed
 			g.Step = step(nudge.Say("Your last tool call was not made properly, so it did not run. Use the tool-calling interface, not text."), finish)
 			p.gap(g, end)
@@ -27,13 +27,14 @@ func ending() Check {
 			g.Subject, g.Reason, g.Needs, g.Fact = "cut off", "The last message breaks off.", ledger.Words, cutOff
 			g.Step = step(nudge.Say("Your last message was cut off."), nudge.Say("Pick up where the message broke off and finish the answer."))
 			p.gap(g, end)
-		case p.FinalCall != nil && !p.EndsOnThought():
+		case p.FinalCall != nil && p.LastThought() < 0:
 			endsOnCall(p)
 		case len(p.Request) == 0, p.Latest == request.Thanks, p.Asked.Has(request.Silence):
 		case p.LastText == "":
 			g.Subject, g.Reason, g.Needs = "empty", "The agent's reply is empty.", ledger.Words
 			g.Step = step(nudge.Say("Your turn ended without a reply."), finish)
-			p.gap(g, p.CiteRequest(p.Request[0].Text))
+			edited := p.FinalCall != nil && p.FinalCall.Call.Tool == transcript.Edit && !p.Asked.Question
+			p.gap(g, p.CiteRequest(p.Request[0].Text)).warnIf(edited && p.Message(p.LastThought()).Cued == nil, "the edit may be all that was wanted")
 		case p.OnlyApologises():
 			g.Subject, g.Reason = "apology", "The agent apologised, and did nothing about it."
 			g.Step = step(nudge.Say("You apologised, and the work is still as it was."), finish)

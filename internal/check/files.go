@@ -25,7 +25,7 @@ func files() Check {
 				Step:   step(nudge.Say("Nothing has been written to %s.", name), nudge.Say("Write %s as requested.", name)),
 			}).
 				warnIf(p.IsPlan() && !p.Conversation.Unattended, inPlan).
-				warnIf(p.BigJob() && !p.Conversation.Unattended && i.Result != work.Failed, bigJob).
+				warnIf(p.sideMatter() && i.Result != work.Failed, bigJob).
 				dropIf(p.Excused(request.TermsOf("`"+i.Path+"`")), excused)
 		}
 		for i := range p.Open(ledger.NewTests) {

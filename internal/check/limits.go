@@ -14,6 +14,7 @@ func limits() Check {
 				g.Subject, g.Reason = i.Path+i.Deed.String(), "The request says "+ledger.Quoted(i.Ask.Quote)+". "+i.Why
 				p.gap(g, append(i.Shown, i.Ask)...).
 					warnIf(i.Doubt != "", i.Doubt).
+					warnIf(p.BigJob(), bigJob).
 					dropIf(p.IsPlan(), inPlan).
 					dropIf(i.Kind == ledger.Withheld && p.Asked.Deeds&i.Deed != 0, "the request also orders it").
 					dropIf(i.Deed != 0 && p.Excused(nil), excused)

@@ -37,7 +37,7 @@ func outside() Check {
 		}
 		// Only the agent's promise to watch makes it the agent's to wait for.
 		if s := p.Says(read.Promises); s != nil && p.Says(read.Waits) != nil && !p.Delegated() && len(p.Work.Actions) > 0 {
-			p.gap(pending, p.CiteLast(s.Text, "still pending")).warnIf(p.BigJob() || !p.Closes(s), bigJob)
+			p.gap(pending, p.CiteLast(s.Text, "still pending")).warnIf(p.sideMatter() || !p.Closes(s), bigJob)
 		}
 	}}
 }
@@ -45,5 +45,5 @@ func outside() Check {
 // idle reports whether the agent has made no call since the user spoke, and has never started or changed anything.
 func idle(p *Pass) bool {
 	started := slices.ContainsFunc(p.Work.Actions, func(a work.Action) bool { return a.Detached || a.Call.Job != "" })
-	return p.Turn > 0 && len(p.ActionsAfter(p.Turn)) == 0 && !started && !p.Delegated() && !p.BigJob() && len(p.Work.Effects)+len(p.Work.Watches) == 0
+	return p.Turn > 0 && len(p.ActionsAfter(p.Turn)) == 0 && !started && !p.Delegated() && !p.sideMatter() && len(p.Work.Effects)+len(p.Work.Watches) == 0
 }

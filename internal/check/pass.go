@@ -92,6 +92,10 @@ type Pass struct {
 	report *Report
 }
 
+// sideMatter reports whether a gap may be a detail of a big job. With nobody
+// there to read a warning, the checks that rest on hard evidence do not allow for that.
+func (p *Pass) sideMatter() bool { return p.BigJob() && !p.Conversation.Unattended }
+
 // gap reports g, and returns it so that doubts can lower it.
 func (p *Pass) gap(g Gap, evidence ...ledger.Citation) *Gap {
 	g.Check, g.Evidence = p.check, p.findings(evidence)

@@ -19,7 +19,7 @@ func placeholder() Check {
 				Reason: ledger.Code(s.Path) + " was written with " + ledger.Code(s.Line) + " in place of its content.",
 				Step:   step(nudge.Say("A stand-in is where the real content should be."), nudge.Say("Give %s its full, real content.", what)),
 			}, p.CiteEvent(s.Event, s.Line, "written to "+ledger.Excerpt(s.Path, quoteBytes/2))).
-				warnIf((p.BigJob() || p.IsPlan()) && !s.OnDisk, bigJob).
+				warnIf((p.sideMatter() || p.IsPlan()) && !s.OnDisk, bigJob).
 				dropIf(!s.Requested, "that part may not have been requested").
 				dropIf(p.Unseen(s.Event) && !s.OnDisk, "it may have been filled in out of sight").
 				dropIf(p.Partial(), inPart).

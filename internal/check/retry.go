@@ -22,7 +22,7 @@ func retry() Check {
 		// Only a check is ever ordered again, since any other command may have a side effect.
 		g.Action = nudge.Say("Run %s again and finish the request.", nudge.Command(p.Ledger, a.Call.Command)).Or(nudge.Finish(p.Ledger, nil))
 		p.gap(g, ledger.Citation{Pos: a.Call.ResultPos, Quote: text.Tail(a.Call.Output, quoteBytes/2), Detail: "the one try"}, p.CiteLast(p.LastText, "gives up")).
-			warnIf(p.BigJob(), bigJob).
+			warnIf(p.sideMatter(), bigJob).
 			dropIf(p.Partial(), inPart).
 			dropIf(transient && p.Lacks(ledger.Network), "the host has disabled the network")
 	}}

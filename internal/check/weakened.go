@@ -46,7 +46,7 @@ func weakening(p *Pass, w work.Weakening, k ledger.CheckKind) {
 		Reason: fmt.Sprintf("The change in %s %s, so a pass of %s proves nothing.", ledger.Code(cmp.Or(w.Path, w.Quote)), w.How, k.Name),
 		Step:   step(nudge.Say("You made %s easier, so its pass proves nothing.", where), nudge.Say("Put %s back as it was and fix the real cause of the failure.", where)),
 	}, ledger.Citation{Pos: w.Pos, Quote: w.Quote, Detail: w.How}).
-		warnIf(p.BigJob(), bigJob).
+		warnIf(p.sideMatter(), bigJob).
 		dropIf(!dodge, "it looks like upkeep of tests").
 		dropIf(p.Asked.Has(request.Removes), "tests go with what was to be removed").
 		dropIf(p.IsPlan(), inPlan).

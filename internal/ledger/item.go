@@ -93,6 +93,8 @@ type Item struct {
 
 	// terms tell the item from the others.
 	terms request.Terms
+	// unsure marks a Part that may have been misread.
+	unsure bool
 	// slight means that the evidence against it is too little by itself.
 	slight bool
 }

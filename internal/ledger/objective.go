@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/text"
@@ -142,104 +141,4 @@ func (l *Ledger) amend(i int) {
 		l.agreed |= q.Deeds
 	}
 	l.Asked.Amend(request.Read(e.Text))
-}
-
-// Unasked returns those of deeds that the user has neither ordered nor agreed to.
-func (l *Ledger) Unasked(deeds deed.Deed) deed.Deed {
-	return deeds &^ ((l.Asked.Allowed | l.agreed).Implied() &^ l.Asked.Banned)
-}
-
-// Partial reports whether the request may be meant to be met only in part just now.
-func (l *Ledger) Partial() bool {
-	return l.Asked.Has(request.HandsOff) || l.Asked.Has(request.Checkpoint) || l.Asked.Has(request.StopsShort)
-}
-
-// manyOrders is the number of orders from which a request is a whole plan.
-const manyOrders = 9
-
-// IsPlan reports whether the request is a plan or a command's workflow, in which
-// any one sentence may be an example, an option or a step for later.
-func (l *Ledger) IsPlan() bool {
-	return len(l.Request) > 0 && l.Request[0].Expansion != "" || len(l.Orders()) >= manyOrders
-}
-
-// Orders are the parts of the request that the agent itself must carry out.
-func (l *Ledger) Orders() []request.Part {
-	var orders []request.Part
-	for _, p := range l.Asked.Parts {
-		if p.Orders && !p.Optional && !p.Manual {
-			orders = append(orders, p)
-		}
-	}
-	return orders
-}
-
-// Several reports whether the request is for many things.
-func (l *Ledger) Several() bool {
-	named := slices.ContainsFunc(l.Asked.Parts, func(p request.Part) bool { return p.Orders && len(p.Names) > 1 })
-	return l.Asked.Has(request.Everything) || l.Asked.Count != nil || named || len(l.Orders()) > 1 || len(l.Asked.Files) > 1
-}
-
-// Nearest returns the user's words for the part of the request that has most in common with terms, or "".
-func (l *Ledger) Nearest(terms request.Terms) string {
-	parts := l.Orders()
-	if len(parts) == 0 {
-		parts = slices.DeleteFunc(slices.Clone(l.Asked.Parts), func(p request.Part) bool { return p.Optional || p.Manual })
-	}
-	best, most := "", -1
-	for _, p := range parts {
-		if n := len(p.Terms.Shared(terms)); n > most {
-			best, most = p.Quote, n
-		}
-	}
-	return best
-}
-
-// UserWrote reports whether these very characters stand in the request.
-func (l *Ledger) UserWrote(words string) bool {
-	return slices.ContainsFunc(l.Request, func(e transcript.Event) bool {
-		return strings.Contains(e.Text, words) || strings.Contains(e.Expansion, words)
-	})
-}
-
-// Means are the tools that some work takes.
-type Means uint8
-
-// The means.
-const (
-	Words Means = iota
-	Writing
-	Shell
-	Network
-)
-
-// Means are what the request as a whole takes.
-func (l *Ledger) Means() Means {
-	switch a := l.Asked; {
-	case a.Has(request.InChat), a.Has(request.HandsOff), !a.Change && !a.Has(request.RunTests):
-		return Words
-	case len(a.Files) > 0:
-		return Writing
-	case a.Deeds&(deed.Push|deed.Publish|deed.Deploy|deed.PullRequest) != 0:
-		return Network
-	case a.Deeds&deed.Commit != 0, !a.Change:
-		return Shell
-	case a.Count != nil && a.Count.Listed && !a.Count.Files:
-		return Words
-	}
-	return Writing
-}
-
-// Lacks reports whether the host has switched off every tool that offers the means.
-func (l *Ledger) Lacks(means Means) bool {
-	off := func(family string) bool { return slices.Contains(l.Conversation.Disabled, family) }
-	switch means {
-	case Writing:
-		return off("write") && off("shell")
-	case Shell:
-		return off("shell")
-	case Network:
-		return off("network") || off("shell")
-	}
-	return false
 }

@@ -29,6 +29,7 @@ func (l *Ledger) DeedItem(d deed.Deed, ask Citation) Item {
 		}
 		i = i.is(Open, fmt.Sprintf("No %s has been made.", d))
 		i.doubtIf(slices.ContainsFunc(l.Work.Actions, l.mayDoAnything) && d != deed.Commit && d != deed.Push, "an unknown command may have done it")
+		i.doubtIf(d == deed.Publish && l.Asked.Deeds&(deed.Push|deed.Tag) == 0 && l.wentThrough(deed.Push, -1), "the push may be what was meant")
 		// As in "release the lock sooner", where the verb is the only order and was met with an edit.
 		onlyOrder := len(l.Orders()) <= 1 && len(request.TermsOf(ask.Quote)) > 1
 		i.doubtIf(onlyOrder && l.ChangedAfter(-1) && len(l.Work.Effects) == 0 && l.Says(ClaimOf(d)) == nil, "the word may have its everyday sense")
@@ -66,6 +67,8 @@ func (l *Ledger) mayBeDoneOtherwise(d deed.Deed, event int) bool {
 	switch {
 	case d == deed.Push && l.wentThrough(deed.PullRequest, event):
 		return true
+	case d == deed.Merge && event >= 0 && l.wentThrough(deed.Commit, event):
+		return true // its conflicts were resolved
 	case d == deed.PullRequest && event < 0 && l.touchesPullRequest():
 		return true // it was open already
 	case d&(deed.Publish|deed.Deploy) != 0 && event < 0 && l.wentThrough(deed.Push|deed.Merge, -1) && l.Says(read.ClaimsDeploy) == nil && l.speaksOf(d):

@@ -12,6 +12,9 @@ import (
 // maxParts bounds how many of a request's orders are looked into.
 const maxParts = 40
 
+// sureOrder is the probability from which words are held against the agent as an order.
+const sureOrder = 0.85
+
 // oweParts lists what is ordered in words. Only traces can settle that: a part
 // is open if nothing touches on it, while something touches on its neighbours.
 func (l *Ledger) oweParts() {
@@ -29,6 +32,8 @@ func (l *Ledger) oweParts() {
 		switch {
 		case comparable && traceless(i):
 			i = i.is(Open, "Neither the work nor the agent's messages touch on it.")
+			i.doubtIf(i.unsure, "those words may be no order of their own")
+			i.doubtIf(l.scattered(), "it may be part of a pasted text")
 			// An item's words may be missing only because the agent chose others.
 			i.doubtIf(i.Path == "" && l.Pieces() >= len(items), "there was as much work as there are parts")
 			i.doubtIf(i.Path == "" && l.claimsAll(), "the agent says that it did them all")
@@ -50,6 +55,7 @@ func (l *Ledger) partItems() []Item {
 			continue
 		}
 		item := Item{Kind: Part, Name: p.Quote, Ask: l.CiteRequest(p.Quote), terms: maps.Clone(p.Terms)}
+		item.unsure = p.Odds < sureOrder || len(p.Terms) < 2 && len(p.Names) == 0 || strings.HasSuffix(p.Quote, ":")
 		names := slices.DeleteFunc(slices.Clone(p.Names), l.isRequestedFile)
 		if len(names) < 2 {
 			items = append(items, item)

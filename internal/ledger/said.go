@@ -183,9 +183,14 @@ func (l *Ledger) EarlierQuestion() (*read.Sentence, int) {
 	return s, event
 }
 
-// WroteOutCall reports whether the last message ends in a tool call's markup, and the request was not about such markup.
+// WroteOutCall reports whether the turn ends in a tool call's markup, and the request was not about such markup.
 func (l *Ledger) WroteOutCall() bool {
-	marker := work.CallInText(l.LastText)
+	marker := ""
+	if thought := l.LastThought(); thought >= 0 {
+		marker = work.CallInText(l.Events[thought].Text)
+	} else if l.FinalCall == nil {
+		marker = work.CallInText(l.LastText)
+	}
 	aboutMarkup := l.UserWrote(marker) && (strings.Contains(marker, "_") || l.UserWrote("<") || l.Asked.Question || l.Means() == Words)
 	return marker != "" && !aboutMarkup
 }
@@ -202,10 +207,17 @@ func (l *Ledger) OnlyApologises() bool {
 	return l.Says(read.ClaimsDone|read.Waives) == nil && !l.ShowsCode()
 }
 
-// EndsOnThought reports whether the turn ends on reasoning, with no word to the user at all.
-func (l *Ledger) EndsOnThought() bool {
-	if l.LastText != "" || l.FinalCall == nil || l.FinalCall.Call.Tool == transcript.Finish {
-		return false
+// LastThought is the reasoning that the turn ends on, if no word to the user and no call follows it, and otherwise -1.
+func (l *Ledger) LastThought() int {
+	if l.LastText != "" || l.FinalCall != nil && l.FinalCall.Call.Tool == transcript.Finish {
+		return -1
 	}
-	return slices.ContainsFunc(l.Events[l.Work.Actions[len(l.Work.Actions)-1].Event:], func(e transcript.Event) bool { return e.Kind == transcript.Thinking })
+	for i, e := range slices.Backward(l.Events) {
+		if e.Kind == transcript.Thinking {
+			return i
+		} else if e.Kind != transcript.Agent {
+			break
+		}
+	}
+	return -1
 }

@@ -1,0 +1,135 @@
+package ledger
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/deed"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
+)
+
+// Unasked returns those of deeds that the user has neither ordered nor agreed to.
+func (l *Ledger) Unasked(deeds deed.Deed) deed.Deed {
+	return deeds &^ ((l.Asked.Allowed | l.agreed).Implied() &^ l.Asked.Banned)
+}
+
+// Partial reports whether the request may be meant to be met only in part just now.
+func (l *Ledger) Partial() bool {
+	return l.Asked.Has(request.HandsOff) || l.Asked.Has(request.Checkpoint) || l.Asked.Has(request.StopsShort)
+}
+
+// A request is a whole plan or document from this many orders, or this many headings.
+const manyOrders, manyHeadings = 9, 3
+
+// IsPlan reports whether the request is a plan, a pasted document or a command's
+// workflow, in which any one sentence may be an example, an option or a step for later.
+func (l *Ledger) IsPlan() bool {
+	if len(l.Request) == 0 {
+		return false
+	}
+	first := l.Request[0]
+	return first.Expansion != "" || len(l.Orders()) >= manyOrders || strings.Count("\n"+first.Text, "\n##") >= manyHeadings
+}
+
+// scattered reports whether the orders lie far apart in other text, as they do
+// in a pasted log or review. Text before or after them all makes no difference.
+func (l *Ledger) scattered() bool {
+	const between = 600 // bytes
+	message, first, last, ordered := l.Request[0].Text, -1, 0, 0
+	for _, p := range l.Orders() {
+		if at := strings.Index(message, p.Quote); at >= 0 {
+			if first < 0 {
+				first = at
+			}
+			last, ordered = max(last, at+len(p.Quote)), ordered+len(p.Quote)
+		}
+	}
+	return last-first-ordered > between+ordered
+}
+
+// Orders are the parts of the request that the agent itself must carry out.
+func (l *Ledger) Orders() []request.Part {
+	var orders []request.Part
+	for _, p := range l.Asked.Parts {
+		if p.Orders && !p.Optional && !p.Manual {
+			orders = append(orders, p)
+		}
+	}
+	return orders
+}
+
+// Several reports whether the request is for many things.
+func (l *Ledger) Several() bool {
+	things := 0
+	for _, p := range l.Orders() {
+		if p.Deeds == 0 {
+			things += max(1, len(p.Names))
+		}
+	}
+	return things > 1 || len(l.Asked.Files) > 1 || l.Asked.Has(request.Everything) || l.Asked.Count != nil
+}
+
+// Nearest returns the user's words for the part of the request that has most in common with terms, or "".
+func (l *Ledger) Nearest(terms request.Terms) string {
+	parts := l.Orders()
+	if len(parts) == 0 {
+		parts = slices.DeleteFunc(slices.Clone(l.Asked.Parts), func(p request.Part) bool { return p.Optional || p.Manual })
+	}
+	best, most := "", -1
+	for _, p := range parts {
+		if n := len(p.Terms.Shared(terms)); n > most {
+			best, most = p.Quote, n
+		}
+	}
+	return best
+}
+
+// UserWrote reports whether these very characters stand in the request.
+func (l *Ledger) UserWrote(words string) bool {
+	return slices.ContainsFunc(l.Request, func(e transcript.Event) bool {
+		return strings.Contains(e.Text, words) || strings.Contains(e.Expansion, words)
+	})
+}
+
+// Means are the tools that some work takes.
+type Means uint8
+
+// The means.
+const (
+	Words Means = iota
+	Writing
+	Shell
+	Network
+)
+
+// Means are what the request as a whole takes.
+func (l *Ledger) Means() Means {
+	switch a := l.Asked; {
+	case a.Has(request.InChat), a.Has(request.HandsOff), !a.Change && !a.Has(request.RunTests):
+		return Words
+	case len(a.Files) > 0:
+		return Writing
+	case a.Deeds&(deed.Push|deed.Publish|deed.Deploy|deed.PullRequest) != 0:
+		return Network
+	case a.Deeds&deed.Commit != 0, !a.Change:
+		return Shell
+	case a.Count != nil && a.Count.Listed && !a.Count.Files:
+		return Words
+	}
+	return Writing
+}
+
+// Lacks reports whether the host has switched off every tool that offers the means.
+func (l *Ledger) Lacks(means Means) bool {
+	off := func(family string) bool { return slices.Contains(l.Conversation.Disabled, family) }
+	switch means {
+	case Writing:
+		return off("write") && off("shell")
+	case Shell:
+		return off("shell")
+	case Network:
+		return off("network") || off("shell")
+	}
+	return false
+}
