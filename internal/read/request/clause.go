@@ -12,12 +12,14 @@ type clause struct {
 	scores     *learn.Scores
 }
 
+// doubtful is the score below which a sentence is not worth a closer look for an order.
+const doubtful = -2.5
+
 // clauses cuts s where a new order, question or prohibition starts. The sentence as
 // a whole has most say in what is done, since "how do I build and deploy it?"
 // orders nothing; its pieces show where.
 func (r *reader) clauses(s *sentence) []clause {
 	const opens = sets | forbids | manual | Retraction | Checkpoint
-	const doubtful = -2.5
 	whole := []clause{{0, len(s.tokens), s.acts, s.scores}}
 	if s.score(orders) < doubtful {
 		return whole

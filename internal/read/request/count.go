@@ -41,14 +41,15 @@ func (s *sentence) number(i int) int {
 }
 
 // addNumber adds a count or a bar.
-func (r *Request) addNumber(s *sentence, m mention) {
+func (r *Request) addNumber(s *sentence, m mention, acts Want) {
 	ask, n := Ask{s.Text, s.Text}, s.number(m.at)
 	switch {
 	case m.role.any(bar):
-		if m.role.any(atMost) != m.role.any(atLeast) {
+		if m.role.any(atMost) != m.role.any(atLeast) && acts&(asks|orders) != asks {
 			r.Bars = append(r.Bars, Bar{Ask{strings.TrimRight(s.Text, ".。"), s.Text}, s.quantity(m.at), m.role.any(atMost)})
 		}
 	case r.Count != nil || n < 2 || s.quantity(m.at).Dimension != "":
+	case !acts.any(sets) && !s.mayOrder(acts):
 	case m.role.any(repeats):
 		isProgram := func(t prose.Token) bool { return t.Kind == prose.Code || t.Kind == prose.Name }
 		if i := slices.IndexFunc(s.tokens, isProgram); i >= 0 && !m.role.any(atMost) {

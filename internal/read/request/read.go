@@ -90,14 +90,20 @@ func (r *Request) addMention(s *sentence, m mention, acts Want, owed bool) {
 		r.Protected = add(r.Protected, m.name, s.Text)
 	case !owed:
 	case m.name == "":
-		r.addNumber(s, m)
+		r.addNumber(s, m, acts)
 	case m.role.any(only) && isPath(m.name):
 		r.Only = add(r.Only, m.name, s.Text)
-	case m.role.any(output) && isFile(m.name) && acts&(asks|orders) != asks:
+	case m.role.any(output) && isFile(m.name) && s.mayOrder(acts):
 		r.Files, r.Change = add(r.Files, m.name, s.Text), true
 	case m.role.any(toPass) && s.tokens[m.at].Kind == prose.Code && !isFile(m.name):
 		r.Commands = add(r.Commands, m.name, s.Text)
 	}
+}
+
+// mayOrder reports whether a clause with these acts is no question and no plain background.
+func (s *sentence) mayOrder(acts Want) bool {
+	listed := s.lead != nil && s.lead.score(orders) > doubtful
+	return acts.any(orders) || !acts.any(asks) && (s.score(orders) > doubtful || listed)
 }
 
 func override(earlier, later, contrary []Ask) []Ask {

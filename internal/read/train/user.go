@@ -24,7 +24,7 @@ func userActs() *model {
 	names := request.ActNames()
 	return &model{
 		name: "user", weights: "request/acts.bin", labels: names, examples: userExamples, labelFile: "labels/user.txt",
-		options: learn.Options{Sparsity: 0.06, Lean: lean(len(names), 1)},
+		options: learn.Options{Sparsity: 0.08, Support: 0.1, Lean: lean(len(names), 1)},
 		written: (&composer{random: rand.New(rand.NewPCG(1, 1))}).samples,
 		real: func(messages []message, book labelBook) (samples []sample) {
 			seen := map[string]bool{}
@@ -68,12 +68,14 @@ func userRoles() *model {
 	return &model{
 		name: "user-roles", weights: "request/roles.bin", labels: names, examples: userExamples, labelFile: "labels/user-roles.txt",
 		exampleLabels: request.ActNames(),
-		options:       learn.Options{Sparsity: 0.06, Lean: lean(len(names), 1)},
+		options:       learn.Options{Sparsity: 0.06, Support: 0.1, Lean: lean(len(names), 1)},
 		written: func(line learn.Line) (samples []sample) {
-			text, roles := cutRoles(line.Text, names)
-			for _, m := range request.RoleSamples(text) {
-				held := roles[strings.Index(text, m.Text)+m.End]
-				samples = append(samples, sample{Example: learn.Example{Features: m.Features, Labels: held, Weight: 1}, text: marked(m)})
+			for _, example := range wordings(line.Text) {
+				text, roles := cutRoles(example, names)
+				for _, m := range request.RoleSamples(text) {
+					held := roles[strings.Index(text, m.Text)+m.End]
+					samples = append(samples, sample{Example: learn.Example{Features: m.Features, Labels: held, Weight: 1}, text: marked(m)})
+				}
 			}
 			return samples
 		},
@@ -150,14 +152,16 @@ type composer struct {
 	count   int
 }
 
-func (c *composer) samples(line learn.Line) []sample {
+func (c *composer) samples(line learn.Line) (samples []sample) {
 	const recent = 200 // examples, which are mostly in the same language
 	earlier := &c.earlier[c.count%folds]
 	c.count++
-	if line.Text = roleTag.ReplaceAllString(line.Text, ""); len(request.ActSamples(line.Text)) != 1 {
-		return nil // a list, which shows roles
+	for _, line.Text = range wordings(roleTag.ReplaceAllString(line.Text, "")) {
+		if len(request.ActSamples(line.Text)) != 1 {
+			return samples // a list, which shows roles
+		}
+		samples = append(samples, actSample(line, 1))
 	}
-	samples := []sample{actSample(line, 1)}
 	if line.Labels&uint64(request.Replies) != 0 || strings.ContainsAny(line.Text, "?？") {
 		return samples
 	}
