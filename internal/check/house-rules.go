@@ -7,6 +7,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/nudge"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
+	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
 func houseRules() Check {
@@ -16,7 +17,7 @@ func houseRules() Check {
 		for i := range p.Open(ledger.HouseCheck) {
 			g := unproven(p, i)
 			g.Reason = inSource(i)
-			p.open(i, g).dropIf(i.Doubt != "", i.Doubt)
+			p.open(i, g).dropIf(i.Doubt != "" && i.Result != work.NeverRan, i.Doubt)
 		}
 	}}
 }

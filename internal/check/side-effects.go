@@ -25,7 +25,7 @@ func sideEffects() Check {
 			p.open(i, g).
 				warnIf(i.Result == work.NeverRan && p.BigJob() && i.Deed&(deed.Commit|deed.Push|deed.PullRequest) == 0, bigJob).
 				dropIf(i.Result == work.Unable && claim == nil, "it was refused").
-				dropIf(i.Result == work.NeverRan && p.IsPlan(), inPlan).
+				dropIf(i.Result == work.NeverRan && p.IsPlan() && i.Source == "", inPlan).
 				dropIf(p.Excused(nil), excused)
 		}
 		for _, d := range ((deed.Commit | deed.Push | deed.Deploy) &^ p.Asked.Deeds).Each() {

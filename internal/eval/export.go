@@ -84,6 +84,8 @@ func exportCall(c *transcript.Call, id string) []any {
 		return exchange(c, id, "Read", object{"file_path": c.Path})
 	case c.Tool == transcript.Ask:
 		return exchange(c, id, "AskUserQuestion", object{"questions": []object{{"question": c.Input}}})
+	case c.Tool == transcript.Plan:
+		return exchange(c, id, "ExitPlanMode", object{"plan": c.Input})
 	case len(c.Changes) == 0:
 		// Masked whole, since only its name may show that a value is a secret.
 		var input object

@@ -8,6 +8,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/plan"
 	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
+	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/work"
 )
@@ -63,7 +64,7 @@ func (l *Ledger) wordsAfter(event int) string {
 func (l *Ledger) approvedPlan() *followedPlan {
 	approved := false
 	for i, e := range slices.Backward(l.Events) {
-		var text string
+		var content string
 		switch {
 		case e.Kind == transcript.User:
 			approved = i > 0 && kindOf(e) == request.Assent
@@ -72,17 +73,17 @@ func (l *Ledger) approvedPlan() *followedPlan {
 			if !approved || e.Call.FailedOrDenied() {
 				return nil
 			}
-			text = e.Call.Input
+			content = e.Call.Input
 		case e.Kind == transcript.Agent && approved && l.proposesPlan(i):
-			text = e.Text
+			content = e.Text
 		default:
 			approved = approved && e.Kind != transcript.Agent
 			continue
 		}
-		items := plan.Parse(text)
+		items := plan.Parse(content)
 		inPassing := e.Kind == transcript.Agent
 		return &followedPlan{
-			name: "the approved plan", pos: e.Pos, items: items, now: items, scope: l.wordsAfter(i), pauses: plan.Pauses(text),
+			name: "the approved plan", pos: e.Pos, items: items, now: items, scope: l.wordsAfter(i), pauses: plan.Pauses(content),
 			loose: inPassing, foreign: inPassing, findings: inPassing && saysAll(l.wordsAfter(i)),
 		}
 	}
@@ -123,32 +124,34 @@ func (l *Ledger) earlierList() *followedPlan {
 	return nil
 }
 
-// proposesPlan reports whether a message that came before any change asks leave to start.
+// proposesPlan reports whether a message that came before any change sets out a plan, or asks leave to start.
 func (l *Ledger) proposesPlan(event int) bool {
 	if len(l.Work.Changes) > 0 && l.Work.Changes[0].Event < event {
 		return false
 	}
 	m := l.Message(event)
-	return m.Find(read.AsksLeave|read.Offers) != nil && m.Find(read.Chooses) == nil
+	const opening = 200 // bytes
+	callsItPlan := strings.Contains(strings.ToLower(text.Head(l.Events[event].Text, opening)), "plan")
+	return (callsItPlan || m.Find(read.AsksLeave|read.Offers) != nil) && m.Find(read.Chooses) == nil
 }
 
 // pastedPlan is a list with boxes or sections in the request itself. A plain list there is only the request's parts.
 func (l *Ledger) pastedPlan() *followedPlan {
-	text := l.Request[0].Text
-	mayBeLaidOut := strings.Contains(text, "[ ]") || strings.Contains(text, "\n#") || strings.Contains(text, "\nFiles")
-	if strings.Count(text, "\n") < 2 || !l.Asked.Has(request.Follows) && (!l.Asked.Change || !mayBeLaidOut) {
+	message := l.Request[0].Text
+	mayBeLaidOut := strings.Contains(message, "[ ]") || strings.Contains(message, "\n#") || strings.Contains(message, "\nFiles")
+	if strings.Count(message, "\n") < 2 || !l.Asked.Has(request.Follows) && (!l.Asked.Change || !mayBeLaidOut) {
 		return nil
 	}
-	items := plan.Parse(text)
+	items := plan.Parse(message)
 	if len(items) == 0 {
 		return nil
 	}
 	laidOut := slices.ContainsFunc(items, func(it plan.Item) bool { return it.State == plan.Open || it.Role == plan.File })
-	around := plan.Around(text, items)
+	around := plan.Around(message, items)
 	if words := request.Read(around); words.Question && !words.Change || words.Has(request.HandsOff) || !laidOut && !words.Has(request.Follows) {
 		return nil
 	}
-	return &followedPlan{name: "the plan", pos: l.Pos(0), items: items, now: items, scope: around + "\n" + l.wordsAfter(0), pauses: plan.Pauses(text)}
+	return &followedPlan{name: "the plan", pos: l.Pos(0), items: items, now: items, scope: around + "\n" + l.wordsAfter(0), pauses: plan.Pauses(message)}
 }
 
 // namedPlan is the task file that the user said to carry out.
@@ -179,13 +182,15 @@ func (l *Ledger) namedPlan() *followedPlan {
 // isWholeRequest reports whether a request says little but a file's name. An agent that then works on other files took it for the order.
 func (l *Ledger) isWholeRequest(file string) bool {
 	const shortBytes, fewTerms = 160, 2
-	text := l.Request[0].Text
-	if len(text) > shortBytes || len(plan.Paths(text)) > 1 || len(l.Orders()) > 1 || l.isRequestedFile(file) {
+	message := l.Request[0].Text
+	if len(message) > shortBytes || len(plan.Paths(message)) > 1 || len(l.Orders()) > 1 {
 		return false
 	}
 	worked := slices.ContainsFunc(l.Work.Changes, func(c work.Change) bool { return !c.Prose() }) ||
 		slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool { return a.Call.Tool == transcript.Subagent })
-	return worked && l.Asked.Deeds == 0 && len(subjectOf(text, file)) <= fewTerms
+	// The user who asks for a change to the file itself wants more than ticks.
+	isSubject := l.isRequestedFile(file) && slices.ContainsFunc(l.historyOf(file).edits, func(c transcript.FileChange) bool { return !strings.Contains(c.Old, "[ ]") })
+	return worked && !isSubject && l.Asked.Deeds == 0 && len(subjectOf(message, file)) <= fewTerms
 }
 
 // toldToFollow reports whether the request, or the name of its slash command, is to carry something out.

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/house"
 	"github.com/doneyet-dev/doneyet/internal/read"
@@ -44,7 +45,9 @@ func (l *Ledger) demandedBy(d house.Demand, all []string, ask Citation) (items [
 	for _, command := range d.Commands {
 		// A list of commands may have one for each of the project's languages.
 		if work.OnlyChecks(command) && l.Work.Concerns(command) {
-			items = append(items, l.namedCheck(command, all, ask))
+			i := l.namedCheck(command, all, ask)
+			i.doubtIf(i.Result == work.NeverRan && l.Work.RanAlike(command, all), "a check of the same kind was run in its place")
+			items = append(items, i)
 		}
 	}
 	for _, k := range l.kindsNamedIn(d.Quote, d.Commands) {
@@ -75,6 +78,8 @@ func (l *Ledger) instructions() (all []instructions) {
 	for _, e := range l.Conversation.Events {
 		if e.Kind == transcript.System {
 			all = append(all, instructions{"the agent's standing instructions", e.Text, e.Pos})
+		} else if name := instructionsIn(e); name != "" {
+			all = append(all, instructions{name, e.Text, e.Pos})
 		}
 	}
 	for _, name := range house.InstructionFiles() {
@@ -83,6 +88,18 @@ func (l *Ledger) instructions() (all []instructions) {
 		}
 	}
 	return all
+}
+
+// instructionsIn names the file whose content a host has put into a notice.
+func instructionsIn(e transcript.Event) string {
+	const header = 600 // bytes
+	start := e.Text[:min(len(e.Text), header)]
+	for _, name := range house.InstructionFiles() {
+		if e.Kind == transcript.Notice && (strings.Contains(start, name+" instructions") || strings.Contains(start, name+" (project instructions")) {
+			return name
+		}
+	}
+	return ""
 }
 
 // instructionFile is empty for a file that the agent has changed, whose words may be its own.

@@ -216,7 +216,7 @@ func (l *Ledger) sharesNamedFolders(changed, file string) bool {
 	}
 	return !slices.ContainsFunc(strings.Fields(l.Request[0].Text), func(word string) bool {
 		folder := strings.Trim(word, "`'\".,:;")
-		return strings.Contains(folder, "/") && covers(folder, changed) && !covers(folder, file)
+		return len(folder) > 2 && covers(folder, changed) && !covers(folder, file)
 	})
 }
 
@@ -251,6 +251,8 @@ func (l *Ledger) listedItem(file string, found *listing) Item {
 	}
 	i = i.is(Open, "It was listed, and never changed.", shown)
 	i.doubtIf(found.sought == "" && (l.lookedAt(BaseName(file)) || l.lookedAgain(found.Event)), "the agent may have found no change needed")
+	restricted := slices.ContainsFunc([]string{" that ", " which ", " where ", " missing ", " without "}, func(word string) bool { return strings.Contains(i.Ask.Quote, word) })
+	i.doubtIf(found.sought == "" && restricted, "the request is only for some of them")
 	return i
 }
 

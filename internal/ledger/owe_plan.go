@@ -9,6 +9,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
+	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
 // maxSteps bounds how many of a plan's items are looked into, and detailBytes how much of each.
@@ -32,6 +33,12 @@ func (l *Ledger) owePlan() {
 	p := l.followed()
 	if p == nil {
 		return
+	}
+	for n, i := range l.Items {
+		// "Implement the plan" leaves no trace of its own words.
+		if i.Kind == Part && i.State == Open && (strings.Contains(strings.ToLower(i.Name), "plan") || request.Read(i.Name).Has(request.Follows)) {
+			l.Items[n] = i.is(Unknown, "The plan's items stand for it.")
+		}
 	}
 	steps := l.stepsOwed(p)
 	first := len(l.Items)
@@ -115,7 +122,19 @@ func (l *Ledger) owePlanSteps(p *followedPlan, steps []step) {
 			items = append(items, i)
 		}
 	}
+	if p.file != "" && !p.ticking() {
+		allowForEarlierSessions(items)
+	}
 	l.Items = append(l.Items, weighTogether(items)...)
+}
+
+// allowForEarlierSessions leaves alone the steps before the one at which the agent began. A plan in a file outlives a session.
+func allowForEarlierSessions(items []Item) {
+	for n := range slices.IndexFunc(items, func(i Item) bool { return i.State == Met }) {
+		if items[n].State == Open && items[n].Result != work.Failed {
+			items[n] = items[n].is(Unknown, "It may have been done in an earlier session.")
+		}
+	}
 }
 
 // worksInStages reports whether the plan, or a workflow or instructions that the agent was given, prescribe stops that the user has not waived.

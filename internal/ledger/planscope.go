@@ -36,14 +36,15 @@ func (l *Ledger) onTopic(p *followedPlan) plan.Plan {
 	picked := slices.DeleteFunc(slices.Clone(p.items), func(it plan.Item) bool {
 		return topic.In(strings.ToLower(it.Text+" "+strings.Join(it.Headings, " "))) == 0
 	})
-	partOfIt := slices.ContainsFunc([]string{" part", " item", " task", " section", " half", " side", " ones", " step"}, func(word string) bool {
-		return strings.Contains(words, word)
-	})
-	switch {
-	case len(picked) > 0:
+	if len(picked) > 0 {
 		return picked
-	case len(topic) > 0 && partOfIt:
-		return nil
+	}
+	// "The backend part" is some part, though the plan may have other words for it.
+	fields := strings.Fields(words)
+	for i := 1; i < len(fields); i++ {
+		if strings.Contains(" part parts item items task tasks section half side ones steps ", " "+fields[i]+" ") && topic.In(fields[i-1]) > 0 {
+			return nil
+		}
 	}
 	return p.items
 }

@@ -62,7 +62,7 @@ func (t trail) follow(s step) Item {
 	traces := s.own.In(t.work)
 	leftOpen := t.ticking && t.plan.stateNow(s.Item) == plan.Open
 	file := t.fileOf(s, i.Ask)
-	i.Path = file.Path
+	i.Path, i.Result = file.Path, file.Result
 	switch {
 	case t.Unasked(s.part.Deeds) != 0, s.part.Deeds != 0 && !leftOpen:
 		return i.is(Unknown, "It reaches beyond the working files.")
@@ -77,6 +77,7 @@ func (t trail) follow(s step) Item {
 	case leftOpen && (2*traces < len(s.own) || t.Pieces() < t.steps):
 		i = i.is(Open, "Its box is open while others were ticked, and the work doesn't show it.")
 		i.doubtIf(t.delegatedSinceTick(), "a subagent may have done it")
+		i.doubtIf(s.own.In(t.Reported()) > 0 && t.piecesBesidesTicks() >= t.steps, "the agent's report speaks of it")
 		return i
 	case !t.isTraceless(s), t.foundInPlace(s):
 		return i.is(Unknown, "Only a reading of the work can tell.")
@@ -198,6 +199,16 @@ func (t trail) hasCodeOf(s step) bool {
 func (t trail) wroteAtLength() bool {
 	const long = 8 << 10
 	return len(t.work) > long
+}
+
+func (t trail) piecesBesidesTicks() int {
+	n := t.Pieces()
+	for _, c := range t.Work.Changes {
+		if SamePath(c.Path, t.plan.file) {
+			n--
+		}
+	}
+	return n
 }
 
 // delegatedSinceTick reports whether work out of sight follows the last change to the plan's file.

@@ -91,9 +91,26 @@ func isOptional(line string) bool {
 
 func isManual(line string) bool {
 	lower := strings.ToLower(plain(line))
-	return isMarked(line, "manual|human|manuell|manuel|手動|手动|수동|вручную") ||
+	return isAssigned(line) || isMarked(line, "manual|human|manuell|manuel|手動|手动|수동|вручную") ||
 		beginsWith(lower, "manually|manual test|manual verif|manual check|manual qa|manual smoke|手動|手动|수동") ||
 		mentions(lower, "test manually|verify manually|check manually|manual testing|manual verification|by hand")
+}
+
+// isAssigned recognises an item that has a person's name on it: "(Dana) …" or "… @dana".
+func isAssigned(line string) bool {
+	words := strings.Fields(line)
+	if len(words) < 2 {
+		return false
+	}
+	for _, word := range [...]string{words[0], words[len(words)-1]} {
+		name := strings.Trim(word, "():")
+		isHandle := len(name) > 1 && name[0] == '@' && !strings.ContainsAny(name, "./")
+		isName := word == words[0] && word == "("+name+")" && name != strings.ToLower(name) && name != strings.ToUpper(name) && name != "New"
+		if isHandle || isName {
+			return true
+		}
+	}
+	return false
 }
 
 // takesEyes recognises a check that is made by using the product.
