@@ -31,7 +31,7 @@ func failedRules(p *Pass) {
 		g := Gap{
 			Class: verdict.UnmetMannerClause, Subject: r.Name, Needs: ledger.Writing, Label: name, Fact: true, Contradiction: true,
 			Reason: "The rule " + ledger.Code(r.Name) + " fails. " + r.Message,
-			Step:   step(nudge.Say("Your changes break %s.", name), nudge.RuleMessage(r.Rule).Or(nudge.Say("Fix what makes %s fail.", name))),
+			Step:   step(nudge.Say("Your changes break a rule of the project."), nudge.Say("Keep to %s: %s", name, nudge.RuleMessage(r.Rule)).Or(nudge.Say("Fix what makes %s fail.", name))),
 		}
 		g.Output = nudge.Output(r.Output)
 		p.gap(g, p.CiteEvent(-1, cmp.Or(r.Output, r.Run), "the rule "+r.Name+": failed")).
