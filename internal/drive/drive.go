@@ -60,8 +60,9 @@ type run struct {
 	Driver
 	started time.Time
 	ending  ending
-	// listed is what the checklist asks for.
-	listed *request.Request
+	// request is the start of what the user asked, and listed what the checklist asks.
+	request string
+	listed  *request.Request
 
 	// files is the snapshot, unless blind says why there is none. changes are
 	// those since it was taken, and scanned means that the agent has not run since.
@@ -137,7 +138,11 @@ func (r *run) round(number int, step string) Round {
 		failure = r.play(number, message, &errorOutput)
 	}
 	stopped := time.Now()
-	c, unread := r.Agent.Conversation(ctx, r.Judge.ReadOptions())
+	// The summary needs the request and the usage of a round that was cut short too.
+	c, unread := r.Agent.Conversation(r.ending.forced, r.Judge.ReadOptions())
+	if unread == nil && r.request == "" {
+		r.request = plain(host.LastRequest(c), 600)
+	}
 
 	var record store.Record
 	switch faulted := unread == nil && (c.Ending == transcript.Errored || c.Ending == transcript.UsageLimit); {
@@ -171,9 +176,6 @@ func (r *run) round(number int, step string) Round {
 
 func (r *run) judge(ctx context.Context, number int, c *transcript.Conversation) store.Record {
 	changes := r.scan(ctx)
-	if r.scanned = true; r.blind == nil {
-		r.changes = r.files.Changes()
-	}
 	judging := time.Now()
 	result := r.decide(ctx, c)
 	r.setAsideWritesSince(judging)

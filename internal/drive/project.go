@@ -35,14 +35,14 @@ func (r *run) takeSnapshot(ctx context.Context) {
 
 // scan returns the files that changed since it last looked.
 func (r *run) scan(ctx context.Context) []snapshot.Change {
-	if r.blind != nil {
+	if r.scanned = true; r.blind != nil {
 		return nil
 	}
 	if path := r.Agent.Place().Path; path != "" {
 		r.files.Except(path)
 	}
 	changes, err := r.files.Scan(ctx)
-	if ctx.Err() == nil {
+	if r.changes, r.scanned = r.files.Changes(), err == nil; ctx.Err() == nil {
 		r.blind = err
 	}
 	return slices.DeleteFunc(changes, func(c snapshot.Change) bool {
@@ -95,11 +95,20 @@ func (r *run) effortOf(f *ledger.Ledger, changes []snapshot.Change) effort {
 	for _, a := range f.ActionsAfter(start) {
 		acted = acted || ledger.Counts(a) && !r.onlyTicks(a.Call)
 	}
-	e := effort{exists: r.exists, changed: r.changed, ticked: slices.ContainsFunc(changes, r.isChecklist)}
-	e.worked = acted && (r.blind != nil || slices.ContainsFunc(changes, func(c snapshot.Change) bool { return !r.isChecklist(c) }))
+	e := r.effortIn(changes)
+	e.worked = acted && (e.worked || r.blind != nil)
 	runs, effects := f.Work.Runs, f.Work.Effects
 	e.ran = len(runs) > 0 && runs[len(runs)-1].Event > start || len(effects) > 0 && effects[len(effects)-1].Event > start
 	return e
+}
+
+// effortIn is what the files alone show.
+func (r *run) effortIn(changes []snapshot.Change) effort {
+	return effort{
+		worked: slices.ContainsFunc(changes, func(c snapshot.Change) bool { return !r.isChecklist(c) }),
+		ticked: slices.ContainsFunc(changes, r.isChecklist),
+		exists: r.exists, changed: r.changed,
+	}
 }
 
 func (r *run) onlyTicks(call *transcript.Call) bool {

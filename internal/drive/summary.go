@@ -1,6 +1,7 @@
 package drive
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -103,9 +104,15 @@ func exitCode(s verdict.Status) int {
 }
 
 func (r *run) summary(ctx context.Context, rounds []Round) Summary {
+	// A round that was cut short may have done most of the work.
+	if !r.scanned {
+		if e := r.effortIn(r.scan(ctx)); r.Checklist != nil {
+			r.Checklist.update(len(rounds), e)
+		}
+	}
 	v, at := rounds[len(rounds)-1].Verdict, r.Agent.Place()
 	s := Summary{
-		Status: v.Status, Reason: v.Reason, ExitCode: exitCode(v.Status), Limit: r.limit, Request: r.judged.Objective, Items: r.items(),
+		Status: v.Status, Reason: v.Reason, ExitCode: exitCode(v.Status), Limit: r.limit, Request: cmp.Or(r.judged.Objective, r.request), Items: r.items(),
 		Host: at.Host, Session: at.Session, Transcript: at.Path, Rounds: rounds,
 	}
 	if !strings.Contains(v.Reason, v.Warning) {
@@ -115,9 +122,6 @@ func (r *run) summary(ctx context.Context, rounds []Round) Summary {
 		if !t.Weakens && !t.suspect {
 			s.Warnings = append(s.Warnings, t.String())
 		}
-	}
-	if !r.scanned {
-		r.scan(ctx)
 	}
 	if r.blind != nil {
 		s.Warnings = append(s.Warnings, fmt.Sprintf("The files were not compared with a snapshot: %v.", r.blind))
@@ -130,7 +134,7 @@ func (r *run) summary(ctx context.Context, rounds []Round) Summary {
 	return s
 }
 
-// items are as the last round that could be judged left them.
+// items are, but for the checklist's, as the last round that could be judged left them.
 func (r *run) items() (items []Item) {
 	for _, t := range r.tamperings {
 		if item := (Item{t.String(), Unmet, plain(t.Quote, 200)}); t.Weakens {

@@ -156,7 +156,7 @@ func (s *Snapshot) read(e entry, room *int64) *file {
 	}
 	if content, err := os.ReadFile(path); err == nil {
 		*room -= e.stamp.size
-		f.sum = maphash.Bytes(s.seed, content) + uint64(e.stamp.mode)
+		f.sum = maphash.Bytes(s.seed, content) + e.stamp.mode
 		if s.keep != nil && s.keep(e.path, content) {
 			f.text = string(content)
 		}

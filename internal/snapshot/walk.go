@@ -19,7 +19,7 @@ import (
 // A stamp changes whenever a file is written.
 type stamp struct {
 	size, modified, changed int64
-	mode                    uint32
+	mode                    uint64
 	regular                 bool
 }
 
