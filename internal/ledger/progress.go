@@ -38,7 +38,7 @@ type History struct {
 	Nudges []Nudge
 	// Responsive means that the latest turn could have closed a gap without any
 	// work: it updated the todo list, or it said something new after looking
-	// things up or after a turn that broke off.
+	// things up, after a turn that broke off, or about checks that it ran.
 	Responsive bool
 }
 
@@ -64,8 +64,14 @@ func (f *Ledger) History() History {
 			turn.called, turn.ticked = true, turn.ticked || e.Call.Tool == transcript.TodoTool
 		}
 	}
-	h.Answer, h.Responsive = words.digest, turn.responsive()
+	h.Answer, h.Responsive = words.digest, turn.responsive() || f.explains(turn)
 	return h
+}
+
+// explains reports whether a turn adds to the report on a job that only ran checks.
+func (f *Ledger) explains(turn turnSoFar) bool {
+	onlyChecked := len(f.Work.Runs) > 0 && len(f.Work.Changes) == 0 && !f.Asked.Edits
+	return onlyChecked && turn.newTerms > 1 && f.Says(read.ClaimsDone|read.ClaimsTests) == nil && !acknowledges(turn.closing)
 }
 
 // workByEvent counts a look at CI or a comparison too, though it changes nothing.
