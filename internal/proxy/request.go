@@ -50,7 +50,9 @@ func wantsOneFreeReply(root value) bool {
 func (r request) isWork() bool {
 	var last value
 	for message := range r.messages.Elements() {
-		last = message
+		if !message.Get("role").Is("system") {
+			last = message
+		}
 	}
 	switch class := r.header.Get(classHeader); {
 	case !last.Exists(), last.Get("role").Is("assistant"), class == "compaction", class == "auxiliary":

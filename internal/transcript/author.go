@@ -112,6 +112,11 @@ func (d *Decoder) Injected(text string) {
 		d.Say(Nudge, nudge)
 		return
 	}
+	if d.format.anyHarness && tag == "system-reminder" {
+		if on, stated := d.planModeIn(strings.TrimPrefix(text, "<"+tag+">")); stated {
+			d.PlanMode(on)
+		}
+	}
 	switch tag {
 	case "turn-aborted":
 		d.End(Interrupted, scan.Tagged(text, scan.LeadingTag(text)))
@@ -196,7 +201,7 @@ func isHarnessText(text string) bool {
 	return scan.HasAnyPrefix(text, "Observation:", "OBSERVATION:", "EXECUTION RESULT of [", "<returncode>",
 		"New Terminal Output:", "Current Terminal Screen:", "Current terminal state:",
 		"Previous response had parsing errors", "Previous response had warnings",
-		"Please always provide EXACTLY ONE action", "Tool call error:", "[ERROR] You did not use a tool",
+		"Please always provide EXACTLY ONE action", "Tool call error:", "[ERROR] You did not use a tool", "[SYSTEM] ",
 	) || strings.HasPrefix(text, "[") && strings.HasSuffix(strings.TrimSpace(scan.FirstLine(text)), "] Result:")
 }
 
@@ -215,6 +220,9 @@ func (d *Decoder) unwrapped(text string) {
 	case isHostText(text), d.format.anyHarness && isHarnessText(text):
 		d.Injected(text)
 	default:
+		if strings.HasPrefix(text, clineInput) {
+			d.PlanMode(strings.HasPrefix(text, clineInput+`"plan"`))
+		}
 		task, harness := taskIn(text)
 		if harness {
 			d.Record.About = &About{Unattended: true}
@@ -228,6 +236,9 @@ func (d *Decoder) unwrapped(text string) {
 	}
 }
 
+// clineInput opens Cline's wrapping of the user's words, and is followed by its mode.
+const clineInput = "<user_input mode="
+
 // taskIn returns the user's words without the boilerplate of an editor or of a
 // benchmark's harness, and whether it was a harness's.
 func taskIn(text string) (task string, harness bool) {
@@ -240,6 +251,10 @@ func taskIn(text string) (task string, harness bool) {
 		}
 	}
 	switch {
+	case strings.HasPrefix(text, clineInput):
+		if task, ok := scan.Between(text, ">", "</user_input>"); ok {
+			return task, false
+		}
 	case scan.HasAnyPrefix(text, "# Context from my IDE setup", "# Files mentioned by the user"):
 		if _, task, ok := strings.Cut(text, "## My request for Codex:"); ok {
 			return strings.TrimSpace(task), false

@@ -34,6 +34,8 @@ func TestWhoWroteAUserMessage(t *testing.T) {
 		{"<system-reminder>Write tests.</system-reminder>", "notice", ""},
 		{"<system-reminder>a</system-reminder>\nFix it.\n<system-reminder>b</system-reminder>", "notice user notice", "Fix it."},
 		{"<task>\nFix it.\n</task>\n<environment_details>x</environment_details>", "user notice", "Fix it."},
+		{`<user_input mode="act">Fix it.</user_input>`, "user", "Fix it."},
+		{"[SYSTEM] This run is not complete until you call a tool.", "notice", ""},
 		{"<timestamp>now</timestamp><user_query>Fix it.</user_query>", "notice user", "Fix it."},
 		{"# Context from my IDE setup:\n\nOpen tabs\n## My request for Codex:\nFix it.", "user", "Fix it."},
 		{"You solve tasks.\nTask Description:\nFix it.\n\nCurrent terminal state:\n$", "user", "Fix it."},

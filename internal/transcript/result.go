@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -58,7 +59,7 @@ func resultOf(content Value) *Result {
 	for range maxWrappings {
 		content = onlyPart(content)
 		inner := content.Embedded()
-		if inner.IsObject() && r.ReadEnvelope(inner) {
+		if inner.IsObject() && r.ReadEnvelope(inner) || r.readBatch(inner) {
 			return r
 		}
 		complains = complains || r.complains
@@ -147,6 +148,23 @@ func (r *Result) ReadEnvelope(v Value) bool {
 		parts = append(parts, TextOf(v.Any("result", "content", "error", "exception_info"), TextLimit))
 	}
 	r.Text, r.wrapped = rawjson.Ends(strings.Join(parts, "\n"), TextLimit), true
+	return true
+}
+
+// readBatch reads Cline's list of results, one for each command or file. As in
+// a script, the last one says how the call went.
+func (r *Result) readBatch(v Value) bool {
+	if !v.First().Get("query").Exists() || !v.First().Get("success").Exists() {
+		return false
+	}
+	var parts []string
+	for item := range v.Elements() {
+		parts = append(parts, cmp.Or(TextOf(item.Get("result"), TextLimit), item.Get("error").Text(LabelLimit)))
+		if r.Host = Failed; item.Get("success").True() {
+			r.Host = Succeeded
+		}
+	}
+	r.Text = rawjson.Ends(strings.Join(parts, "\n"), TextLimit)
 	return true
 }
 

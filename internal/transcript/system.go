@@ -26,7 +26,7 @@ func (d *Decoder) System(text string) {
 	}
 	disabled, hasPolicy := policyIn(text)
 	wakes := PromisesWakeUp(text)
-	planning, hasMode := planModeIn(text)
+	planning, hasMode := d.planModeIn(text)
 	d.Say(System, text)
 	d.Record.Items[len(d.Record.Items)-1].Apply = func(b *Builder, it *Item) {
 		if hasPolicy {
@@ -114,16 +114,24 @@ func isNegated(lead string) bool {
 	return scan.ContainsAny(clause, " not ", "n't ", " never ", " no ", " nothing ", " nobody ", " cannot ")
 }
 
-func planModeIn(text string) (on, stated bool) {
-	start := strings.ToLower(scan.FirstLine(text))
-	switch {
-	case !strings.Contains(start, "plan"):
-	case scan.ContainsAny(start, "exited plan mode", "plan mode is off", "plan mode has ended", "no longer in plan mode"):
-		return false, true
-	case scan.HasAnyPrefix(start, "plan mode is active", "plan mode is on.", "you are in plan mode", "you are now in plan mode"):
-		return true, true
+// planModeIn reads a message's first line. In a list of messages as a model
+// gets them, any line of an agent's long prompt may be the only sign of the mode.
+func (d *Decoder) planModeIn(text string) (on, stated bool) {
+	if !d.format.anyHarness {
+		text = scan.FirstLine(text)
 	}
-	return false, false
+	for line := range strings.Lines(text) {
+		if !scan.ContainsAny(line, "plan", "Plan", "PLAN") {
+			continue
+		}
+		switch line = strings.TrimPrefix(strings.ToLower(line), "critical: "); {
+		case scan.HasAnyPrefix(line, "plan mode is active", "plan mode active", "plan mode still active", "plan mode is on.", "you are in plan mode", "you are now in plan mode"):
+			return true, true
+		case scan.ContainsAny(line, "exited plan mode", "plan mode is off", "plan mode has ended", "no longer in plan mode", "changed from plan to"):
+			stated = true
+		}
+	}
+	return false, stated
 }
 
 // Instructions adds a file such as AGENTS.md, which the host gave the agent. It
