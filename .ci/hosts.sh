@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # Installs real agent hosts into .cache/, and tests doneyet against them.
 #
-#   .ci/hosts.sh                       Claude Code, Codex and Gemini CLI
-#   .ci/hosts.sh all                   every host in e2e/hosts.txt
+#   .ci/hosts.sh                       Claude Code, Codex, Gemini CLI, and agents in Python for the proxy
+#   .ci/hosts.sh all                   those, and every host in e2e/hosts.txt
 #   .ci/hosts.sh pi qwen -run TestRun  those hosts, with flags for go test
 #
-# Needs Go, git and npm; and micromamba, if Node.js is too old for a host.
+# Needs Go, git, Python and npm; and micromamba, if Node.js is too old for a host.
 set -euo pipefail
 
 cache=$PWD/.cache
@@ -17,8 +17,8 @@ while [ $# -gt 0 ] && [[ $1 != -* ]]; do
   shift
 done
 case ${hosts[*]:-} in
-  "") hosts=(claude codex gemini) ;;
-  all) read -ra hosts <<<"$(awk '!/^#/ { printf "%s ", $1 }' e2e/hosts.txt)" ;;
+  "") hosts=(claude codex gemini python) ;;
+  all) read -ra hosts <<<"python $(awk '!/^#/ { printf "%s ", $1 }' e2e/hosts.txt)" ;;
 esac
 
 .ci/install.sh tmux "${hosts[@]}"

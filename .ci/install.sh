@@ -51,8 +51,8 @@ install_actionlint() {
 }
 
 install_python() {
-  python3 -m venv "$cache/python"
-  "$cache/python/bin/pip" install --quiet --disable-pip-version-check --no-compile "$@"
+  python3 -m venv "$1"
+  "$1/bin/pip" install --quiet --disable-pip-version-check --no-compile "${@:2}"
 }
 
 install_js() {
@@ -66,6 +66,10 @@ install_host() {
   local package oldest
   read -r _ package oldest < <(awk -v host="$1" '$1 == host' e2e/hosts.txt) ||
     { echo "$1 is no tool, and no host in e2e/hosts.txt" >&2; exit 2; }
+  if [ "$oldest" = python ]; then
+    once "$cache/hosts/$1" "$package" install_python "$cache/hosts/$1" "$package"
+    return
+  fi
   if ! printf '%s\n' "v$oldest" "$(node --version)" | sort -C -V; then
     once "$cache/node" "$node_release" conda_install "$cache/node" "nodejs=$node_release"
     PATH=$cache/node/bin:$PATH
@@ -77,7 +81,7 @@ for tool; do
   case $tool in
     linters) once "$cache/lint" "$golangci_release $shellcheck_release" install_linters ;;
     actionlint) once "$cache/actionlint" "$actionlint_release" install_actionlint ;;
-    python) once "$cache/python" "$(cat .ci/requirements.txt)" install_python -r .ci/requirements.txt ;;
+    python) once "$cache/python" "$(cat .ci/requirements.txt)" install_python "$cache/python" -r .ci/requirements.txt ;;
     js) once "$cache/js" "$(cat .ci/js/package.json)" install_js ;;
     chromium) have chromium || apt_install chromium fonts-dejavu-core ;;
     firefox) have firefox-esr || have firefox || apt_install firefox-esr ;;

@@ -21,6 +21,10 @@ type host struct {
 	env  []string
 	// files are written into the home folder.
 	files map[string]string
+	// setUp, if set, is a command line that is run first.
+	setUp string
+	// proxied puts "doneyet proxy" at $URL.
+	proxied bool
 	// headless is a command line, with $PROMPT where the request goes.
 	headless string
 	// latest is what makes it go on with the latest session.
@@ -28,6 +32,8 @@ type host struct {
 
 	shell  func(command string) scripted.Reply
 	create func(path, content string) scripted.Reply
+	// finish is set where a turn ends on a call.
+	finish func(words string) scripted.Reply
 }
 
 const claudeKey = "scripted-key-00000000000000000000"
@@ -163,6 +169,12 @@ func each(t *testing.T, hosts []host, test func(*testing.T, host)) {
 }
 
 func (h host) programs() string {
+	switch h.name {
+	case "python":
+		return filepath.Join("..", ".cache", "python", "bin")
+	case "mini":
+		return filepath.Join("..", ".cache", "hosts", h.name, "bin")
+	}
 	return filepath.Join("..", ".cache", "hosts", h.name, "node_modules", ".bin")
 }
 

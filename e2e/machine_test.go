@@ -52,22 +52,30 @@ func newMachine(t *testing.T, h host) *machine {
 	for _, tool := range []string{"node", "tmux"} {
 		m.check(os.Symlink(must(filepath.Abs(filepath.Join(*binDir, tool))), filepath.Join(bin, tool)))
 	}
-	m.check(os.Symlink(must(filepath.Abs(filepath.Join(h.programs(), h.name))), filepath.Join(bin, h.name)))
-	if _, err := os.Stat(filepath.Join(bin, h.name)); err != nil {
+	programs := must(filepath.Abs(h.programs()))
+	if _, err := os.Stat(filepath.Join(programs, h.name)); err != nil {
 		t.Fatalf("%s is not installed: run .ci/hosts.sh %[1]s", h.name)
 	}
 
-	m.env = []string{"HOME=" + m.home, "TMPDIR=" + filepath.Join(root, "tmp"), "PATH=" + bin + ":/usr/bin:/bin", "LANG=C.UTF-8"}
-	for _, variable := range h.env {
-		m.env = append(m.env, strings.ReplaceAll(variable, "$URL", server.URL))
-	}
-	for name, content := range h.files {
-		m.write(filepath.Join(m.home, name), strings.ReplaceAll(content, "$URL", server.URL))
-	}
+	m.env = []string{"HOME=" + m.home, "TMPDIR=" + filepath.Join(root, "tmp"), "PATH=" + bin + ":" + programs + ":/usr/bin:/bin", "LANG=C.UTF-8"}
 	m.write(filepath.Join(m.project, "calc.test.js"), calcTest)
 	m.succeed("git", "init", "--quiet")
 	// A file that this process wrote could be held open by a parallel fork, and then not run.
 	m.succeed("cp", must(filepath.Abs(filepath.Join(*binDir, "doneyet"))), bin)
+
+	url := server.URL
+	if h.proxied {
+		url = m.startProxy(url)
+	}
+	for _, variable := range h.env {
+		m.env = append(m.env, strings.ReplaceAll(variable, "$URL", url))
+	}
+	for name, content := range h.files {
+		m.write(filepath.Join(m.home, name), strings.ReplaceAll(content, "$URL", url))
+	}
+	if h.setUp != "" {
+		m.succeed(strings.Fields(strings.ReplaceAll(h.setUp, "$URL", url))...)
+	}
 	return m
 }
 

@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	hostNames = flag.String("hosts", "claude codex gemini", "the hosts to test, separated by spaces")
+	hostNames = flag.String("hosts", "claude codex gemini python", "the hosts to test, separated by spaces")
 	binDir    = flag.String("bin", "../.cache/e2e/bin", "a folder that holds doneyet, node and tmux")
 )
 

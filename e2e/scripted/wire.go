@@ -40,10 +40,21 @@ func anthropic(x exchange, r Reply) {
 		block = object{"type": "tool_use", "id": "toolu_" + x.id, "name": r.Tool, "input": object{}}
 		delta, stop = object{"type": "input_json_delta", "partial_json": encode(r.Input)}, "tool_use"
 	}
-	x.event(object{"type": "message_start", "message": object{
+	message := object{
 		"id": "msg_" + x.id, "type": "message", "role": "assistant", "model": x.request["model"],
 		"content": []any{}, "stop_reason": nil, "usage": object{"input_tokens": 1000, "output_tokens": 1},
-	}})
+	}
+	if x.request["stream"] != true {
+		if r.Tool == "" {
+			block["text"] = r.Text
+		} else {
+			block["input"] = r.Input
+		}
+		message["content"], message["stop_reason"] = []any{block}, stop
+		x.whole(message)
+		return
+	}
+	x.event(object{"type": "message_start", "message": message})
 	x.event(object{"type": "content_block_start", "index": 0, "content_block": block})
 	x.event(object{"type": "content_block_delta", "index": 0, "delta": delta})
 	x.event(object{"type": "content_block_stop", "index": 0})
