@@ -22,6 +22,8 @@ const (
 	groupLast
 	groupFirst
 	groupLayout
+	groupForms
+	groupOpenedForms
 )
 
 //go:embed classes/*.txt
@@ -105,12 +107,44 @@ func (r *reading) addWords(f *learn.Features, group uint64, s *sentence) {
 	start := len(*f)
 	f.AddText(group, s.tokens, 0.7)
 	f.AddClasses(group, thesaurusOf(r.language), s.tokens)
+	if group == groupWords {
+		addForms(f, s.tokens[:min(len(s.tokens), usualTokens)])
+	}
 	if len(s.tokens) > usualTokens {
 		scale := float32(math.Sqrt(usualTokens / float64(len(s.tokens))))
 		for i := start; i < len(*f); i++ {
 			(*f)[i].Value *= scale
 		}
 	}
+}
+
+// addForms observes runs of word forms, which stand in for grammar: "Now saving closes
+// the form" has an -s before "the", and "Now saving the form" has none.
+func addForms(f *learn.Features, tokens []prose.Token) {
+	const value = 0.4
+	var before uint64
+	for i := range tokens {
+		form := formOf(&tokens[i])
+		f.Add(groupForms, before, form, value)
+		f.Add(groupOpenedForms, tokens[0].Key+before, form, value)
+		before = form
+	}
+}
+
+// formOf is a short word itself, and of a longer one its English inflection.
+func formOf(t *prose.Token) uint64 {
+	if t.Kind != prose.Word && t.Kind != prose.Mark {
+		return uint64(prose.Name)
+	}
+	if len(t.Text) < 4 {
+		return t.Key
+	}
+	for _, ending := range [...]string{"ing", "ed", "ss", "s", "ly"} {
+		if strings.HasSuffix(t.Text, ending) {
+			return prose.KeyOf(ending) + 1
+		}
+	}
+	return 1
 }
 
 // ObserveMessage gives the features of a whole message, for training.
