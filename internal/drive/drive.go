@@ -200,6 +200,9 @@ func (r *run) judge(ctx context.Context, number int, c *transcript.Conversation)
 
 func (r *run) decide(ctx context.Context, c *transcript.Conversation) pipeline.Result {
 	judge := r.Judge
+	if c.Dir == "" {
+		c.Dir, _ = os.Getwd() // the agent was started here
+	}
 	// The agent's process has gone, so no background work will wake it.
 	c.WakeUps, judge.Unattended = nil, true
 	// To the transcript, a resumption after a fault looks like one more nudge.
