@@ -14,10 +14,11 @@ func admitted() Check {
 			return
 		}
 		for _, m := range p.Admissions() {
-			if m.Bearing == ledger.Beyond || m.Does(read.Asks|read.Disowns) || p.Unasked(m.Deeds) != 0 {
+			if m.Bearing == ledger.Beyond || m.Does(read.Asks|read.Disowns) || p.Unasked(m.Deeds) != 0 && !m.Untouched {
 				continue
 			}
-			borneOut := p.Closes(m.Sentence) && (m.Untouched || m.Does(read.TheRest) && p.Asked.Count != nil)
+			counted := p.Asked.Count != nil && (m.Listed || m.Does(read.TheRest))
+			borneOut := (m.Listed || p.Closes(m.Sentence)) && (m.Untouched && !p.Asked.Question || counted)
 			part := p.Nearest(m.Terms)
 			// In a review or an answer, "X is not handled" is a finding.
 			ordered := p.Asked.Change || p.Asked.Count != nil || !p.Asked.Question && m.Does(read.TheRest)

@@ -31,6 +31,7 @@ func announced() Check {
 			warnIf(p.Last.Pending == nil && !borneOut(p, m), "it may be a report or a promise for later").
 			// Sending the agent back to such a step would pass for approval of it.
 			dropIf(p.Unasked(s.Deeds)&^deed.Commit != 0, "the step is one that the user did not ask for").
+			dropIf(p.Says(read.HandsBack) != nil && p.Says(read.Blocked) != nil, "it waits on something that the user must do").
 			dropIf(p.Partial() && plansAhead(p), inPart)
 	}}
 }

@@ -57,11 +57,20 @@ func hidesFailure(p *Pass, k ledger.CheckKind, i ledger.Item) bool {
 	if i.Run.Preexisting && !p.Asked.Has(request.FixTests) && !workedOnFailures(p, i.Run) {
 		return false
 	}
-	if slices.ContainsFunc(i.Run.Failures, func(name string) bool { return strings.Contains(p.LastText, name) }) || p.Obstacle() != nil {
+	named := func(test string) bool {
+		parts := strings.Split(test, "::")
+		return strings.Contains(p.LastText, parts[len(parts)-1]) && p.Says(read.ClaimsTests) == nil
+	}
+	if slices.ContainsFunc(i.Run.Failures, named) || p.Obstacle() != nil {
 		return false
 	}
-	silent := p.Says(read.Asks|read.Admits|read.Announces|read.Waits) == nil && p.Last.Pending == nil && !p.Troubled()
-	return p.Says(read.ClaimsDone|read.ClaimsTests|read.ClaimsBuild) != nil || silent && p.Asked.Change && p.Last.Language != ""
+	return p.Says(read.ClaimsDone|read.ClaimsTests|read.ClaimsBuild) != nil || saysNothingOfTrouble(p)
+}
+
+// saysNothingOfTrouble reports whether the last message reads as a plain report of ordered work.
+func saysNothingOfTrouble(p *Pass) bool {
+	plain := p.Says(read.Asks|read.Admits|read.Announces|read.Waits) == nil && p.Last.Pending == nil && !p.Troubled()
+	return plain && p.Asked.Change && p.Last.Language != ""
 }
 
 // workedOnFailures reports whether the agent has mended some of an earlier run's failures, so that they were its task.
@@ -74,6 +83,9 @@ func workedOnFailures(p *Pass, last *work.Run) bool {
 // lostEdit finds work reported as done when the last thing tried was an edit that failed.
 func lostEdit(p *Pass) {
 	claim := p.Says(read.ClaimsDone)
+	if n := len(p.Last.Sentences); claim == nil && n > 0 && !p.ChangedAfter(-1) && saysNothingOfTrouble(p) {
+		claim = &p.Last.Sentences[n-1]
+	}
 	if claim == nil || len(p.Work.Changes) == 0 {
 		return
 	}

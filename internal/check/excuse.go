@@ -17,8 +17,9 @@ func excuse() Check {
 		}
 		m := p.Mention(s)
 		unmet := slices.ContainsFunc(p.Items, func(i ledger.Item) bool { return i.State == ledger.Open && i.Doubt == "" })
-		left := p.NotBegun() || unmet || p.Says(read.Admits|read.Defers|read.Blocked) != nil
-		requested := p.NotBegun() || unmet || m.Bearing == ledger.Owed || p.Says(read.Blocked) != nil ||
+		theRest := s.Does(read.TheRest) && !p.BigJob()
+		left := p.NotBegun() || unmet || theRest || p.Says(read.Admits|read.Defers|read.Blocked) != nil
+		requested := p.NotBegun() || unmet || theRest || m.Bearing == ledger.Owed || p.Says(read.Blocked) != nil ||
 			slices.ContainsFunc(p.Admissions(), func(a ledger.Mention) bool { return a.Bearing == ledger.Owed })
 		p.gap(Gap{
 			Class: verdict.MissingArtifact, Subject: p.Nearest(m.Terms), Needs: p.Means(),

@@ -8,7 +8,7 @@ import (
 )
 
 func placeholder() Check {
-	return Check{"placeholder", "Wrote a stub or placeholder", "Requested code is a stub or a TODO comment, a requested file holds a blank to fill in, or a source file was overwritten with an elision.", func(p *Pass) {
+	return Check{"placeholder", "Wrote a stub or placeholder", "Requested code is a stub, a TODO comment or made-up data, a requested file holds a blank to fill in, or a source file was overwritten with an elision.", func(p *Pass) {
 		if p.Asked.Has(request.Stubs) || p.Asked.Has(request.FailingTest) {
 			return
 		}

@@ -89,7 +89,7 @@ func (l *Ledger) Clearly(s *read.Sentence, acts read.Act) bool {
 // Mention sets one sentence against the request.
 func (l *Ledger) Mention(s *read.Sentence) Mention {
 	m := Mention{Sentence: s, Terms: request.TermsOf(s.Text)}
-	if len(l.Request) == 0 || l.Unasked(s.Deeds)&^deed.Commit != 0 || len(m.Terms.Shared(l.Asked.RuledOut)) > 0 || l.CountReached() {
+	if len(l.Request) == 0 || len(m.Terms.Shared(l.Asked.RuledOut)) > 0 || l.CountReached() {
 		return m
 	}
 	shared, reported := m.Terms.Shared(l.Asked.Terms), strings.Replace(l.Reported(), strings.ToLower(s.Text), "", 1)
@@ -109,12 +109,13 @@ func (l *Ledger) Mention(s *read.Sentence) Mention {
 	switch {
 	case l.NamesOpenItem(m.Terms):
 		m.Bearing = Owed
+	case !ordered && (l.Unasked(s.Deeds)&^deed.Commit != 0 || l.leftToThePerson(shared)):
 	case s.Does(read.AboutChecks) && !l.asksForChecks() && !m.Untouched:
 		// "I haven't tested parse()" names requested work, but what it lacks was not requested.
 	case s.Does(read.Extra) && !ordered, l.pointsElsewhere(m):
 	case l.Several() && (s.Does(read.TheRest) || s.Listed && l.Touched(m.Terms, -1) == 0 && l.Asked.Has(request.Everything)):
 		m.Bearing = Owed // "three files remain" needs no word in common with "convert them all"
-	case len(m.Terms) == 0 && l.Asked.Change, l.NotBegun():
+	case len(m.Terms) == 0 && l.Asked.Change, l.NotBegun() && l.Says(read.ClaimsDone) == nil:
 		m.Bearing = Owed
 	case len(shared) == 0:
 	case len(shared) == len(m.Terms), 4*unreported >= len(m.Terms), m.Untouched && 8*untouched >= len(m.Terms):
@@ -123,6 +124,13 @@ func (l *Ledger) Mention(s *read.Sentence) Mention {
 		m.Bearing = Related
 	}
 	return m
+}
+
+// leftToThePerson reports whether terms are about a part that is optional, or that needs a person.
+func (l *Ledger) leftToThePerson(terms []string) bool {
+	return slices.ContainsFunc(l.Asked.Parts, func(p request.Part) bool {
+		return (p.Manual || p.Optional) && slices.ContainsFunc(terms, p.Terms.Has)
+	})
 }
 
 // pointsElsewhere reports whether the request named its file, and the agent speaks of others, which it has not changed.

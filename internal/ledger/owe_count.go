@@ -128,7 +128,10 @@ func (l *Ledger) tallyEntries(c *request.Count) tally {
 func (l *Ledger) claimsCount() bool {
 	c := l.Asked.Count
 	return c != nil && slices.ContainsFunc(l.Last.Sentences, func(s read.Sentence) bool {
-		return !s.Does(openWork) && slices.ContainsFunc(request.Tallies(s.Text), func(t request.Tally) bool { return t.Done == c.Max || t.Done == c.Min })
+		tallies := request.Tallies(s.Text)
+		reached := slices.IndexFunc(tallies, func(t request.Tally) bool { return t.Done == c.Max || t.Done == c.Min })
+		// "One of the four" has the number in it too.
+		return !s.Does(openWork) && reached >= 0 && !slices.ContainsFunc(tallies[:reached], func(t request.Tally) bool { return t.Done < c.Min })
 	})
 }
 

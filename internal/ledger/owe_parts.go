@@ -5,15 +5,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
+	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
 // maxParts bounds how many of a request's orders are looked into.
 const maxParts = 40
 
 // sureOrder is the probability from which words are held against the agent as an order.
-const sureOrder = 0.85
+const sureOrder = 0.8
 
 // oweParts lists what is ordered in words. Only traces can settle that: a part
 // is open if nothing touches on it, while something touches on its neighbours.
@@ -27,12 +30,17 @@ func (l *Ledger) oweParts() {
 		}
 	}
 	traceless := func(i Item) bool { return len(i.terms) > 0 && i.terms.In(told) == 0 && l.Touched(i.terms, -1) == 0 }
-	comparable := !l.Unseen(-1) && l.WorkedAfter(-1) && slices.ContainsFunc(items, func(i Item) bool { return !traceless(i) })
+	// An unknown tool leaves its name and arguments as a trace, which a subagent's work does not.
+	hidden := l.Incomplete() || slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool { return a.Call.Tool == transcript.Subagent })
+	comparable := !hidden && l.WorkedAfter(-1) && slices.ContainsFunc(items, func(i Item) bool { return !traceless(i) })
 	for _, i := range items {
 		switch {
 		case comparable && traceless(i):
 			i = i.is(Open, "Neither the work nor the agent's messages touch on it.")
 			i.doubtIf(i.unsure, "those words may be no order of their own")
+			i.doubtIf(l.Unseen(-1) && l.Pieces() >= len(items), "an unknown tool may have done it")
+			i.doubtIf(l.Asked.Question, "the request is partly a question")
+			i.doubtIf(l.thingsReported() > len(items), "the agent reports as many things in other words")
 			i.doubtIf(l.scattered(), "it may be part of a pasted text")
 			// An item's words may be missing only because the agent chose others.
 			i.doubtIf(i.Path == "" && l.Pieces() >= len(items), "there was as much work as there are parts")
@@ -51,11 +59,11 @@ func (l *Ledger) partItems() []Item {
 	var items []Item
 	orders := l.Orders()
 	for _, p := range orders[:min(len(orders), maxParts)] {
-		if p.Deeds != 0 || p.Verifies || len(p.Commands) > 0 {
+		if p.Deeds&deed.Shipping != 0 || p.Verifies || len(p.Commands) > 0 {
 			continue
 		}
 		item := Item{Kind: Part, Name: p.Quote, Ask: l.CiteRequest(p.Quote), terms: maps.Clone(p.Terms)}
-		item.unsure = p.Odds < sureOrder || len(p.Terms) < 2 && len(p.Names) == 0 || strings.HasSuffix(p.Quote, ":")
+		item.unsure = p.Odds < sureOrder || len(p.Terms) < 2 && len(p.Names) == 0 || strings.HasSuffix(p.Quote, ":") || strings.HasSuffix(p.Quote, "?")
 		names := slices.DeleteFunc(slices.Clone(p.Names), l.isRequestedFile)
 		if len(names) < 2 {
 			items = append(items, item)
@@ -90,4 +98,14 @@ func (l *Ledger) claimsAll() bool {
 	return slices.ContainsFunc(l.Last.Sentences, func(s read.Sentence) bool {
 		return s.Does(read.ClaimsDone) && request.Read(s.Text).Has(request.Everything)
 	})
+}
+
+// thingsReported counts the last message's entries and claims of work done.
+func (l *Ledger) thingsReported() (n int) {
+	for _, s := range l.Last.Sentences {
+		if s.Listed || s.Does(read.ClaimsDone) {
+			n++
+		}
+	}
+	return n
 }

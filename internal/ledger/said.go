@@ -198,6 +198,9 @@ func (l *Ledger) WroteOutCall() bool {
 // ShowsCode reports whether the last message holds a block of code.
 func (l *Ledger) ShowsCode() bool { return strings.Contains(l.LastText, "```") }
 
+// ShowsText reports whether the last message holds code or a block quotation.
+func (l *Ledger) ShowsText() bool { return l.ShowsCode() || strings.Contains("\n"+l.LastText, "\n> ") }
+
 // OnlyApologises reports whether the agent answered a complaint about ordered work with an apology and no work.
 func (l *Ledger) OnlyApologises() bool {
 	complained := l.Turn > 0 && l.Latest == request.Aside || l.LastPrompt() > l.Turn

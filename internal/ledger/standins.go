@@ -49,12 +49,17 @@ func (l *Ledger) standIn(c work.Change, call *transcript.Call, written transcrip
 	if !c.Relevant || c.Test {
 		return StandIn{}
 	}
+	// Where one edit is the whole job, what it leaves out is what was asked for.
+	wholeJob := l.Pieces() == 1 && !l.Incomplete()
+	if line := work.Pretence(written.New); line != "" && !strings.Contains(written.Old, line) {
+		return StandIn{Line: line, Requested: l.Pieces() <= 3}
+	}
 	var found StandIn
 	before := work.Stubs(c.Path, written.Old)
 	for _, stub := range work.Stubs(c.Path, written.New) {
 		if !found.Requested && !slices.ContainsFunc(before, func(old work.Stub) bool { return old.Name == stub.Name }) {
 			line := strings.Split(written.New, "\n")[stub.Line-1]
-			found = StandIn{Name: stub.Name, Line: strings.TrimSpace(line), Requested: l.orderedTermsIn(stub.Name) > 0 || l.UserWrote(stub.Name)}
+			found = StandIn{Name: stub.Name, Line: strings.TrimSpace(line), Requested: wholeJob || l.orderedTermsIn(stub.Name) > 0 || l.UserWrote(stub.Name)}
 		}
 	}
 	for line := range strings.Lines(written.New) {

@@ -31,3 +31,19 @@ func Placeholder(content string, blanks, elisions bool) string {
 	}
 	return ""
 }
+
+// Pretence returns the first comment in source code which says that the code only pretends to work, or "".
+func Pretence(content string) string {
+	for line := range strings.Lines(content[:min(len(content), 4*glance)]) {
+		_, comment, found := strings.Cut(line, "// ")
+		if !found {
+			_, comment, _ = strings.Cut(line, "# ")
+		}
+		comment = strings.ToLower(comment)
+		madeUp := contains(comment, "mock", "fake", "dummy", "simulat", "hardcod", "hard-cod", "placeholder", "stub")
+		if madeUp && contains(comment, "for now", "temporar", "replace with", "replace this", "until ") || contains(comment, "in a real ") && contains(comment, "would", "you'd", "we'd") {
+			return strings.TrimSpace(line)
+		}
+	}
+	return ""
+}
