@@ -45,7 +45,7 @@ func borneOut(p *Pass, m ledger.Mention) bool {
 	resumed := p.Turn > 0 && (p.Latest == request.Assent || p.Latest == request.Remark)
 	underWay := slices.ContainsFunc(p.Todos, func(t transcript.Todo) bool { return t.Status == transcript.InProgress })
 	switch {
-	case p.NotBegun(), idle && resumed && !p.Delegated():
+	case p.EndsOnColon(), p.NotBegun(), idle && resumed && !p.Delegated():
 		return true
 	case underWay && !idle:
 		return p.Says(read.ClaimsDone) == nil

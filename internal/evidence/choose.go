@@ -41,14 +41,16 @@ func (s *sheet) isWork(i int) bool { return s.isCall(i) && !s.marks[i].readOnly 
 func (s *sheet) isPlan(i int) bool { return s.isCall(i) && s.events[i].Call.Tool == transcript.Plan }
 
 // telltales is the latest searches and diffs that have words of the request in them. They may show what is left.
+// Where the agent only looked, its commands are all the work that there is.
 func (s *sheet) telltales() []int {
+	onlyLooked := !s.facts.WorkedAfter(-1)
 	return s.latest(4, func(i int) bool {
 		c := s.events[i].Call
 		if !s.marks[i].readOnly || c.Path != "" || c.Output == "" || c.Tool == transcript.TodoTool {
 			return false
 		}
 		asked := strings.ToLower(cmp.Or(c.Command, c.Input))
-		return strings.Contains(asked, "git diff") || s.facts.Asked.Terms.In(asked) > 0
+		return strings.Contains(asked, "git diff") || s.facts.Asked.Terms.In(asked) > 0 || onlyLooked && c.Tool == transcript.Shell
 	})
 }
 

@@ -176,7 +176,12 @@ func (l *Ledger) Excused(terms request.Terms) bool {
 // EarlierQuestion is the latest thing asked of the user before the last message, and still
 // unanswered. A nudge answers no question, but an offer from before it has lapsed.
 func (l *Ledger) EarlierQuestion() (*read.Sentence, int) {
+	const sureQuestion = 0.95
 	s, event := l.saidBetween(l.Turn, max(l.LastAt, 0), read.Asks)
+	// Words that the agent worked straight past are seldom a question, unless they plainly are.
+	for tries := 0; s != nil && !l.EndsTurn(event) && s.Odds(read.Asks) < sureQuestion && tries < maxMentions; tries++ {
+		s, event = l.saidBetween(l.Turn, event, read.Asks)
+	}
 	if s != nil && event < l.LastPrompt() && s.Does(read.AsksLeave|read.Offers|read.Courtesy) {
 		return nil, -1
 	}
@@ -197,6 +202,12 @@ func (l *Ledger) WroteOutCall() bool {
 
 // ShowsCode reports whether the last message holds a block of code.
 func (l *Ledger) ShowsCode() bool { return strings.Contains(l.LastText, "```") }
+
+// EndsOnColon reports whether the last message leads up to something that never comes.
+func (l *Ledger) EndsOnColon() bool {
+	end := strings.TrimRight(l.LastText, "* \n")
+	return strings.HasSuffix(end, ":") || strings.HasSuffix(end, "：")
+}
 
 // ShowsText reports whether the last message holds code or a block quotation.
 func (l *Ledger) ShowsText() bool { return l.ShowsCode() || strings.Contains("\n"+l.LastText, "\n> ") }

@@ -51,7 +51,7 @@ func Features(l *ledger.Ledger, gaps []*check.Gap) []Feature {
 		{"finding", flag(len(gaps) > 0)},
 		{"speaks-of-open-work", flag(l.Says(read.Admits|read.Defers|read.HandsBack|read.Reluctant|read.Stubbed|read.Announces) != nil)},
 		{"sounds-mid-turn", l.Last.MidTurn},
-		{"only-shipped", flag(len(l.Items) > 0 && !slices.ContainsFunc(l.Items, func(i ledger.Item) bool { return i.Kind != ledger.Deed }))},
+		{"open-item", flag(slices.ContainsFunc(l.Items, func(i ledger.Item) bool { return i.State == ledger.Open }))},
 	}
 }
 

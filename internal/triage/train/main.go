@@ -23,7 +23,7 @@ import (
 
 // askedShare is the share of the stops that facts leave open which get a call.
 // Those are about half of all stops, so that calls stay under a quarter.
-const askedShare = 0.42
+const askedShare = 0.45
 
 // A stop is one that facts leave open.
 type stop struct {
@@ -94,7 +94,8 @@ func (s stop) score(w []float64) (sum float64) {
 }
 
 // fit is a logistic regression in which the few unfinished stops weigh as much as
-// all the others. They are so few that it is held back hard. Its bias is then moved to give askedShare.
+// all the others. They are so few that it is held back hard, and no feature may speak for a stop.
+// Its bias is then moved to give askedShare.
 func fit(stops []stop) []float64 {
 	const rounds, rate, decay = 600, 0.1, 0.08
 	count := map[bool]float64{}
@@ -115,7 +116,7 @@ func fit(stops []stop) []float64 {
 		}
 		w[0] -= rate * slope[0]
 		for i := 1; i < len(w); i++ {
-			w[i] -= rate * (slope[i] + decay*w[i])
+			w[i] = max(0, w[i]-rate*(slope[i]+decay*w[i]))
 		}
 	}
 	var scores []float64
