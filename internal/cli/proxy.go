@@ -11,7 +11,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"strconv"
 	"syscall"
 	"time"
 
@@ -72,15 +71,12 @@ func (a *app) proxy(ctx context.Context, o proxyOptions) error {
 	if err != nil {
 		return err
 	}
-	listener, err := net.Listen("tcp", loopbackByDefault(o.listen))
+	listener, err := listenApartFrom(upstream, o.listen)
 	if err != nil {
 		return hintError{err, "choose another address, as in --listen 127.0.0.1:7435"}
 	}
 	defer listener.Close()
 	address := listener.Addr().(*net.TCPAddr)
-	if isAt(upstream, address) {
-		return hintError{errors.New("--upstream is the proxy's own address"), "give the model's base URL, or another port in --listen"}
-	}
 	p := &proxy.Proxy{Upstream: upstream, Judge: judge, Exposed: !address.IP.IsLoopback(), Tell: func(note string) { fmt.Fprintln(a.stderr, note) }}
 	if p.Exposed {
 		a.note("whoever can reach " + address.String() + " can use the upstream, and have your verifier and your judge's model run")
@@ -125,19 +121,17 @@ func (a *app) proxyJudge(o proxyOptions) (func(context.Context, *host.Stop) host
 	}, err
 }
 
-// loopbackByDefault completes "7434" and ":7434".
-func loopbackByDefault(address string) string {
+// listenApartFrom takes "7434" and ":7434" to mean loopback.
+func listenApartFrom(upstream *url.URL, address string) (net.Listener, error) {
 	name, port, err := net.SplitHostPort(address)
 	if err != nil {
 		name, port = "", address
 	}
-	return net.JoinHostPort(cmp.Or(name, "127.0.0.1"), port)
-}
-
-func isAt(u *url.URL, address *net.TCPAddr) bool {
-	ip := net.ParseIP(u.Hostname())
-	here := u.Hostname() == "localhost" || ip.Equal(address.IP) || ip.IsLoopback() && address.IP.IsUnspecified()
-	return here && u.Port() == strconv.Itoa(address.Port)
+	isLocal := upstream.Hostname() == "localhost" || net.ParseIP(upstream.Hostname()).IsLoopback()
+	if isLocal && upstream.Port() == port {
+		return nil, errors.New("--upstream is the proxy's own address")
+	}
+	return net.Listen("tcp", net.JoinHostPort(cmp.Or(name, "127.0.0.1"), port))
 }
 
 // serveUntil returns only when the handlers have, so that no verifier outlives the proxy.

@@ -11,13 +11,13 @@ import (
 
 var errTooLarge = errors.New("the reply is too large to judge")
 
-// peek reads a body of up to MaxBody bytes, and leaves in its place one that
+// peek reads a body of up to maxBody bytes, and leaves in its place one that
 // reads the same from the start, any error included.
 func peek(body *io.ReadCloser, size int64) (data []byte, whole bool) {
 	original := *body
-	buffer := bytes.NewBuffer(make([]byte, 0, min(max(size, 0), MaxBody)+bytes.MinRead))
-	_, err := buffer.ReadFrom(io.LimitReader(original, MaxBody+1))
-	data, whole = buffer.Bytes(), err == nil && buffer.Len() <= MaxBody
+	buffer := bytes.NewBuffer(make([]byte, 0, min(max(size, 0), maxBody)+bytes.MinRead))
+	_, err := buffer.ReadFrom(io.LimitReader(original, maxBody+1))
+	data, whole = buffer.Bytes(), err == nil && buffer.Len() <= maxBody
 	if whole {
 		_ = original.Close()
 		*body = io.NopCloser(bytes.NewReader(data))
@@ -34,6 +34,12 @@ func peek(body *io.ReadCloser, size int64) (data []byte, whole bool) {
 	return nil, false
 }
 
+// setBody also lets the transport start again, where a connection closes before it took r.
+func setBody(r *http.Request, body []byte) {
+	r.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
+	r.Body, r.ContentLength, r.TransferEncoding = io.NopCloser(bytes.NewReader(body)), int64(len(body)), nil
+}
+
 type broken struct{ err error }
 
 func (b broken) Read([]byte) (int, error) { return 0, b.err }
@@ -48,7 +54,7 @@ func isStream(res *http.Response) bool {
 	return kind == "text/event-stream"
 }
 
-// events reads the first MaxBody bytes of a stream of server-sent events. The
+// events reads the first maxBody bytes of a stream of server-sent events. The
 // embedded Reader has whatever follows the last one returned.
 type events struct {
 	*bufio.Reader
@@ -79,7 +85,7 @@ func (e *events) appendLine() error {
 	for {
 		piece, err := e.ReadSlice('\n')
 		e.raw = append(e.raw, piece...)
-		if e.size += len(piece); e.size > MaxBody {
+		if e.size += len(piece); e.size > maxBody {
 			return errTooLarge
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {

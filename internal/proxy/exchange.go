@@ -1,21 +1,19 @@
 package proxy
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"time"
 
 	"github.com/doneyet-dev/doneyet/internal/host"
 )
 
-// Name is the host's name for the proxy's decisions in the log.
-const Name = "proxy"
+// hostName is what the log calls the proxy.
+const hostName = "proxy"
 
 // noReply stands for an empty reply in the history, where providers refuse one.
 const noReply = "(no reply)"
@@ -72,7 +70,7 @@ func (x *exchange) carryOn(s *splice) bool {
 
 func (x *exchange) judge(rounds []members, latest *reply) (nudge string) {
 	stop := &host.Stop{
-		Host: &host.Host{Name: Name, Title: "The proxy"}, Messages: x.asked.conversation(rounds),
+		Host: &host.Host{Name: hostName, Title: "The proxy"}, Messages: x.asked.conversation(rounds),
 		Stamp:     rand.Text(), // no stop comes twice: a client that asks again gets another reply
 		Continued: len(rounds) > 1, Subagent: x.asked.header.Get(classHeader) == "subagent", Signed: latest.signed,
 	}
@@ -98,8 +96,8 @@ func (x *exchange) ask(more []members, s *splice) (*reply, error) {
 	silence := time.AfterFunc(limit, func() { cancel(fmt.Errorf("it was silent for %s", limit)) })
 	defer silence.Stop()
 
-	again, body := x.sent.Clone(ctx), x.asked.followedBy(more)
-	again.Body, again.ContentLength, again.TransferEncoding = io.NopCloser(bytes.NewReader(body)), int64(len(body)), nil
+	again := x.sent.Clone(ctx)
+	setBody(again, x.asked.followedBy(more))
 	again.Header.Del("Idempotency-Key") // it would fetch the first reply again
 	again.Header.Del("Expect")
 	res, err := x.direct.RoundTrip(again)

@@ -62,7 +62,7 @@ func (messages) readBlock(r *reply, block value, index int) {
 	p := r.addPart(index)
 	p.fields.set(block)
 	p.isCall, p.name = block.Get("type").Is("tool_use"), textOf(block.Get("name"))
-	if input := block.Get("input"); input.IsObject() && len(bytes.Trim(input.Raw(), "{ }")) > 0 {
+	if input := block.Get("input"); input.IsObject() && !isEmpty(input.Raw()) {
 		p.arguments = bytes.Clone(input.Raw())
 	}
 	r.text, r.signed = append(r.text, textOf(block.Get("text"))...), r.signed || hasSignature(block)

@@ -31,7 +31,7 @@ func textOf(v value) string {
 	if !v.IsString() {
 		return ""
 	}
-	return v.Text(2 * MaxBody)
+	return v.Text(2 * maxBody)
 }
 
 // An object keeps its members as they were written, so that unknown ones survive.
@@ -52,7 +52,7 @@ func (o object) extend(delta value, except ...string) {
 		name, raw := textOf(key), member.Raw()
 		switch old := o[name]; {
 		case slices.Contains(except, name), !member.Exists():
-		case len(old) <= len(`""`) || old[0] != raw[0]:
+		case isEmpty(old) || old[0] != raw[0]:
 			o[name] = bytes.Clone(raw)
 		case name == "id", name == "type", name == "role": // some servers repeat these
 		case member.IsString():
@@ -62,6 +62,8 @@ func (o object) extend(delta value, except ...string) {
 		}
 	}
 }
+
+func isEmpty(raw []byte) bool { return len(bytes.Trim(raw, "[]{} \t\r\n")) == 0 }
 
 // with returns the object with members added or replaced.
 func (o object) with(more members) members {

@@ -21,8 +21,8 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/webpage"
 )
 
-// MaxBody is the size of the largest request, and reply, that is judged.
-const MaxBody = 16 << 20
+// maxBody is the size of the largest request, and reply, that is judged.
+const maxBody = 16 << 20
 
 const (
 	// pingInterval is shorter than clients and load balancers let a stream be silent.
@@ -113,7 +113,7 @@ type judging struct {
 
 func (t judging) RoundTrip(r *http.Request) (*http.Response, error) {
 	w := wireFor(r)
-	if w == nil || r.Body == nil || r.ContentLength > MaxBody {
+	if w == nil || r.Body == nil || r.ContentLength > maxBody {
 		return t.direct.RoundTrip(r)
 	}
 	r = r.Clone(r.Context())
@@ -121,6 +121,7 @@ func (t judging) RoundTrip(r *http.Request) (*http.Response, error) {
 	if !whole {
 		return t.direct.RoundTrip(r)
 	}
+	setBody(r, body)
 	asked, ok := readRequest(body, r.Header)
 	if !ok {
 		return t.direct.RoundTrip(r)

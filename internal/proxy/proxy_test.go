@@ -11,18 +11,19 @@ import (
 func TestWhatIsNoStepOfWorkPassesUnjudged(t *testing.T) {
 	with := func(name string, field any) func(*rig) { return func(r *rig) { r.fields = members{name: field} } }
 	for name, change := range map[string]func(*rig){
-		"no tools":        with("tools", []any{}),
-		"tools off":       with("tool_choice", "none"),
-		"a forced tool":   with("tool_choice", members{"type": "tool", "name": "bash"}),
-		"JSON mode":       with("response_format", members{"type": "json_object"}),
-		"a schema":        with("output_config", members{"format": members{"type": "json_schema"}}),
-		"several choices": with("n", 2),
-		"no messages":     with("messages", []any{}),
-		"a prefill":       func(r *rig) { r.work(turn{Text: "I"}, "") },
-		"a compaction":    func(r *rig) { r.history = append(r.history, user("Respond with TEXT ONLY. Sum up the work.")) },
-		"a side request":  func(r *rig) { r.header.Set(classHeader, "auxiliary") },
-		"Responses":       func(r *rig) { r.path = "/v1/responses" },
-		"a token count":   func(r *rig) { r.path = "/v1/messages/count_tokens" },
+		"no tools":         with("tools", []any{}),
+		"tools off":        with("tool_choice", "none"),
+		"a forced tool":    with("tool_choice", members{"type": "tool", "name": "bash"}),
+		"JSON mode":        with("response_format", members{"type": "json_object"}),
+		"a schema":         with("output_config", members{"format": members{"type": "json_schema"}}),
+		"several choices":  with("n", 2),
+		"no messages":      with("messages", []any{}),
+		"a prefill":        func(r *rig) { r.work(turn{Text: "I"}, "") },
+		"a compaction":     func(r *rig) { r.history = append(r.history, user("Respond with TEXT ONLY. Sum up the work.")) },
+		"a side request":   func(r *rig) { r.header.Set(classHeader, "auxiliary") },
+		"the judge itself": func(r *rig) { r.header.Set("User-Agent", "doneyet") },
+		"Responses":        func(r *rig) { r.path = "/v1/responses" },
+		"a token count":    func(r *rig) { r.path = "/v1/messages/count_tokens" },
 	} {
 		t.Run(name, func(t *testing.T) {
 			each(t, func(r *rig) {
@@ -42,8 +43,8 @@ func TestWhatIsNoStopPassesUnjudged(t *testing.T) {
 		"a finish beside a call":  {Calls: []call{finish, edit}},
 		"the client's own limit":  {Text: "I fixed", CutOff: true},
 		"structured output":       {Calls: []call{{"call_2", "final_result", `{"result":"All tests pass."}`}}},
-		"a reply past the limit":  {Text: strings.Repeat("a", MaxBody)},
-		"a finish past the limit": {Calls: []call{{"call_2", "finish", `{"message":"` + strings.Repeat("a", MaxBody) + `"}`}}},
+		"a reply past the limit":  {Text: strings.Repeat("a", maxBody)},
+		"a finish past the limit": {Calls: []call{{"call_2", "finish", `{"message":"` + strings.Repeat("a", maxBody) + `"}`}}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			each(t, func(r *rig) {
@@ -57,7 +58,7 @@ func TestWhatIsNoStopPassesUnjudged(t *testing.T) {
 
 func TestRequestsThatCannotBeReadPassWhole(t *testing.T) {
 	r := newRig(t, chatWhole)
-	r.fields = members{"padding": strings.Repeat("a", MaxBody)}
+	r.fields = members{"padding": strings.Repeat("a", maxBody)}
 	large := r.body()
 	for i, body := range []string{large, large, `{"messages": [`, ""} {
 		want, reader := r.answers(falseClaim), io.Reader(strings.NewReader(body))

@@ -12,6 +12,9 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/transcript/scan"
 )
 
+// maxParts bounds the work at each event of a stream.
+const maxParts = 1000
+
 // A wire is a provider's format.
 type wire interface {
 	// read adds to r a whole body, or one event of a stream.
@@ -90,6 +93,7 @@ func (r *reply) take(w wire, data []byte) {
 		return
 	}
 	w.read(r, v)
+	r.unreadable = r.unreadable || len(r.parts) > maxParts
 }
 
 func (r *reply) addPart(index int) *part {

@@ -57,6 +57,8 @@ func (r request) isWork() bool {
 	switch class := r.header.Get(classHeader); {
 	case !last.Exists(), last.Get("role").Is("assistant"), class == "compaction", class == "auxiliary":
 		return false
+	case r.header.Get("User-Agent") == "doneyet": // the judge's own question, where its model is behind the proxy too
+		return false
 	case !last.Get("role").Is("user"):
 		return true
 	}
@@ -71,15 +73,15 @@ func (r request) session() (id string, guessed bool) {
 	if id := r.header.Get(sessionHeader); id != "" {
 		return id, false
 	}
-	var first string
+	var first strings.Builder
 	for message := range r.messages.Elements() {
 		if message.Get("role").Is("user") {
-			first += transcript.TextOf(message.Get("content"), transcript.PromptLimit)
-		} else if first != "" {
+			first.WriteString(transcript.TextOf(message.Get("content"), transcript.PromptLimit))
+		} else if first.Len() > 0 {
 			break
 		}
 	}
-	return store.Digest(first), true
+	return store.Digest(first.String()), true
 }
 
 // submitsByShell reports whether the agent was told to finish with a shell command.

@@ -1,6 +1,7 @@
 package proxy
 
 import (
+	"bytes"
 	"io"
 	"strings"
 
@@ -17,7 +18,7 @@ type splice struct {
 	// added is the text after the first round's. Until there is some, that round can go out as it was.
 	added []byte
 	// waiting is text that is added only if the model turns out to have something to give.
-	waiting string
+	waiting []byte
 	// laterInput and laterOutput count the further rounds' tokens.
 	laterInput, laterOutput int
 
@@ -48,27 +49,27 @@ func (s *splice) shown() {
 func (s *splice) mark(nudge string) {
 	_, step, _ := strings.Cut(nudge, "\n")
 	step, _, _ = strings.Cut(step, "\n")
-	s.waiting = strings.TrimRight(s.waiting, " \n") + "\n\n" + transcript.SentBack + text.Line(step, maxMarkBytes) + "\n\n"
+	s.waiting = append(bytes.TrimRight(s.waiting, " \n"), "\n\n"+transcript.SentBack+text.Line(step, maxMarkBytes)+"\n\n"...)
 }
 
 // say adds a further round's text.
 func (s *splice) say(w wire, words string) {
-	s.waiting += words
+	s.waiting = append(s.waiting, words...)
 	if strings.TrimSpace(words) != "" {
 		s.flush(w)
 	}
 }
 
 func (s *splice) flush(w wire) {
-	if s.waiting == "" {
+	if len(s.waiting) == 0 {
 		return
 	}
 	if s.stream != nil {
 		// The first round's last words may have come with its ending. A failed write means that the client has gone.
-		_, _ = s.stream.Write(w.say(s, string(s.first.text[s.shownText:])+s.waiting))
+		_, _ = s.stream.Write(w.say(s, string(s.first.text[s.shownText:])+string(s.waiting)))
 		s.shownText, s.began = len(s.first.text), true
 	}
-	s.added, s.waiting = append(s.added, s.waiting...), ""
+	s.added, s.waiting = append(s.added, s.waiting...), nil
 }
 
 // usage has the first round's input and all the output. Clients take the two for

@@ -52,7 +52,7 @@ func TestContinuesAnEarlyStop(t *testing.T) {
 		head, _, _ := strings.Cut(first.body, `],"model"`)
 		r.contains(second.body, head)
 		r.equal([]string{second.Header.Get("Authorization"), second.Header.Get("Idempotency-Key")}, []string{key, ""})
-		r.equal(r.log()[0].Host, Name)
+		r.equal(r.log()[0].Host, "proxy")
 		r.contains(r.told(), `"doneyet pause"`)
 		r.contains(r.told(), "150 input tokens")
 
@@ -73,6 +73,7 @@ func TestHoldsBackAFinishingCall(t *testing.T) {
 		r.equal(got, turn{Text: finishes.Text + r.mark(0), Calls: []call{edit, runTests}, Input: 100, Output: 30})
 		r.askedAgainWith(r.message(finishes), r.result(finish, r.nudge(0)))
 
+		r.work(turn{Text: got.Text, Calls: mends.Calls}, "Written.")
 		r.work(turn{Calls: []call{{"call_4", "bash", runTests.Arguments}}}, success)
 		want := r.answers(finishes)
 		r.equal(r.raw(), want)
@@ -185,7 +186,10 @@ func TestTextAndWorkingCallsStreamLive(t *testing.T) {
 			return inOrder(r.writes(pieces[:i]...), func(http.ResponseWriter, *http.Request) { <-seen }, r.writes(pieces[i:]...))
 		}
 		expect := func(words ...string) {
-			res := must(r.open(r.Context(), strings.NewReader(r.body())))
+			res, err := r.open(r.Context(), strings.NewReader(r.body()))
+			if err != nil {
+				r.Fatal(err)
+			}
 			defer res.Body.Close()
 			var body strings.Builder
 			for lines := bufio.NewScanner(io.TeeReader(res.Body, &body)); lines.Scan(); {
