@@ -3,7 +3,10 @@
 // are used where they lie, so loading one costs nothing.
 package learn
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // MaxLabels is the most labels that one model has. A set of them is a uint64.
 const MaxLabels = 64
@@ -46,17 +49,28 @@ func (m Model) Score(features Features) (s Scores) {
 	if len(m) < weightsAt {
 		return s
 	}
-	for _, f := range features {
-		at := startsAt + 4*int(f.bucket())
-		mark, value := uint16(f.Hash), f.Value*step
-		for w := m[m.uint32(at):m.uint32(at+4)]; len(w) >= weightSize; w = w[weightSize:] {
-			if uint16(w[0])|uint16(w[1])<<8 == mark {
+	// Finding a batch's buckets first lets their cache misses overlap.
+	const batchSize = 64
+	var found [batchSize]Model
+	for batch := range slices.Chunk(features, batchSize) {
+		for i, f := range batch {
+			at := startsAt + 4*int(f.bucket())
+			found[i] = m[m.uint32(at):m.uint32(at+4)]
+		}
+		for i, f := range batch {
+			w, mark, value := found[i], uint16(f.Hash), f.Value*step
+			for len(w) >= weightSize && w.mark() != mark {
+				w = w[weightSize:]
+			}
+			for ; len(w) >= weightSize && w.mark() == mark; w = w[weightSize:] {
 				s[w[2]%MaxLabels] += value * float32(int8(w[3]))
 			}
 		}
 	}
 	return s
 }
+
+func (m Model) mark() uint16 { return uint16(m[0]) | uint16(m[1])<<8 }
 
 func (m Model) uint32(at int) uint32 {
 	b := m[at : at+4]

@@ -16,7 +16,7 @@ func agentModel() *model {
 	m := &model{
 		name: "agent", weights: "weights.bin", labels: read.Labels(),
 		examples: "examples/agent/*.txt", labelFile: "labels/agent.txt",
-		options: learn.Options{Sparsity: 0.06, Support: 0.3},
+		options: learn.Options{Sparsity: 0.1, Support: 0.3},
 		written: new(writer).samples,
 		real:    realSamples,
 		figures: reportEndings,
