@@ -133,6 +133,8 @@ const (
 func filtersTheAudit(b tab, r audit.Report) {
 	b.open(r)
 	b.expectText("h1", fmt.Sprint(r.Total.Unfinished, " times"))
+	b.click("#caveat button")
+	b.expect(`document.activeElement.id`, "words")
 	b.expectText("#about", "wrongly flagged", "doneyet install")
 	b.expect(`/NaN|undefined/.test(document.body.innerText)`, false)
 	b.expect(matchCount, r.Total.Unfinished)
@@ -154,8 +156,11 @@ func filtersTheAudit(b tab, r audit.Report) {
 
 func worksByKeyboard(b tab, r audit.Report) {
 	b.open(r)
+	b.click("h1") // a new Firefox has its focus in the address bar
 	b.search("testREFUNDrounding cent")
-	b.must(b.press(strings.Repeat("\t", 7) + "\r"))
+	b.must(b.press(strings.Repeat("\t", 7)))
+	b.expect(`document.activeElement.tagName`, "SUMMARY")
+	b.must(b.press(" "))
 	b.expectText(".stop[open] .story", "off by a cent", "All tests pass", "TestRefundRounding", "Next step")
 
 	b.search("zebra")

@@ -136,7 +136,7 @@ func (f *firefox) clickAt(x, y int) error {
 
 func (f *firefox) press(keys string) error {
 	var actions []object
-	for _, key := range strings.NewReplacer("\b", "\ue003", "\t", "\ue004", "\r", "\ue006").Replace(keys) {
+	for _, key := range strings.NewReplacer("\b", "\ue003", "\t", "\ue004").Replace(keys) {
 		actions = append(actions, object{"type": "keyDown", "value": string(key)}, object{"type": "keyUp", "value": string(key)})
 	}
 	return f.act("key", actions...)

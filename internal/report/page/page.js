@@ -154,7 +154,7 @@ function drawHeadline() {
     toned(tone, link({ view }, "card figure", el("b", "", value), el("strong", "", title), el("span", "soft", note)));
   find("#figures").append(
     figure("unfinished", "unfinished", percent(share(audit.total)), "of stops were unfinished", "and would have been sent back"),
-    figure("spared", "handoff", numbers.format(spared), "prods you'd have been spared", "your next message was a “continue”"),
+    figure("spared", "handoff", numbers.format(spared), "prods spared", "unfinished, and you typed “continue”"),
     figure("warnings", "warning", numbers.format(warnings), "warnings", "allowed to stop, with a word to you"),
     figure("missed", "ink", numbers.format(missed), "likely missed", "allowed to stop, yet you had to prod"),
   );
@@ -266,7 +266,7 @@ function drawFilters() {
   find("#more").addEventListener("click", () => showMore()?.querySelector("summary")?.focus());
   find(".skip").addEventListener("click", (event) => {
     event.preventDefault(); // the address holds the filters
-    goToStops();
+    goTo("#stops");
   });
   document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.target === control("search")) return;
@@ -288,12 +288,13 @@ function setControls(filters) {
 function choose(filters) {
   setControls(filters);
   changed();
-  goToStops();
+  goTo("#stops");
 }
 
-function goToStops() {
-  find("#stops").focus({ preventScroll: true });
-  find("#stops").scrollIntoView();
+/** @param {string} selector */
+function goTo(selector) {
+  find(selector).focus({ preventScroll: true });
+  find(selector).scrollIntoView();
 }
 
 /** Keeps the filters in the address, where they outlast a reload. */
@@ -317,9 +318,9 @@ function lastWords(message) {
 
 /** A long request often says what it wants at its end. @param {string} request */
 function bothEnds(request) {
-  const half = LAST_WORDS / 2;
-  if (request.length <= LAST_WORDS) return request;
-  return `${request.slice(0, half / 2).replace(/\s\S*$/, "")} … ${request.slice(-half).replace(/^\S*\s/, "")}`;
+  const [head, tail] = [28, 56];
+  if (request.length <= head + tail) return request;
+  return `${request.slice(0, head).replace(/\s\S*$/, "")} … ${request.slice(-tail).replace(/^\S*\s/, "")}`;
 }
 
 /** @param {Stop} stop */
@@ -449,4 +450,5 @@ if (audit.stops.length) {
   drawNothing();
 }
 drawAccuracy();
+find("#caveat button").addEventListener("click", () => goTo("#words"));
 drawUnreadable();
