@@ -47,6 +47,7 @@ type replay struct {
 
 // Run replays files, on all cores. The report does not depend on their timing.
 func (a Auditor) Run(ctx context.Context, files []File) Report {
+	a.Judge.Replays = true
 	replays := make([]replay, len(files))
 	var jobs errgroup.Group
 	jobs.SetLimit(runtime.GOMAXPROCS(0))

@@ -21,7 +21,7 @@ func kindOf(e transcript.Event) request.Kind {
 	if e.Command != "" {
 		return request.Task
 	}
-	return request.KindOf(e.Text)
+	return rememberedKind(e.Text)
 }
 
 // asksInPassing reports whether a message is one question and no more, as a side question is.

@@ -49,6 +49,8 @@ type Judge struct {
 	Ask string
 	// WarnOnly names the checks whose findings warn the user, and never nudge.
 	WarnOnly []string
+	// Replays promises that no caller will use Result.Spend or Result.Marks.
+	Replays bool
 }
 
 // IsQuick reports whether j neither asks a model nor runs a command.
@@ -99,13 +101,21 @@ func (j Judge) Decide(ctx context.Context, c *transcript.Conversation) Result {
 		r = p.Decide(f)
 	}
 
-	history := f.History()
+	history := j.history(f)
 	r.Settled = r.Settled || j.exhausted(f, history, r) || j.notWorthAsking(f, r)
 	v := r.Verdict
 	if j.Model != nil && !r.Settled {
 		v = consult.Review(ctx, j.Model, f, r, j.ContextBytes)
 	}
 	return j.budgeted(complete(v, f, r), f, history, r)
+}
+
+// history spares a replay the measuring of progress where there is no nudge to measure it from.
+func (j Judge) history(f *ledger.Ledger) ledger.History {
+	if j.Replays && !slices.ContainsFunc(f.Events, func(e transcript.Event) bool { return e.Kind == transcript.Nudge }) {
+		return ledger.History{}
+	}
+	return f.History()
 }
 
 // notWorthAsking spares the call where auto finds nothing, and the stop is unlikely to be unfinished.
