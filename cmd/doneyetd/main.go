@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -22,6 +23,8 @@ const (
 	exitFailure      = 2
 	embeddedLogBytes = 256 << 20
 	ballastBytes     = 16 << 20
+
+	memoryPerByteInFlight = 6
 )
 
 func main() {
@@ -65,6 +68,10 @@ func run(ctx context.Context, o options, c server.Config) error {
 	// So little stays live that the collector would run every few requests. This
 	// spaces it out without being touched, and unlike GOGC does not scale up peaks.
 	defer runtime.KeepAlive(make([]byte, ballastBytes))
+	// Left alone, the collector would let garbage double what large bodies take.
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(memoryPerByteInFlight * max(c.Limits.InFlightBytes, 2*c.Limits.BodyBytes, server.DefaultLimits().InFlightBytes))
+	}
 	c.Log.Info("listening", "address", listener.Addr().String(), "store", where, "tokens", len(c.Tokens), "version", version.String())
 	return server.Serve(ctx, listener, c)
 }

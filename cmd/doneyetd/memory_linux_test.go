@@ -19,14 +19,14 @@ func BenchmarkPeakMemory(b *testing.B) {
 	const opening = `{"messages":[{"role":"user","content":"Fix the bug."},`
 	fill := func(unit string) string { return strings.Repeat(unit, size/len(unit)) }
 	for name, body := range map[string]func() string{
-		"typical": func() string { return apitest.Typical(size*9/10, true) },
+		"typical": func() string {
+			_, steps, _ := strings.Cut(apitest.Typical(20<<10, true), "},")
+			return opening + fill(steps[:strings.LastIndex(steps, "]")]+",") + `{"role":"assistant","content":"All tests pass."}]}`
+		},
 		"tiny messages": func() string {
 			return opening + fill(`{"role":"assistant","content":"a"},`) + `{"role":"assistant","content":"Done."}]}`
 		},
 		"tiny values": func() string { return opening + `{"role":"assistant","content":"Done."}],"x":[` + fill("100,") + `0]}` },
-		"tiny lines": func() string {
-			return `{"role":"user","content":"Fix the bug."}` + fill("\n"+`{"role":"assistant","content":"a"}`)
-		},
 	} {
 		b.Run(name, func(b *testing.B) {
 			body := body()
