@@ -156,7 +156,6 @@ func filtersTheAudit(b tab, r audit.Report) {
 
 func worksByKeyboard(b tab, r audit.Report) {
 	b.open(r)
-	b.click("h1") // a new Firefox has its focus in the address bar
 	b.search("testREFUNDrounding cent")
 	b.must(b.press(strings.Repeat("\t", 7)))
 	b.expect(`document.activeElement.tagName`, "SUMMARY")

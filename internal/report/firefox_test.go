@@ -29,7 +29,7 @@ type firefox struct {
 type object = map[string]any
 
 type bidiResult struct {
-	Contexts []struct{ Context string }
+	Context string
 	// Type, Result and ExceptionDetails are a script's, and Data a screenshot's.
 	Type             string
 	Result           struct{ Value string }
@@ -80,7 +80,9 @@ func startFirefox(t *testing.T) browser {
 	}
 	must(f.call("session.new", object{"capabilities": object{}}))
 	must(f.call("session.subscribe", object{"events": []string{"log.entryAdded"}}))
-	f.tab = must(f.call("browsingContext.getTree", object{})).Contexts[0].Context
+	// In the first tab the address bar keeps the focus, so keys would activate nothing.
+	f.tab = must(f.call("browsingContext.create", object{"type": "tab"})).Context
+	must(f.call("browsingContext.activate", object{"context": f.tab}))
 	return f
 }
 
