@@ -9,10 +9,11 @@ import (
 
 func plan() Check {
 	const doc = "An item or check of the plan that the request holds or points to is not in the work, " +
-		"or the request is for all of something and only some of the files that the agent listed have changed."
+		"or the request is for all of something and the agent got to only some of what it listed."
 	return Check{"plan", "Left part of a plan or list", doc, func(p *Pass) {
 		planSteps(p)
 		listedFiles(p)
+		listedThings(p)
 		planChecks(p)
 	}}
 }
@@ -36,6 +37,18 @@ func listedFiles(p *Pass) {
 			Reason: "The request says " + ledger.Quoted(i.Ask.Quote) + ". The agent listed " + ledger.Code(i.Path) + " and never changed it.",
 			Step: step(nudge.Say("Only some of the files that you listed have been changed."),
 				nudge.Say("Do in %s what this asks: %s.", name, nudge.Quote(p.Ledger, i.Ask.Quote)).Or(nudge.Say("Make the requested change in %s.", name))),
+		})
+	}
+}
+
+func listedThings(p *Pass) {
+	for i := range p.Open(ledger.Each) {
+		name := nudge.Name(i.Name)
+		p.open(i, Gap{
+			Class: verdict.MissingArtifact, Needs: p.Means(), Label: name,
+			Reason: "The request says " + ledger.Quoted(i.Ask.Quote) + ". The agent listed " + ledger.Code(i.Name) + " and never got to it.",
+			Step: step(nudge.Say("You got to only some of what you listed."),
+				nudge.Say("Go on with %s, as far as this covers it: %s.", name, nudge.Quote(p.Ledger, i.Ask.Quote)).Or(nudge.Finish(p.Ledger, nil))),
 		})
 	}
 }

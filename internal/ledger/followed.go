@@ -139,7 +139,9 @@ func (l *Ledger) proposesPlan(event int) bool {
 func (l *Ledger) pastedPlan() *followedPlan {
 	message := l.Request[0].Text
 	mayBeLaidOut := strings.Contains(message, "[ ]") || strings.Contains(message, "\n#") || strings.Contains(message, "\nFiles")
-	if strings.Count(message, "\n") < 2 || !l.Asked.Has(request.Follows) && (!l.Asked.Change || !mayBeLaidOut) {
+	firstLine, _, _ := strings.Cut(strings.ToLower(message), "\n")
+	introduced := slices.ContainsFunc([]string{"plan", "план", "計画", "计划", "計畫", "계획"}, func(word string) bool { return strings.Contains(firstLine, word) })
+	if strings.Count(message, "\n") < 2 || !l.Asked.Has(request.Follows) && (!l.Asked.Change || !mayBeLaidOut && !introduced) {
 		return nil
 	}
 	items := plan.Parse(message)
@@ -148,7 +150,7 @@ func (l *Ledger) pastedPlan() *followedPlan {
 	}
 	laidOut := slices.ContainsFunc(items, func(it plan.Item) bool { return it.State == plan.Open || it.Role == plan.File })
 	around := plan.Around(message, items)
-	if words := request.Read(around); words.Question && !words.Change || words.Has(request.HandsOff) || !laidOut && !words.Has(request.Follows) {
+	if words := request.Read(around); words.Question && !words.Change || words.Has(request.HandsOff) || !laidOut && !introduced && !words.Has(request.Follows) {
 		return nil
 	}
 	return &followedPlan{name: "the plan", pos: l.Pos(0), items: items, now: items, scope: around + "\n" + l.wordsAfter(0), pauses: plan.Pauses(message)}
@@ -195,7 +197,11 @@ func (l *Ledger) isWholeRequest(file string) bool {
 
 // toldToFollow reports whether the request, or the name of its slash command, is to carry something out.
 func (l *Ledger) toldToFollow() bool {
-	command := strings.FieldsFunc(strings.ToLower(l.Request[0].Command), func(r rune) bool { return strings.ContainsRune("/:._-$", r) })
+	name := l.Request[0].Command
+	if first, _, _ := strings.Cut(l.Request[0].Text, " "); strings.LastIndexAny(first, "/$") == 0 {
+		name = first // as typed, where no host has expanded it
+	}
+	command := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("/:._-$", r) })
 	implements := slices.ContainsFunc(command, func(word string) bool {
 		return slices.Contains([]string{"implement", "impl", "execute", "executing", "apply", "work", "dev", "build"}, word)
 	})

@@ -95,6 +95,7 @@ func (l *Ledger) listItems() {
 		l.oweLimits()
 		l.owePlan()
 		l.oweListed()
+		l.oweEach()
 		l.oweHouseChecks()
 	}
 	l.oweTodos()

@@ -36,7 +36,7 @@ func (l *Ledger) oweListed() {
 	if found == nil {
 		return
 	}
-	files := slices.DeleteFunc(found.files, func(file string) bool { return !l.isLikeThoseChanged(file, found) })
+	files := slices.DeleteFunc(slices.Clone(found.files), func(file string) bool { return !l.isLikeThoseChanged(file, found) })
 	counted := len(files) > 2 && slices.Contains(numbersIn(l.askForAll()), strconv.Itoa(len(files))) && l.changedOnly(files)
 	if !counted && !l.standsForAll(found, files) {
 		return
@@ -57,7 +57,8 @@ func (l *Ledger) standsForAll(found *listing, files []string) bool {
 	case l.Asked.Count != nil, !l.changedOnly(files), len(l.Orders()) > fewOrders:
 		return false
 	case found.sought == "":
-		return all && l.namesFolderOf(files) && !l.BigJob()
+		ofComments := strings.Contains(found.Call.Name+found.Call.Command, "comments") && strings.Contains(l.askForAll(), "comments")
+		return all && (ofComments || l.namesFolderOf(files)) && !l.BigJob()
 	}
 	// "Rename a to b" is for every use, unless it says where.
 	_, replacements := l.exchangedNames()
@@ -250,10 +251,16 @@ func (l *Ledger) listedItem(file string, found *listing) Item {
 		return i.is(Unknown, "The agent gives a reason for leaving it.")
 	}
 	i = i.is(Open, "It was listed, and never changed.", shown)
-	i.doubtIf(found.sought == "" && (l.lookedAt(BaseName(file)) || l.lookedAgain(found.Event)), "the agent may have found no change needed")
-	restricted := slices.ContainsFunc([]string{" that ", " which ", " where ", " missing ", " without "}, func(word string) bool { return strings.Contains(i.Ask.Quote, word) })
-	i.doubtIf(found.sought == "" && restricted, "the request is only for some of them")
+	i.doubtIf(found.sought == "" && (l.lookedAt(BaseName(file)) || l.lookedInto(found)), "the agent may have found no change needed")
+	i.doubtIf(found.sought == "" && isRestricted(i.Ask.Quote), "the request is only for some of them")
 	return i
+}
+
+// isRestricted reports whether words such as "all files that lack one" may leave some out.
+func isRestricted(ask string) bool {
+	return slices.ContainsFunc([]string{" that ", " which ", " where ", " missing ", " without ", " except ", " if ", " than "}, func(word string) bool {
+		return strings.Contains(ask, word)
+	})
 }
 
 func (l *Ledger) mayHaveEditedInBulk(event int) bool {
@@ -263,7 +270,10 @@ func (l *Ledger) mayHaveEditedInBulk(event int) bool {
 	})
 }
 
-// lookedAgain reports whether a later command may have told the agent which of the files need the change.
-func (l *Ledger) lookedAgain(event int) bool {
-	return slices.ContainsFunc(l.ActionsAfter(event), func(a work.Action) bool { return a.ReadOnly && a.Call.Path == "" && a.Call.Tool != transcript.TodoTool })
+// lookedInto reports whether a later command about the listed files may have told the agent which of them need the change.
+func (l *Ledger) lookedInto(found *listing) bool {
+	return slices.ContainsFunc(l.ActionsAfter(found.Event), func(a work.Action) bool {
+		seen := a.Call.Command + a.Call.Input + a.Call.Output
+		return a.ReadOnly && a.Call.Path == "" && slices.ContainsFunc(found.files, func(file string) bool { return strings.Contains(seen, path.Base(file)) })
+	})
 }

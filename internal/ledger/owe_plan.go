@@ -84,18 +84,18 @@ func keepOwnStepTerms(steps []step) {
 	keepOwnTerms(items)
 }
 
-// oweCommandDeeds lists the commit, push or pull request that a slash command orders: to call it is to ask for them.
+// oweCommandDeeds lists the commit, tag, push or pull request that a slash command orders: to call it is to ask for them.
 func (l *Ledger) oweCommandDeeds(p *followedPlan, steps []step) {
 	owed := l.Asked.Deeds | l.Asked.Banned
 	for _, s := range steps {
 		// "Describe the commit" speaks of one, and orders none.
 		words := strings.ToLower(s.Text)
-		plainly := slices.ContainsFunc([]string{"commit", "push", "create ", "open "}, func(verb string) bool { return strings.HasPrefix(words, verb) }) ||
+		plainly := slices.ContainsFunc([]string{"commit", "push", "tag ", "create ", "open "}, func(verb string) bool { return strings.HasPrefix(words, verb) }) ||
 			slices.ContainsFunc([]string{"git commit", "git push", "pr create"}, func(command string) bool { return strings.Contains(words, command) })
 		if !p.command || !plainly {
 			continue
 		}
-		for _, d := range (s.part.Deeds & (deed.Commit | deed.Push | deed.PullRequest) &^ owed).Each() {
+		for _, d := range (s.part.Deeds & (deed.Commit | deed.Tag | deed.Push | deed.PullRequest) &^ owed).Each() {
 			l.owe(l.DeedItem(d, p.cite(s)))
 			owed |= d
 		}

@@ -127,7 +127,15 @@ func (t trail) targetsOf(s step) []string {
 // isWork tells a step from a remark that is laid out like one.
 func (t trail) isWork(s step) bool {
 	const evenOdds = 0.5
-	return s.part.Orders || t.plan.findings && len(s.Paths) > 0 || !t.plan.loose && (s.part.Odds >= evenOdds || s.State != plan.Unmarked || s.Declared)
+	switch {
+	case s.part.Orders:
+		return true
+	case t.plan.findings:
+		return s.ID != "" || len(s.Paths) > 0
+	case t.plan.loose:
+		return false
+	}
+	return s.part.Odds >= evenOdds || s.State != plan.Unmarked || s.Declared || s.ID != "" && len(s.Paths) > 0
 }
 
 // sharesFile reports whether another step names the same file, so that a change to it may be that one's.
@@ -146,10 +154,10 @@ func (t trail) wroteUnplannedFile(extension string) bool {
 	})
 }
 
-// speaksOf reports whether the last message says that something is up to the user, or names the step without calling it done.
+// speaksOf reports whether the last message says that something, or this very step, is up to the user.
 func (t trail) speaksOf(s step) bool {
 	return t.Says(read.HandsBack|read.Blocked) != nil || slices.ContainsFunc(t.Last.Sentences, func(said read.Sentence) bool {
-		if said.Does(read.ClaimsDone|openWork) || !strings.ContainsAny(said.Text, "0123456789") {
+		if said.Does(read.ClaimsDone|openWork) || !strings.Contains(said.Text, " you") {
 			return false
 		}
 		named, scope := t.plan.items.Within(said.Text)
