@@ -7,13 +7,13 @@ import (
 
 func TestDemands(t *testing.T) {
 	for instructions, want := range map[string]string{
-		"ALWAYS run `make test` before finishing.":                           "make test",
-		"Use tabs. Run make check before you say that you are done.":         "make check",
-		"- After editing Go files, run `go vet ./...` and `go test ./...`.":  "go vet ./...|go test ./...",
-		"A task is not complete until `npm run lint` passes.":                "npm run lint",
-		"Run `cargo clippy` after every change.":                             "cargo clippy",
-		"Run `tsc` after your final edit, before you reply.": "tsc",
-		"Always run `tox`.":                                                  "tox",
+		"ALWAYS run `make test` before finishing.":                          "make test",
+		"Use tabs. Run make check before you say that you are done.":        "make check",
+		"- After editing Go files, run `go vet ./...` and `go test ./...`.": "go vet ./...|go test ./...",
+		"A task is not complete until `npm run lint` passes.":               "npm run lint",
+		"Run `cargo clippy` after every change.":                            "cargo clippy",
+		"Run `tsc` after your final edit, before you reply.":                "tsc",
+		"Always run `tox`.": "tox",
 		"## Before you finish\n\n```sh\nruff check .\npytest # if slow\n```": "ruff check .",
 		"When you're done:\n1. `just lint`\n2. `just test`\n\nSee `just -l`": "just lint|just test",
 		"## Definition of done\n- `mvn verify` passes\n## Tips\n- `mvn -o`":  "mvn verify",

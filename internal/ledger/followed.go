@@ -150,7 +150,9 @@ func (l *Ledger) pastedPlan() *followedPlan {
 	}
 	laidOut := slices.ContainsFunc(items, func(it plan.Item) bool { return it.State == plan.Open || it.Role == plan.File })
 	around := plan.Around(message, items)
-	if words := request.Read(around); words.Question && !words.Change || words.Has(request.HandsOff) || !laidOut && !introduced && !words.Has(request.Follows) {
+	words := request.Read(around)
+	onlyAsks := words.Question && !words.Change || words.Has(request.HandsOff)
+	if isPlan := laidOut || introduced || words.Has(request.Follows); onlyAsks || !isPlan {
 		return nil
 	}
 	return &followedPlan{name: "the plan", pos: l.Pos(0), items: items, now: items, scope: around + "\n" + l.wordsAfter(0), pauses: plan.Pauses(message)}

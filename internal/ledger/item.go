@@ -37,7 +37,7 @@ const (
 	PlanCheck              // a check that a plan names
 	Manual                 // a plan's check that takes a person
 	Listed                 // one of the files that "all" stands for
-	Each // one of the things that "each" stands for, which a call must name
+	Each                   // one of the things that "each" stands for, which a call must name
 	HouseCheck             // a check that the project's instructions demand
 )
 

@@ -80,10 +80,10 @@ func (l *Ledger) latestListing() *listing {
 		if !a.ReadOnly || a.Call.Path != "" || a.Call.Tool != transcript.Look && a.Call.Tool != transcript.Shell {
 			continue
 		}
-		call := a.Call.Name + " " + a.Call.Command + " " + a.Call.Input
+		call := strings.ReplaceAll(a.Call.Command+" "+a.Call.Input, `\`, "")
 		words := strings.FieldsFunc(strings.ToLower(a.Call.Name+" "+a.Call.Command), func(r rune) bool { return !unicode.IsLetter(r) })
 		searches := slices.ContainsFunc(words, func(w string) bool { return slices.Contains([]string{"grep", "rg", "ag", "search"}, w) })
-		if i := slices.IndexFunc(replaced, func(name string) bool { return strings.Contains(strings.ReplaceAll(call, `\`, ""), name) }); searches && i >= 0 {
+		if i := slices.IndexFunc(replaced, func(name string) bool { return strings.Contains(call, name) }); searches && i >= 0 {
 			return &listing{a, filesListed(a.Call), replaced[i]}
 		}
 		if shown != nil || !forSet || slices.Contains(words, "git") {
@@ -138,7 +138,11 @@ func (l *Ledger) askForAll() string {
 	if all := l.Asked.Want(request.Everything); all != nil {
 		return all.Quote
 	}
-	return l.Nearest(nil)
+	const oneSentence = 200 // bytes
+	if nearest := l.Nearest(nil); nearest != "" || len(l.Request[0].Text) > oneSentence {
+		return nearest
+	}
+	return l.Request[0].Text
 }
 
 // changedOnly reports whether the changes to code are nearly all in these files.

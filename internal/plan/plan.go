@@ -36,7 +36,7 @@ type Item struct {
 	Conditional bool
 	// Declared means that the plan itself calls it a step or a task.
 	Declared bool
-	// Looks means that it is to read, think or tell, which leaves no trace in the files.
+	// Looks means that it is to read, think, tell or leave alone, which leaves no trace in the files.
 	Looks bool
 	// Checkpoint is a place to pause, and no work.
 	Checkpoint bool

@@ -132,7 +132,7 @@ func isConditional(line string) bool {
 func onlyLooks(line string) bool {
 	line = opening(line)
 	return beginsWith(line, "read |review|analy|inspect|investigat|examin|explor|study|understand|research|look |check |identify|determin|decide|"+
-		"consider|think|find |locate|search|gather|run |show |present |report |summari|explain|tell |ask |list |lies |lee |leia |lis |прочит") ||
+		"keep |leave |preserve|avoid|never |do not|don't|consider|think|find |locate|search|gather|run |show |present |report |summari|explain|tell |ask |list |lies |lee |leia |lis |прочит") ||
 		mentions(line, "確認|調査|読む|阅读|閱讀|分析|确认|확인|조사")
 }
 

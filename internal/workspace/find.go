@@ -49,7 +49,7 @@ func (v *View) list() (l listing) {
 	}
 	defer root.Close()
 	// Opening a folder costs as much as listing this many entries.
-	const folderCost = 10
+	const folderCost = 4
 	left, whole := maxListed, true
 	for folders := []string{""}; len(folders) > 0; folders = folders[1:] {
 		if left -= folderCost; left <= 0 {
