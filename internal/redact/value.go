@@ -222,7 +222,7 @@ func (n name) isCode(s string, from, to int, l link) bool {
 	case v == "", !has(v, isAlnum) && v[0] < 0x80:
 		return true
 	case chain != "" && (in(at(rest, 0), "([<") || strings.HasPrefix(after, "!(")):
-		return isMember || in(at(after, 1), quotes+`\)]`) || !isShell && !(has(chain, isDigit) && has(chain, isUpper))
+		return isMember || in(at(after, 1), quotes+`\)]`) || !isShell && (!has(chain, isDigit) || !has(chain, isUpper))
 	case isShell:
 		return strings.HasPrefix(v, "process.env.")
 	case strings.HasPrefix(rest, "->"):
