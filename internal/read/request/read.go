@@ -56,6 +56,7 @@ func (r *Request) want(w Want, quote string) {
 
 func (r *Request) addClause(s *sentence, c clause, mentions []mention) {
 	p := s.part(c, mentions)
+	p.Deeds = s.sureOf(p.Deeds)
 	if c.acts.any(sets) {
 		r.Parts = append(r.Parts, p)
 	}
@@ -98,6 +99,17 @@ func (r *Request) addMention(s *sentence, m mention, acts Want, owed bool) {
 	case m.role.any(toPass) && s.tokens[m.at].Kind == prose.Code && !isFile(m.name):
 		r.Commands = add(r.Commands, m.name, s.Text)
 	}
+}
+
+// sureOf keeps the deeds that are safe to demand or to count as permitted. A grave one takes more.
+func (s *sentence) sureOf(deeds deed.Deed) (sure deed.Deed) {
+	const ordered, grave = 1, 2 // scores
+	for _, d := range deeds.Each() {
+		if s.score(orders) > ordered && (d&deed.Grave == 0 || s.score(Want(d)) > grave) {
+			sure |= d
+		}
+	}
+	return sure
 }
 
 // mayOrder reports whether a clause with these acts is no question and no plain background.

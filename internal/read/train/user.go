@@ -68,7 +68,7 @@ func userRoles() *model {
 	return &model{
 		name: "user-roles", weights: "request/roles.bin", labels: names, examples: userExamples, labelFile: "labels/user-roles.txt",
 		exampleLabels: request.ActNames(),
-		options:       learn.Options{Sparsity: 0.06, Support: 0.1, Lean: lean(len(names), 1)},
+		options:       learn.Options{Sparsity: 0.06, Support: 0.1, Lean: lean(len(names), 1.5)},
 		written: func(line learn.Line) (samples []sample) {
 			for _, example := range wordings(line.Text) {
 				text, roles := cutRoles(example, names)
