@@ -40,15 +40,18 @@ func (s *sentence) number(i int) int {
 	return numbers[t.Text]
 }
 
+// maxCount keeps years and ports from being taken for counts.
+const maxCount = 1000
+
 // addNumber adds a count or a bar.
 func (r *Request) addNumber(s *sentence, m mention, acts Want) {
 	ask, n := Ask{s.Text, s.Text}, s.number(m.at)
 	switch {
 	case m.role.any(bar):
-		if m.role.any(atMost) != m.role.any(atLeast) && acts&(asks|orders) != asks {
+		if acts&(asks|orders) != asks {
 			r.Bars = append(r.Bars, Bar{Ask{strings.TrimRight(s.Text, ".。"), s.Text}, s.quantity(m.at), m.role.any(atMost)})
 		}
-	case r.Count != nil || n < 2 || s.quantity(m.at).Dimension != "":
+	case r.Count != nil || n < 2 || n > maxCount || s.quantity(m.at).Dimension != "":
 	case !acts.any(sets) && !s.mayOrder(acts):
 	case m.role.any(repeats):
 		isProgram := func(t prose.Token) bool { return t.Kind == prose.Code || t.Kind == prose.Name }

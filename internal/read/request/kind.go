@@ -45,16 +45,15 @@ func KindOf(message string) Kind {
 
 // setsTask leans towards a new task, since an old one that is kept in hand by mistake would still be owed.
 func (s *sentence) setsTask() bool {
-	const faint = -1
 	switch {
 	case s.acts.any(assents) && s.acts.any(Follows|NoAsking):
 		return s.acts.any(anyDeed)
 	case s.acts.any(halts | aside):
-		return s.score(orders) > max(s.score(halts), s.score(aside))
+		return s.score(orders) > max(s.score(halts), s.score(aside)) || s.acts&(orders|edits|halts) == orders|edits
 	case s.acts.any(assents):
 		return s.acts.any(anyDeed|edits) || s.acts.any(sets) && max(s.score(orders), s.score(asks)) > s.score(assents)/2
 	case s.acts.any(declines | thanks | manual | Retraction | NoAsking):
 		return s.acts.any(sets &^ verifies)
 	}
-	return s.acts.any(sets|duties) || max(s.score(orders), s.score(asks)) > faint
+	return s.acts.any(sets|duties)
 }

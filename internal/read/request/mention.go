@@ -71,11 +71,22 @@ func (r *reader) roles(s *sentence) []mention {
 		}
 		s.observeRole(&r.features, m)
 		scores := learn.Model(roleWeights).Score(r.features)
-		if m.role = role(scores.Likely()); m.role != 0 {
+		if m.role = role(scores.Likely()); m.role.any(bar) {
+			m.role = m.role&^(atMost|atLeast) | likelierBound(&scores)
+		}
+		if m.role != 0 {
 			found = append(found, m)
 		}
 	}
 	return found
+}
+
+// likelierBound says which way a threshold points, as it must point one way.
+func likelierBound(scores *learn.Scores) role {
+	if scores[label(atMost)] > scores[label(atLeast)] {
+		return atMost
+	}
+	return atLeast
 }
 
 // name is the path, identifier or command that token i spells, or "".
@@ -88,6 +99,9 @@ func (s *sentence) name(i int) string {
 			return t.Text
 		}
 	case prose.Name:
+		if t.Start > 0 && s.Text[t.Start-1] == '*' && t.Text[0] == '.' {
+			return "*" + t.Text
+		}
 		return s.written(i, i+1)
 	case prose.Word:
 		// "Dockerfile" is a file, while "license" may be any licence.
@@ -111,7 +125,7 @@ func isFile(name string) bool {
 	switch {
 	case l.products[base]:
 		return false
-	case strings.HasPrefix(base, ".env."):
+	case strings.HasPrefix(base, ".env."), strings.HasPrefix(base, "dockerfile."):
 		return true
 	case strings.LastIndexByte(base, '.') == 0:
 		return !l.extensions[ext] || ext == "env"

@@ -81,7 +81,7 @@ func TestEachLabelHasItsName(t *testing.T) {
 			t.Errorf("%s is labelled %s", name, acts[label(act)])
 		}
 	}
-	if roles[label(Want(roughly))] != "About" {
+	if roles[label(roughly)] != "About" {
 		t.Errorf("the last role is not the last of %v", roles)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/deed"
-	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/prose"
 )
 
@@ -35,11 +34,9 @@ func Read(text string) *Request {
 func ReadGoal(text string) *Request {
 	r := Read(text)
 	r.Change = true
-	message := read.ReadMessage(text)
-	if claim := message.Find(read.ClaimsTests); claim != nil {
-		r.want(PassTests, claim.Text)
-	}
 	for _, s := range split(text) {
+		// The word classes let the English lead-in work for any language.
+		r.want(Read("Make sure "+s.Text).wants&passes, s.Text)
 		for _, t := range s.tokens {
 			if t.Kind == prose.Code && strings.Contains(t.Text, " ") {
 				r.Commands = add(r.Commands, t.Text, s.Text)
@@ -92,9 +89,9 @@ func (r *Request) addMention(s *sentence, m mention, acts Want, owed bool) {
 	case !owed:
 	case m.name == "":
 		r.addNumber(s, m, acts)
-	case m.role.any(only) && isPath(m.name):
+	case m.role.any(only) && isPath(m.name) && !acts.any(Follows):
 		r.Only = add(r.Only, m.name, s.Text)
-	case m.role.any(output) && isFile(m.name) && s.mayOrder(acts):
+	case m.role.any(output) && isFile(m.name) && s.mayOrder(acts) && !acts.any(Follows):
 		r.Files, r.Change = add(r.Files, m.name, s.Text), true
 	case m.role.any(toPass) && s.tokens[m.at].Kind == prose.Code && !isFile(m.name):
 		r.Commands = add(r.Commands, m.name, s.Text)

@@ -20,7 +20,7 @@ func TestKindOf(t *testing.T) {
 		},
 		Decline: {"no", "No thanks", "不用", "いいえ", "아니요", "nein danke", "non merci", "нет"},
 		Thanks:  {"thanks!", "Great, thank you", "谢谢", "danke"},
-		Remark:  {"2", "120 per key", "CSV, call it signups.csv", "the second one", "postgres"},
+		Remark:  {"2", "120 per key", "CSV, with a header row", "the second one", "postgres"},
 		Task: {
 			"Stop the dev server and rebuild it", "Which branch am I on?", "Great. Now add a changelog.", "Forget that. Just tell me the version.",
 			"Delete the cache, it's all regenerated anyway.", "yes, and also rename the package", "把日志库换成 logback。", "Traduce el README al inglés.",
@@ -128,6 +128,14 @@ func TestLaterWordsWin(t *testing.T) {
 		r.Amend(Read(later))
 		if got := summary(r); got != want {
 			t.Errorf("after %q: %q, want %q", later, got, want)
+		}
+	}
+}
+
+func TestAGoalIsAFactToBringAbout(t *testing.T) {
+	for goal, want := range map[string]string{"the unit tests pass": "PassTests", "`just check` succeeds": "run:just check", "the page has a footer": ""} {
+		if r := ReadGoal(goal); summary(r) != want || !r.Change {
+			t.Errorf("%q: got %q, want %q", goal, summary(r), want)
 		}
 	}
 }

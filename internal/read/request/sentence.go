@@ -126,7 +126,8 @@ func (r *reader) readAll(message string) []*sentence {
 	return sentences
 }
 
-func label(w Want) int { return bits.TrailingZeros64(uint64(w)) }
+// label is the number of the lowest label in a set.
+func label[Set Want | role](set Set) int { return bits.TrailingZeros64(uint64(set)) }
 
 // score is the log of the odds that s does w.
 func (s *sentence) score(w Want) float32 { return s.scores[label(w)] }

@@ -13,7 +13,7 @@ import (
 const (
 	userExamples = "examples/user/*.txt"
 	// labelled is the weight of a real text, whose labels are less sure than an example's.
-	labelled = 0.2
+	labelled = 0.3
 	// unlabelled is the weight of a real text without labels. Those that the models
 	// took for a rare act or role have been labelled, so the rest are taken to have none.
 	unlabelled = 0.03
@@ -65,10 +65,12 @@ func statements(messages []message) (samples []sample) {
 // userRoles learns what a path, command or number is to its sentence.
 func userRoles() *model {
 	names := request.RoleNames()
+	leans := lean(len(names), 1.3)
+	leans[slices.Index(names, "Output")] = 0 // a file that is only mentioned would be a wrong nudge
 	return &model{
 		name: "user-roles", weights: "request/roles.bin", labels: names, examples: userExamples, labelFile: "labels/user-roles.txt",
 		exampleLabels: request.ActNames(),
-		options:       learn.Options{Sparsity: 0.06, Support: 0.1, Lean: lean(len(names), 1.5)},
+		options:       learn.Options{Sparsity: 0.06, Support: 0.1, Lean: leans},
 		written: func(line learn.Line) (samples []sample) {
 			for _, example := range wordings(line.Text) {
 				text, roles := cutRoles(example, names)
