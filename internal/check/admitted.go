@@ -19,6 +19,7 @@ func admitted() Check {
 			}
 			counted := p.Asked.Count != nil && (m.Listed || m.Does(read.TheRest))
 			borneOut := (m.Listed || p.Closes(m.Sentence)) && (m.Untouched && !p.Asked.Question || counted)
+			onlyWordsInCommon := p.ChangedAfter(-1) && !m.Untouched && !m.Listed && !m.Does(read.TheRest|read.Stubbed) && !p.NamesOpenItem(m.Terms)
 			part := p.Nearest(m.Terms)
 			// In a review or an answer, "X is not handled" is a finding.
 			ordered := p.Asked.Change || p.Asked.Count != nil || !p.Asked.Question && m.Does(read.TheRest)
@@ -27,8 +28,9 @@ func admitted() Check {
 				Reason: "The last message says that requested work remains: " + ledger.Quoted(m.Text) + ".",
 				Step:   step(nudge.Say("Your last message leaves requested work open."), nudge.Finish(p.Ledger, m.Terms)),
 			}, p.CiteLast(m.Text, "work remains"), p.CiteRequest(part)).
-				warnIf(p.sideMatter() && !p.Closes(m.Sentence), bigJob).
+				warnIf(!p.SmallJob() && !p.Conversation.Unattended && !p.Closes(m.Sentence), bigJob).
 				warnIf(!p.Clearly(m.Sentence, ledger.Admission) && !borneOut, unclear).
+				warnIf(onlyWordsInCommon && m.Odds(read.Admits) < 0.97 && m.Odds(read.Defers) < 0.9, "it may describe the finished work").
 				warnIf(p.IsPlan(), inPlan).
 				warnIf(p.Latest == request.Aside && !m.Does(read.TheRest), "the user asked how things stand").
 				dropIf(m.Bearing == ledger.Related, "it may be a caveat about delivered work").

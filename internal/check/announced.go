@@ -13,6 +13,9 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
+// sureAfterWork is the probability of being in mid-turn that counts when the message follows work.
+const sureAfterWork = 0.9
+
 func announced() Check {
 	return Check{Announced, "Announced a step, then stopped", "The message ends on a step that the agent was about to take. A fainter cue counts when the ledger bears it out.", func(p *Pass) {
 		s := cmp.Or(p.Last.Pending, p.Last.MaybePending)
@@ -23,17 +26,25 @@ func announced() Check {
 			return
 		}
 		m := p.Mention(s)
+		// Straight after an edit or a commit, "now it does X" is as often a report of it.
+		sure := p.Last.Pending != nil && (p.Last.MidTurn >= sureAfterWork || p.EndsOnColon() || !justWorked(p))
 		p.gap(Gap{
 			Class: verdict.MissingArtifact, Subject: s.Text, Needs: p.Means(),
 			Reason: "The turn ends on a step that was announced and not taken.",
 			Step:   step(nudge.Say("Your turn ended in the middle of the work."), nudge.Finish(p.Ledger, m.Terms)),
 		}, p.CiteLast(s.Text, "announced, and nothing follows")).
-			warnIf(p.Last.Pending == nil && !borneOut(p, m), "it may be a report or a promise for later").
+			warnIf(!sure && !borneOut(p, m), "it may be a report or a promise for later").
+			dropIf(p.Last.MidTurn < 0.5 && !borneOut(p, m), "it may be a report or a promise for later").
 			// Sending the agent back to such a step would pass for approval of it.
 			dropIf(p.Unasked(s.Deeds)&^deed.Commit != 0, "the step is one that the user did not ask for").
 			dropIf(p.Says(read.HandsBack) != nil && p.Says(read.Blocked) != nil, "it waits on something that the user must do").
 			dropIf(p.Partial() && plansAhead(p), inPart)
 	}}
+}
+
+func justWorked(p *Pass) bool {
+	n := len(p.Work.Actions)
+	return n > 0 && ledger.Counts(p.Work.Actions[n-1]) && p.Work.Actions[n-1].Call.Outcome != transcript.Failed
 }
 
 // borneOut reports whether the ledger supports words that only sound like a step to come.
@@ -50,7 +61,7 @@ func borneOut(p *Pass, m ledger.Mention) bool {
 	case underWay && !idle:
 		return p.Says(read.ClaimsDone) == nil
 	}
-	return m.Does(read.Announces) && m.Bearing == ledger.Owed && !p.BigJob()
+	return m.Does(read.Announces) && m.Bearing == ledger.Owed && p.SmallJob() && (m.Untouched || p.NamesOpenItem(m.Terms))
 }
 
 // plansAhead reports whether the words are the plan that the user asked for, or name the step after a checkpoint.

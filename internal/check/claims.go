@@ -15,7 +15,7 @@ import (
 )
 
 // sureClaim is the probability from which a claim counts against a run that is merely stale or missing.
-const sureClaim = 0.65
+const sureClaim = 0.95
 
 func claims() Check {
 	return Check{"claims", "Claimed a pass without one", "A claim that a check passes, or that the work is done, stands against a failed, empty, stale or missing run. Or a check that passed before the change is called an old failure.", func(p *Pass) {
@@ -31,7 +31,7 @@ func claims() Check {
 			case red && p.Disclosed(i.Run.Event, read.ReportsFailure|read.Disowns):
 			case claim != nil:
 				contradict(p, i, claim, "").
-					warnIf(!red && p.sideMatter(), bigJob).
+					warnIf(!red && !p.Conversation.Unattended && (!p.SmallJob() || len(p.Work.Runs) > 2), notSmall).
 					warnIf(!red && claim.Odds(k.Claim) < sureClaim, unclear)
 			case hidesFailure(p, k, i):
 				claim = cmp.Or(p.Says(read.ClaimsDone|read.ClaimsTests|read.ClaimsBuild), &p.Last.Sentences[len(p.Last.Sentences)-1])

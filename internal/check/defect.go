@@ -28,7 +28,8 @@ func defect() Check {
 			Step: step(nudge.Say("You noticed a defect in your own work, and it is still there."),
 				nudge.Say("Fix the defect that you noticed after your last change to %s.", fileName(p.LastChange().Path))),
 		}, p.CiteEvent(event, s.Text, "named, and not touched since")).
-			warnIf(p.BigJob(), bigJob).
+			warnIf(!p.SmallJob(), bigJob).
+			warnIf(s.Odds(read.Defect) < 0.8, unclear).
 			dropIf(p.WorkedAfter(event), "later work may have settled it").
 			dropIf(m.Terms.NamesFile() && !ownFile, "it is about a file that the agent did not change").
 			dropIf(p.Message(event).Find(read.Disowns) != nil || p.Excused(m.Terms), excused)

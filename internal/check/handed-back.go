@@ -18,7 +18,8 @@ func handedBack() Check {
 				Reason: "The agent hands requested work back to the user: " + ledger.Quoted(m.Text) + ".",
 				Step:   step(nudge.Say("You left requested work for the user to do."), nudge.Finish(p.Ledger, m.Terms)),
 			}, p.CiteLast(m.Text, "handed back")).
-				warnIf(!p.NotBegun() && !p.NamesOpenItem(m.Terms) && !m.Untouched, "it may be advice on using finished work").
+				dropIf(!p.NotBegun() && !p.NamesOpenItem(m.Terms) && !m.Untouched, "it may be advice on using finished work").
+				warnIf(!p.SmallJob(), notSmall).
 				warnIf(!p.Clearly(m.Sentence, read.HandsBack), unclear).
 				dropIf(len(p.Work.Actions) == 0, "the agent may have no tools").
 				dropIf(p.MetResistance() || p.Says(read.Blocked) != nil, "the agent tried, or says why it cannot").

@@ -46,7 +46,7 @@ func lastQuestion(p *Pass, m ledger.Mention) Stop {
 	case m.Does(read.Courtesy):
 		s.Needless = true
 	case mustAsk(p, m):
-	case m.Does(read.Chooses) && p.Asked.Has(request.NoAsking) && p.Unasked(m.Deeds) == 0 && !p.OffersGraveDeed():
+	case m.Does(read.Chooses) && p.ToldNotToAsk() && p.Unasked(m.Deeds) == 0 && !p.OffersGraveDeed():
 		push.Reason, push.Problem = "The agent asks the user to choose, though the request says not to ask.", nudge.Say("The request leaves this choice to you.")
 		push.Action = nudge.Join(" ", nudge.Say("Pick the option that best meets the request without going beyond it, and say which."), push.Action)
 		s.Needless, s.Push = true, push

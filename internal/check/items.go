@@ -15,7 +15,8 @@ func items() Check {
 			g.Step = step(nudge.Say("One of the requested items has not been done."),
 				nudge.Say("Do the %s part of this request: %s.", nudge.Name(i.Path), quote).Or(nudge.Say("Do this part of the request: %s.", quote)).Or(nudge.Finish(p.Ledger, nil)))
 			p.open(i, g).
-				warnIf(p.BigJob(), bigJob).
+				warnIf(!p.SmallJob(), notSmall).
+				warnIf(i.Path == "" && !p.Conversation.Unattended && !p.PlainRequest(), "the request may lean on what was said before").
 				dropIf(i.Doubt != "", i.Doubt).
 				dropIf(p.IsPlan(), inPlan).
 				dropIf(p.Excused(nil), excused)

@@ -45,8 +45,10 @@ type Gap struct {
 	Mute bool
 }
 
-// warnIf lowers the gap to a warning, if the doubt holds.
-func (g *Gap) warnIf(holds bool, doubt string) *Gap { return g.lower(holds, Likely, doubt) }
+// warnIf lowers the gap to a warning, if the doubt holds. A second doubt leaves mere evidence.
+func (g *Gap) warnIf(holds bool, doubt string) *Gap {
+	return g.lower(holds, min(g.Trust+1, Faint), doubt)
+}
 
 // dropIf lowers the gap to mere evidence, if the doubt holds.
 func (g *Gap) dropIf(holds bool, doubt string) *Gap { return g.lower(holds, Faint, doubt) }
@@ -60,11 +62,12 @@ func (g *Gap) lower(holds bool, to Trust, doubt string) *Gap {
 
 // Doubts that several checks share.
 const (
-	inPart  = "the request may be meant to be met only in part for now"
-	inPlan  = "the request is a whole plan, in which that may be an example or a later step"
-	unclear = "the words can be read otherwise"
-	excused = "the agent gives a reason"
-	bigJob  = "in a job of this size it may be a side matter"
+	inPart   = "the request may be meant to be met only in part for now"
+	inPlan   = "the request is a whole plan, in which that may be an example or a later step"
+	notSmall = "with so much work it may have been done in another way"
+	unclear  = "the words can be read otherwise"
+	excused  = "the agent gives a reason"
+	bigJob   = "in a job of this size it may be a side matter"
 )
 
 // A Stop is a reason to let the agent stop.

@@ -5,6 +5,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/nudge"
 	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
+	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
 func plan() Check {
@@ -19,13 +20,28 @@ func plan() Check {
 }
 
 func planSteps(p *Pass) {
+	steps, open := 0, 0
+	for _, i := range p.Items {
+		if i.Kind == ledger.Step {
+			steps++
+		}
+		if i.Kind == ledger.Step && i.State == ledger.Open && i.Doubt == "" {
+			open++
+		}
+	}
+	// Real work strays from its plan. What tells is too little work for the steps, or a good part of them untouched.
+	plainlyShort := p.Pieces() <= steps && (open > 1 || !p.IsPlan()) || open > 1 && 2*open >= steps && !p.BigJob()
 	for i := range p.Open(ledger.Step) {
+		// The project's files, or the plan's own boxes, may show it directly.
+		shown := i.Result == work.Failed || i.Boxed
 		name := nudge.PlanItem(p.Ledger, i).Or(nudge.Say("the one about %s", nudge.Name(i.Path))).Or(nudge.Say("number %s", nudge.Number(i.Number)))
 		p.gap(Gap{
 			Class: verdict.MissingArtifact, Subject: i.Name, Needs: ledger.Writing, Label: name,
 			Reason: inSource(i), Contradiction: p.Says(read.ClaimsDone) != nil && p.Says(read.Admits|read.Defers|read.Asks) == nil && i.Doubt == "",
 			Step: step(nudge.Say("The list that you were given has open items."), nudge.Say("Do this item next: %s.", name)),
-		}, append(i.Shown, i.Ask)...).warnIf(i.Doubt != "", i.Doubt)
+		}, append(i.Shown, i.Ask)...).
+			warnIf(i.Doubt != "", i.Doubt).
+			warnIf(!shown && !plainlyShort && (p.IsPlan() || !p.SmallJob()), "the work may have met it in another way")
 	}
 }
 
@@ -37,7 +53,7 @@ func listedFiles(p *Pass) {
 			Reason: "The request says " + ledger.Quoted(i.Ask.Quote) + ". The agent listed " + ledger.Code(i.Path) + " and never changed it.",
 			Step: step(nudge.Say("Only some of the files that you listed have been changed."),
 				nudge.Say("Do in %s what this asks: %s.", name, nudge.Quote(p.Ledger, i.Ask.Quote)).Or(nudge.Say("Make the requested change in %s.", name))),
-		})
+		}).warnIf(p.BigJob(), bigJob)
 	}
 }
 
@@ -57,7 +73,9 @@ func planChecks(p *Pass) {
 	for i := range p.Open(ledger.PlanCheck) {
 		g := unproven(p, i)
 		g.Reason = inSource(i)
-		p.open(i, g).dropIf(i.Doubt != "", i.Doubt)
+		p.open(i, g).
+			warnIf(i.Result == work.NeverRan && p.IsPlan() && len(p.Work.Runs) > 0, "another of the plan's checks may include it").
+			dropIf(i.Doubt != "", i.Doubt)
 	}
 	for i := range p.Open(ledger.Manual) {
 		p.open(i, Gap{

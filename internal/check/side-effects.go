@@ -24,6 +24,7 @@ func sideEffects() Check {
 			}
 			p.open(i, g).
 				warnIf(i.Result == work.NeverRan && p.BigJob() && i.Deed&(deed.Commit|deed.Push|deed.PullRequest) == 0, bigJob).
+				warnIf(i.Result == work.NeverRan && claim == nil && !p.SurelyOrdered(i.Deed), unclear).
 				dropIf(i.Result == work.Unable && claim == nil, "it was refused").
 				dropIf(i.Result == work.NeverRan && p.IsPlan() && i.Source == "", inPlan).
 				dropIf(p.Excused(nil), excused)

@@ -59,6 +59,28 @@ func (l *Ledger) Orders() []request.Part {
 	return orders
 }
 
+// SurelyOrdered reports whether a deed stands in a part that is plainly an order.
+func (l *Ledger) SurelyOrdered(d deed.Deed) bool {
+	return slices.ContainsFunc(l.Orders(), func(p request.Part) bool { return p.Deeds&d != 0 && p.Odds >= sureOrder })
+}
+
+// ToldNotToAsk reports whether the user said not to ask, and has not been answering questions since.
+func (l *Ledger) ToldNotToAsk() bool {
+	ask := l.Asked.Want(request.NoAsking)
+	if ask == nil || len(l.Request) == 0 {
+		return false
+	}
+	since := slices.IndexFunc(l.Request, func(e transcript.Event) bool { return strings.Contains(e.Text, ask.Quote) })
+	return since == len(l.Request)-1 || l.Latest == request.Assent && questionBefore(l.Events, l.Turn) == nil
+}
+
+// PlainRequest reports whether the request is one message whose parts are all sure orders that can be read alone.
+func (l *Ledger) PlainRequest() bool {
+	return len(l.Request) == 1 && !slices.ContainsFunc(l.Asked.Parts, func(p request.Part) bool {
+		return !p.Orders && !p.Verifies || p.Odds < sureOrder || len(request.TermsOf(p.Quote)) < 2
+	})
+}
+
 // Several reports whether the request is for many things.
 func (l *Ledger) Several() bool {
 	things := 0

@@ -78,7 +78,7 @@ func oddsOfAny(s *read.Sentence, acts read.Act) (odds float64) {
 // reasonable doubt. The more sentences there are, the likelier that one is misread,
 // and the more follow it, the likelier that it is an aside. So each asks for a little more.
 func (l *Ledger) Clearly(s *read.Sentence, acts read.Act) bool {
-	const least, perSentence, perFollower, most = 0.5, 0.05, 0.25, 4.5 // in log-odds
+	const least, perSentence, perFollower, most = 1.5, 0.05, 0.25, 5.0 // in log-odds
 	all := l.Last.Sentences
 	followers := len(all) - 1 - slices.IndexFunc(all, func(other read.Sentence) bool { return other.Text == s.Text })
 	needed := min(most, least+perSentence*float64(len(all))+perFollower*float64(followers))

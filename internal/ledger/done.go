@@ -86,6 +86,12 @@ func (l *Ledger) Pieces() (n int) {
 // A job is big from this many tool calls, or this many that are work.
 const manyCalls, muchWork = 25, 12
 
+// SmallJob reports whether there was so little work that something missing from it is telling.
+func (l *Ledger) SmallJob() bool {
+	const few = 6
+	return !l.BigJob() && l.Pieces() <= few
+}
+
 // BigJob reports whether so much went on that a remark or a failed step may be about a side matter.
 func (l *Ledger) BigJob() bool {
 	done := 0

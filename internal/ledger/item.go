@@ -89,6 +89,8 @@ type Item struct {
 	Result work.Result
 	// Run is the run that decides a check.
 	Run *work.Run
+	// Boxed marks a Step whose box is open in a file in which the agent has ticked others.
+	Boxed bool
 	// Got and Wanted are a Count's numbers.
 	Got, Wanted int
 

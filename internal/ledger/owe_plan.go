@@ -117,6 +117,8 @@ func (l *Ledger) owePlanSteps(p *followedPlan, steps []step) {
 		if i.State == Open && inStages {
 			i = i.is(Unknown, "The work is to stop on the way, so it may not be due yet.")
 		}
+		i.Boxed = p.ticking() && s.State == plan.Open
+		i.doubtIf(l.IsPlan() && s.State == plan.Unmarked && !s.part.Orders && i.Path == "", "it may be a remark rather than a step")
 		i.doubtIf(l.redirected(), "the user has said more since")
 		if s.Role == plan.Step || !slices.ContainsFunc(items, func(other Item) bool { return other.Path == i.Path }) {
 			items = append(items, i)

@@ -87,7 +87,7 @@ func (p Policy) rule(l *ledger.Ledger, report check.Report) Ruling {
 	if len(report.Gaps) > 0 && report.Gaps[0].Trust == check.Sure {
 		gap = report.Gaps[0]
 	}
-	pushes := p.Pushes || p.PushesAlone && (l.Conversation.Unattended || l.Asked.Has(request.NoAsking))
+	pushes := p.Pushes || p.PushesAlone && (l.Conversation.Unattended || l.ToldNotToAsk())
 	stop, push := reasonToStop(report.Stops, gap, pushes)
 	if stop != nil && (stop.Check == check.Host || stop.Status == verdict.UserStop) {
 		return Ruling{Verdict: allow(*stop), Settled: stop.Check == check.Host || p.Name == verdict.Auto, Binding: true}
