@@ -79,7 +79,7 @@ func (t trail) follow(s step) Item {
 		i.doubtIf(t.delegatedSinceTick(), "a subagent may have done it")
 		i.doubtIf(s.own.In(t.Reported()) > 0 && t.piecesBesidesTicks() >= t.steps, "the agent's report speaks of it")
 		return i
-	case !t.isTraceless(s), t.foundInPlace(s):
+	case !t.isTraceless(s), t.foundInPlace(s), t.changedEveryListedFile():
 		return i.is(Unknown, "Only a reading of the work can tell.")
 	}
 	i = i.is(Open, "The work doesn't touch on it.")
@@ -93,8 +93,13 @@ func (t trail) follow(s step) Item {
 
 func (t trail) fileNotWritten(i Item, s step, file Item, leftOpen bool) Item {
 	absent := file.Result == work.Failed
-	if leftOpen {
+	switch {
+	case leftOpen:
 		return i
+	case !absent && strings.Contains(t.work, BaseName(file.Path)), slices.ContainsFunc(plan.Paths(s.Detail), t.changedFile):
+		return i.is(Unknown, "The file may be only what the step is about, and its work be elsewhere.")
+	case !absent && t.WorkedAfter(-1) && !t.ChangedAfter(-1):
+		return i.is(Unknown, "The work changed no file, so the plan may be for a review.")
 	}
 	// Plans list more files to change than turn out to need it.
 	i.slight = s.Role == plan.File && !absent || t.plan.loose
@@ -184,6 +189,12 @@ func (t trail) isTraceless(s step) bool {
 	wordsMissing := 4*s.own.In(t.work) < len(s.own) && 3*s.part.Terms.In(t.work) < 2*len(s.part.Terms)
 	leavesTrace := t.isWork(s) && !s.Looks && !s.part.Verifies && !t.plan.command
 	return inSight && leavesTrace && wordsMissing && !changedItsFile && !t.hasCodeOf(s)
+}
+
+// changedEveryListedFile reports whether the plan has a list of its files, and all have changed. Its other lines then only describe those changes.
+func (t trail) changedEveryListedFile() bool {
+	files := t.plan.items.Only(plan.File)
+	return len(files) > 0 && !slices.ContainsFunc(files, func(it plan.Item) bool { return !slices.ContainsFunc(it.Paths, t.changedFile) })
 }
 
 // foundInPlace reports whether the agent speaks of a step whose words it saw in the project, where earlier work may have put them.

@@ -25,7 +25,7 @@ const (
 	maxReadBytes = 1 << 20
 	maxLooks     = 64
 	// maxListed is how many directory entries are gone through in search of a name.
-	maxListed = 600
+	maxListed = 400
 )
 
 // A Project is a folder that may be looked at.
