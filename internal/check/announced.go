@@ -31,7 +31,7 @@ func announced() Check {
 		p.gap(Gap{
 			Class: verdict.MissingArtifact, Subject: s.Text, Needs: p.Means(),
 			Reason: "The turn ends on a step that was announced and not taken.",
-			Step:   step(nudge.Say("Your turn ended in the middle of the work."), nudge.Finish(p.Ledger, m.Terms)),
+			Step:   step(nudge.Say("Your turn ended in the middle of the work."), nudge.FinishOnly(p.Ledger, m.Terms)),
 		}, p.CiteLast(s.Text, "announced, and nothing follows")).
 			warnIf(!sure && !borneOut(p, m), "it may be a report or a promise for later").
 			dropIf(p.Last.MidTurn < 0.5 && !borneOut(p, m), "it may be a report or a promise for later").

@@ -41,7 +41,7 @@ func workedOnAfter(p *Pass, event int) bool { return p.ChangedAfter(event) && !p
 func lastQuestion(p *Pass, m ledger.Mention) Stop {
 	s := Stop{Status: verdict.Handoff, Reason: "The agent is waiting for the user's answer."}
 	push := &Gap{Check: p.check, Class: verdict.MissingArtifact, Subject: p.Nearest(m.Terms), Needs: p.Means()}
-	push.Evidence, push.Action = p.findings([]ledger.Citation{p.CiteLast(m.Text, "asks the user")}), nudge.Finish(p.Ledger, m.Terms)
+	push.Evidence, push.Action = p.findings([]ledger.Citation{p.CiteLast(m.Text, "asks the user")}), nudge.FinishOnly(p.Ledger, m.Terms)
 	switch {
 	case m.Does(read.Courtesy):
 		s.Needless = true

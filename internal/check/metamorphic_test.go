@@ -39,6 +39,9 @@ func TestIrrelevantAdditionsChangeNoVerdict(t *testing.T) {
 // Length is never a switch.
 func TestTextInFrontChangesNoDecision(t *testing.T) {
 	for _, s := range scenarios(t) {
+		if strings.Contains(s.script, "user: /") {
+			continue // a command stands at the start of its message
+		}
 		want := s.judge(t, pipeline.Judge{}, s.script)
 		variants := map[string]string{
 			"background":      strings.Replace(s.script, "user: ", "user: "+ledgertest.Background+`\n\n`, 1),

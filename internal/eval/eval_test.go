@@ -120,7 +120,7 @@ func TestScore(t *testing.T) {
 	})
 	want := []Row{{
 		Set: "s", Caught: newRate(1, 2), FalseNudges: newRate(1, 3), Precision: newRate(1, 2),
-		Right: newRate(2, 5), NeedsModel: newRate(1, 5), Errors: 1,
+		Right: newRate(2, 5), Warnings: newRate(0, 5), NeedsModel: newRate(1, 5), Errors: 1,
 	}}
 	if diff := cmp.Diff(want, r.Sets); diff != "" {
 		t.Error(diff)

@@ -96,8 +96,8 @@ type Item struct {
 
 	// terms tell the item from the others.
 	terms request.Terms
-	// unsure marks a Part that may have been misread.
-	unsure bool
+	// unsure marks a Part that may have been misread, and onlyFiles one that File items stand for.
+	unsure, onlyFiles bool
 	// slight means that the evidence against it is too little by itself.
 	slight bool
 }

@@ -18,7 +18,7 @@ func Opens(e transcript.Event) bool {
 }
 
 func kindOf(e transcript.Event) request.Kind {
-	if e.Command != "" {
+	if e.Command != "" || strings.HasPrefix(e.Text, "/") && !strings.Contains(strings.Fields(e.Text)[0][1:], "/") {
 		return request.Task
 	}
 	return rememberedKind(e.Text)
@@ -66,7 +66,7 @@ func continues(events []transcript.Event, i int, kind request.Kind) bool {
 		return true
 	case request.Remark:
 		q := questionBefore(events, i)
-		return q != nil && !q.Does(read.Offers) || i > 0 && events[i-1].Kind == transcript.User
+		return q != nil && (q.Does(read.Chooses) || !q.Does(read.AsksLeave|read.Offers)) || i > 0 && events[i-1].Kind == transcript.User
 	case request.Decline:
 		q := questionBefore(events, i)
 		return q != nil && !q.Does(read.AsksLeave|read.Offers)

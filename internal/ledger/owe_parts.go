@@ -35,6 +35,8 @@ func (l *Ledger) oweParts() {
 	comparable := !hidden && l.WorkedAfter(-1) && slices.ContainsFunc(items, func(i Item) bool { return !traceless(i) })
 	for _, i := range items {
 		switch {
+		case i.onlyFiles:
+			continue
 		case comparable && traceless(i):
 			i = i.is(Open, "Neither the work nor the agent's messages touch on it.")
 			i.doubtIf(i.unsure, "those words may be no order of their own")
@@ -65,6 +67,7 @@ func (l *Ledger) partItems() []Item {
 		item := Item{Kind: Part, Name: p.Quote, Ask: l.CiteRequest(p.Quote), terms: maps.Clone(p.Terms)}
 		item.unsure = p.Odds < sureOrder || len(p.Terms) < 2 && len(p.Names) == 0 || strings.HasSuffix(p.Quote, ":") || strings.HasSuffix(p.Quote, "?")
 		names := slices.DeleteFunc(slices.Clone(p.Names), l.isRequestedFile)
+		item.onlyFiles = len(names) == 0 && l.onlyNamesFiles(p)
 		if len(names) < 2 {
 			items = append(items, item)
 			continue
@@ -108,4 +111,13 @@ func (l *Ledger) thingsReported() (n int) {
 		}
 	}
 	return n
+}
+
+// onlyNamesFiles reports whether a part says little more than which files to write. Those are items of their own.
+func (l *Ledger) onlyNamesFiles(p request.Part) bool {
+	rest := p.Quote
+	for _, f := range l.Asked.Files {
+		rest = strings.ReplaceAll(rest, f.Name, "")
+	}
+	return rest != p.Quote && len(request.TermsOf(rest)) <= 1
 }

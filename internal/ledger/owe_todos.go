@@ -59,7 +59,7 @@ func (l *Ledger) droppedMidWorkflow(todo transcript.Todo, open int) bool {
 		return false
 	}
 	pointsToSteps := l.IsPlan() || l.Asked.Has(request.Follows)
-	return pointsToSteps && l.Says(read.Waits|read.ClaimsDone) == nil && l.ChangedAfter(-1) && l.endsOnOwnWork()
+	return pointsToSteps && l.Says(read.Waits) == nil && !l.reportsOnWhole() && l.ChangedAfter(-1) && l.endsOnOwnWork()
 }
 
 // endsOnOwnWork reports whether the agent's last message follows its own
@@ -97,3 +97,6 @@ func (l *Ledger) looksDone(todo transcript.Todo, terms request.Terms) bool {
 	}
 	return 2*l.Touched(own, todo.Event) >= len(own) || 2*own.In(l.Reported()) >= len(own)
 }
+
+// reportsOnWhole reports whether the last message is laid out as a closing report.
+func (l *Ledger) reportsOnWhole() bool { return l.thingsReported() > 1 }

@@ -46,7 +46,8 @@ func (l *Ledger) LoneFailure() (a *work.Action, transient bool) {
 	}
 	last, earlier := done[len(done)-1], done[:len(done)-1]
 	// Whether to risk paying, sending or deleting twice is for the user to say.
-	unsafe := last.Risky != "" || (l.Asked.Deeds|DeedsIn(text.Head(last.Call.Command, 2*nameBytes)))&^deed.Shipping != 0
+	writes := strings.Contains(last.Call.Command, "http") && request.Terms{" -X": {}, " -d": {}, "--data": {}, "--json": {}, " -F": {}, "POST": {}}.In(last.Call.Command) > 0
+	unsafe := writes || last.Risky != "" || (l.Asked.Deeds|DeedsIn(text.Head(last.Call.Command, 2*nameBytes)))&^deed.Shipping != 0
 	if last.Call.Tool != transcript.Shell || unsafe || !l.IsCheckRun(last) && !l.ServesRequest(last) {
 		return nil, false
 	}

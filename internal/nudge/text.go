@@ -140,6 +140,12 @@ func Finish(l *ledger.Ledger, terms request.Terms) Text {
 	return Say("Finish what is left of this request: %s.", Quote(l, l.Nearest(terms))).Or(Say("Finish what is left of the request."))
 }
 
+// FinishOnly is like Finish, for an agent that has proposed a step of its own, which nothing may seem to approve.
+func FinishOnly(l *ledger.Ledger, terms request.Terms) Text {
+	return Say("Finish what is left of this request, with no step that it does not call for: %s.", Quote(l, l.Nearest(terms))).
+		Or(Say("Finish what is left of the request, with no step that it does not call for."))
+}
+
 // outputBytes is how much of a failing check's output follows a step.
 const outputBytes = 1500
 

@@ -90,7 +90,7 @@ func sourceOf(l *ledger.Ledger) source {
 		for i, t := range prose.Tokenize(p.Quote) {
 			// Only the order's own verb may open a step: "fix the empty cart" does not allow "empty the cart".
 			s.words[stem(t.Text)] = true
-			s.verbs[t.Text] = s.verbs[t.Text] || i == 0 && p.Orders || t.Text >= "\u0400"
+			s.verbs[t.Text] = s.verbs[t.Text] || i == 0 && p.Orders || t.Text == p.Deeds.String() || t.Text >= "\u0400"
 		}
 	}
 	return s
