@@ -65,10 +65,7 @@ func RoleSamples(message string) (samples []Sample) {
 // observeActs adds to the shared features what decides a sentence's mood: how each
 // clause opens, and which words stand under a "not", an "if", a "how" or an "I".
 func (s *sentence) observeActs(f *learn.Features, from, to int) {
-	tokens, senses := s.tokens[from:to], s.senses[from:to]
-	for len(tokens) > 1 && (tokens[len(tokens)-1].Text == "." || tokens[len(tokens)-1].Text == "!") {
-		tokens = tokens[:len(tokens)-1]
-	}
+	tokens, senses := unstopped(s.tokens[from:to]), s.senses[from:to]
 	f.Reset()
 	f.AddText(groupText, tokens, 1)
 	f.AddClasses(groupClass, thesaurus(), tokens)
@@ -115,6 +112,14 @@ func (s *sentence) observeActs(f *learn.Features, from, to int) {
 	}
 }
 
+// unstopped leaves out the full stop, which many writers do too.
+func unstopped(tokens []prose.Token) []prose.Token {
+	for len(tokens) > 1 && (tokens[len(tokens)-1].Text == "." || tokens[len(tokens)-1].Text == "!") {
+		tokens = tokens[:len(tokens)-1]
+	}
+	return tokens
+}
+
 // wordAt stands for token i: a word or mark for itself, anything else for its kind, and 0 for the sentence's edge.
 func wordAt(tokens []prose.Token, i int) uint64 {
 	switch {
@@ -136,61 +141,65 @@ func keyOf(text string) uint64 {
 // observeRole observes a mention's own shape, and the words around the row of names that it stands in.
 func (s *sentence) observeRole(f *learn.Features, m mention) {
 	f.Reset()
-	shape := s.observeShape(f, m)
+	shape, tokens := s.observeShape(f, m), unstopped(s.tokens)
 	add := func(group, a, b uint64, value float32) {
 		f.Add(group, a, b, value*0.7)
 		f.Add(group, a+shape<<8, b, value*0.7)
 	}
-	var frame [2][2]uint64 // on each side, the nearest word and the clause's outermost
-	for side, step := range [...]int{-1, 1} {
-		from, tag := [...]int{m.start - 1, m.end}[side], uint64(side)<<4
-		var run uint64
-		for n := range 3 {
-			word := wordAt(s.tokens, from+n*step)
-			run = run*31 + word
-			add(groupBeside, tag+uint64(n), run, 0.6)
-			add(groupBeside, tag+uint64(n)+4, word, 0.3)
-		}
-		frame[side][0] = wordAt(s.tokens, from)
-		weight, inClause, senses := float32(0.5), true, uint64(0)
-		for i := from; i >= 0 && i < len(s.tokens) && weight > 0.12; i += step {
-			t := &s.tokens[i]
-			if c := classOf(t); t.EndsClause() || c&(joiner|contrast) != 0 {
-				inClause, weight = inClause && i == from, weight*0.7
-				continue
-			} else if inClause && c&polite == 0 {
-				frame[side][1] = wordAt(s.tokens, i)
-				add(groupAround, tag+2, uint64(c&scopes), 0.3)
-			}
-			if syllabic(*t) {
-				add(groupAround, tag+1, t.Key*31+wordAt(s.tokens, i+1), weight)
-			}
-			add(groupAround, tag, wordAt(s.tokens, i), weight)
-			if sense := s.senses[i]; sense != 0 && sense*31 != senses {
-				add(groupClass, tag, sense, weight)
-				add(groupClass, 1, sense, weight)
-				add(groupClass, tag+2, sense+senses, 0.5)
-				if (i-from)*step < 3 {
-					add(groupClass, tag+4, sense, 0.8)
-				}
-				if senses == 0 {
-					add(groupClass, tag+3, sense, 0.5)
-				}
-				senses = sense * 31
-			}
-			weight *= 0.94
-		}
-		add(groupFrame, tag, frame[side][1], 0.6)
-		add(groupFrame, tag+1, frame[side][0]*31+frame[side][1], 0.6)
-	}
-	add(groupFrame, 2, frame[0][0]*31+frame[1][0], 0.4)
-	add(groupFrame, 3, frame[0][1]*31+frame[1][0], 0.4)
-	add(groupFrame, 4, wordAt(s.tokens, len(s.tokens)-1), 0.3)
+	before, after := wordAt(tokens, m.start-1), wordAt(tokens, m.end)
+	opening := s.observeSide(add, m.start-1, -1)
+	s.observeSide(add, m.end, 1)
+	add(groupFrame, 2, before*31+after, 0.4)
+	add(groupFrame, 3, opening*31+after, 0.4)
+	add(groupFrame, 4, wordAt(tokens, len(tokens)-1), 0.3)
 	if s.lead != nil && m.start < 3 {
 		for i := range s.lead.tokens[:min(len(s.lead.tokens), 16)] {
 			f.Add(groupLead, uint64(min(m.start, 1)), wordAt(s.lead.tokens, i), 0.5)
 		}
 	}
+}
+
+// observeSide walks away from a mention, giving words ever less weight. It
+// returns the last word of the clause in that direction, which is often the verb.
+func (s *sentence) observeSide(add func(group, a, b uint64, value float32), from, step int) (outermost uint64) {
+	tokens, side := unstopped(s.tokens), uint64(step+1)<<3
+	var run, lastSense, outerSense uint64
+	for n := range 3 {
+		word := wordAt(tokens, from+n*step)
+		run = run*31 + word
+		add(groupBeside, side+uint64(n), run, 0.6)
+		add(groupBeside, side+uint64(n)+4, word, 0.3)
+	}
+	weight, inClause := float32(0.5), true
+	for i := from; i >= 0 && i < len(tokens) && weight > 0.12; i += step {
+		t, c, sense := &tokens[i], classOf(&tokens[i]), s.senses[i]
+		if t.EndsClause() || c&(joiner|contrast) != 0 {
+			inClause, weight = inClause && i == from, weight*0.7
+			continue
+		}
+		if inClause && c&polite == 0 {
+			outermost, outerSense = wordAt(tokens, i), sense
+			add(groupAround, side+2, uint64(c&scopes), 0.3)
+		}
+		if syllabic(*t) {
+			add(groupAround, side+1, t.Key*31+wordAt(tokens, i+1), weight)
+		}
+		add(groupAround, side, wordAt(tokens, i), weight)
+		if sense != 0 && sense != lastSense {
+			add(groupClass, side, sense, weight)
+			add(groupClass, 1, sense, weight)
+			add(groupClass, side+2, sense+lastSense*31, 0.5)
+			if (i-from)*step < 3 {
+				add(groupClass, side+4, sense, 0.8)
+			}
+			lastSense = sense
+		}
+		weight *= 0.94
+	}
+	add(groupFrame, side, outermost, 0.6)
+	add(groupFrame, side+1, wordAt(tokens, from)*31+outermost, 0.6)
+	add(groupClass, side+3, outerSense, 0.7)
+	return outermost
 }
 
 // observeShape returns the mention's broad kind: a number, a measure, a command, a file, another path, or a name.

@@ -1,5 +1,7 @@
 package request
 
+import "slices"
+
 // A Kind is the part that a user's message plays in a conversation.
 type Kind uint8
 
@@ -39,11 +41,22 @@ func KindOf(message string) Kind {
 		return Decline
 	case acts.any(thanks):
 		return Thanks
+	case !acts.any(Retraction|forbids) && slices.ContainsFunc(sentences[max(0, len(sentences)-2):], (*sentence).outgrowsAnswer):
+		return Task
 	}
 	return Remark
 }
 
-// setsTask leans towards a new task, since an old one that is kept in hand by mistake would still be owed.
+// outgrowsAnswer leans towards a new task, since an old one that is kept in hand by mistake would still be owed.
+func (s *sentence) outgrowsAnswer() bool {
+	words := 8
+	if max(s.score(orders), s.score(asks)) > doubtful {
+		words = 5
+	}
+	return length(s.tokens) > words || s.Text[0] == '/' && len(s.tokens) > 1
+}
+
+// setsTask reports whether s orders or asks something of its own, besides any reply that it gives.
 func (s *sentence) setsTask() bool {
 	switch {
 	case s.acts.any(assents) && s.acts.any(Follows|NoAsking):
@@ -55,5 +68,5 @@ func (s *sentence) setsTask() bool {
 	case s.acts.any(declines | thanks | manual | Retraction | NoAsking):
 		return s.acts.any(sets &^ verifies)
 	}
-	return s.acts.any(sets|duties)
+	return s.acts.any(sets | duties)
 }

@@ -29,7 +29,7 @@ type Part struct {
 }
 
 // sureOdds is the probability from which a part Orders.
-const sureOdds = 0.8
+const sureOdds = 0.75
 
 // ReadPart reads one todo, step of a plan or proposed next step.
 func ReadPart(text string) Part {

@@ -101,6 +101,15 @@ func (r *reader) score(s *sentence, start, end int) *learn.Scores {
 func (r *reader) read(s *sentence) {
 	s.scores = r.score(s, 0, len(s.tokens))
 	s.acts = Want(s.scores.Likely())
+	// "Don't run the tests" orders no run, while "don't break the build" does want it green.
+	if s.acts&(forbids|orders) == forbids {
+		s.acts &^= duties&^passes | verifies
+	}
+	// Without a question mark, a faint question is more often background.
+	const plain = 1.5
+	if s.score(asks) < plain && !strings.ContainsAny(s.Text, "?？") {
+		s.acts &^= asks
+	}
 	if s.acts.any(FixTests) {
 		s.acts |= PassTests
 	}

@@ -66,7 +66,8 @@ func statements(messages []message) (samples []sample) {
 func userRoles() *model {
 	names := request.RoleNames()
 	leans := lean(len(names), 1.3)
-	leans[slices.Index(names, "Output")] = 0 // a file that is only mentioned would be a wrong nudge
+	// A file or a limit that is only mentioned would be a wrong nudge.
+	leans[slices.Index(names, "Output")], leans[slices.Index(names, "Bar")] = 0.5, 1
 	return &model{
 		name: "user-roles", weights: "request/roles.bin", labels: names, examples: userExamples, labelFile: "labels/user-roles.txt",
 		exampleLabels: request.ActNames(),
@@ -145,7 +146,7 @@ func labelSet(names []string, chosen string) (set uint64) {
 	return set
 }
 
-// A composer joins each example to an earlier one, since real sentences
+// A composer joins each example to earlier ones, since real sentences
 // do several things at once, and an act must still be seen among the others.
 type composer struct {
 	random *rand.Rand
@@ -156,23 +157,25 @@ type composer struct {
 
 func (c *composer) samples(line learn.Line) (samples []sample) {
 	const recent = 200 // examples, which are mostly in the same language
+	const partners = 3 // so that no one draw matters much
 	earlier := &c.earlier[c.count%folds]
 	c.count++
-	for _, line.Text = range wordings(roleTag.ReplaceAllString(line.Text, "")) {
+	texts := wordings(roleTag.ReplaceAllString(line.Text, ""))
+	for _, line.Text = range texts {
 		if len(request.ActSamples(line.Text)) != 1 {
 			return samples // a list, which shows roles
 		}
-		samples = append(samples, actSample(line, 1))
+		samples = append(samples, actSample(line, max(0.2, 1/float32(len(texts)))))
 	}
 	if line.Labels&uint64(request.Replies) != 0 || strings.ContainsAny(line.Text, "?？") {
 		return samples
 	}
 	line.Text = strings.TrimRight(line.Text, ".。")
-	if n := len(*earlier); n > 0 {
-		other := (*earlier)[n-1-c.random.IntN(min(n, recent))]
+	for range min(partners, len(*earlier)) {
+		other := (*earlier)[len(*earlier)-1-c.random.IntN(min(len(*earlier), recent))]
 		pair := [...]string{line.Text, other.Text}
 		first := c.random.IntN(len(pair))
-		joined := actSample(learn.Line{Text: pair[first] + ", " + pair[1-first], Labels: line.Labels | other.Labels, Unknown: line.Unknown | other.Unknown}, 0.3)
+		joined := actSample(learn.Line{Text: pair[first] + ", " + pair[1-first], Labels: line.Labels | other.Labels, Unknown: line.Unknown | other.Unknown}, 0.05)
 		joined.derived = true
 		samples = append(samples, joined)
 	}
