@@ -9,8 +9,8 @@ import (
 
 // An ending's score is the log-odds that its cue announces, weighed with its place and the message as a whole.
 const (
-	pendingScore = 1.0
-	maybeScore   = -2
+	pendingScore = 2.0
+	maybeScore   = -1.5
 	cuedScore    = -3.5
 
 	// plainest is the most that a cue counts for, so that even it fades behind a long answer.

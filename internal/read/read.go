@@ -67,6 +67,7 @@ func read(text string, model learn.Model) *reading {
 			r.observe(&features, i)
 			s.scores = model.Score(features)
 			s.acts = Act(s.scores.Likely()) & allActs
+			r.dropUngrounded(s)
 			continue
 		}
 		if s.drop(allLabels); hasQuestionMark(s.tokens) {

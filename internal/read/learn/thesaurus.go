@@ -175,3 +175,16 @@ func truth(b bool) uint64 {
 	}
 	return 0
 }
+
+// Mentions reports whether any of tokens is of one of classes, which spaces part, or is a name or command that holds one.
+func (t Thesaurus) Mentions(tokens []prose.Token, classes string) bool {
+	for i := range tokens {
+		class, _ := t.classAt(tokens[i:])
+		for name := range strings.FieldsSeq(classes) {
+			if class == prose.KeyOf(name) || strings.Contains(tokens[i].Text, name) && tokens[i].Kind != prose.Word {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -22,12 +22,12 @@ func agentModel() *model {
 		figures: reportEndings,
 	}
 	// Real sentences far outnumber the examples, so every label needs a lean. A missed
-	// question or deed can end in a wrong nudge, and a wrong announcement is one.
+	// question or deed can end in a wrong nudge, and so can a wrong announcement, admission or claim.
 	for i := range m.labels {
 		switch label := uint64(1) << i; {
 		case label&(deeds|uint64(read.Asks)) != 0:
 			m.options.Lean[i] = 2
-		case label == uint64(read.Announces):
+		case label&quoted != 0:
 			m.options.Lean[i] = 0.5
 		case label != wholeMessage:
 			m.options.Lean[i] = 1.5
@@ -38,7 +38,9 @@ func agentModel() *model {
 
 // Sets of labels.
 const (
-	topics       = uint64(read.Troubled | read.TheRest | read.Extra | read.AboutChecks)
+	topics = uint64(read.Troubled | read.TheRest | read.Extra | read.AboutChecks)
+	quoted = uint64(read.Announces | read.Admits | read.Defect | read.Defers | read.Stubbed |
+		read.ClaimsTests | read.ClaimsBuild | read.ClaimsLint | read.ClaimsTypes | read.ClaimsDeploy)
 	wholeMessage = 1 << read.MidTurnLabel
 	deeds        = wholeMessage - uint64(read.AboutChecks<<1)
 )
