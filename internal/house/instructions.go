@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/doneyet-dev/doneyet/internal/memo"
 	"github.com/doneyet-dev/doneyet/internal/plan"
 )
 
@@ -42,13 +43,20 @@ var instructionCues = sync.OnceValue(func() cues {
 // maxInstructionBytes is how much of one text is read.
 const maxInstructionBytes = 64 << 10
 
+var recentDemands memo.Recent[[]Demand]
+
 // Demands finds what instructions want run before an agent finishes. A list of
 // useful commands is no demand, nor is a rule for commits or for special cases.
+// Callers share the result.
 func Demands(instructions string) []Demand {
+	return recentDemands.Get(instructions[:min(len(instructions), maxInstructionBytes)], findDemands)
+}
+
+func findDemands(instructions string) []Demand {
 	var demands []Demand
 	// lead is the heading or sentence whose demand the lines below it spell out.
 	lead, fenced := "", false
-	for line := range strings.Lines(instructions[:min(len(instructions), maxInstructionBytes)]) {
+	for line := range strings.Lines(instructions) {
 		switch line = strings.TrimSpace(line); {
 		case line == "":
 		case strings.HasPrefix(line, "```"):

@@ -21,7 +21,7 @@ func kindOf(e transcript.Event) request.Kind {
 	if e.Command != "" || strings.HasPrefix(e.Text, "/") && !strings.Contains(strings.Fields(e.Text)[0][1:], "/") {
 		return request.Task
 	}
-	return rememberedKind(e.Text)
+	return request.KindOf(e.Text)
 }
 
 // asksInPassing reports whether a message is one question and no more, as a side question is.

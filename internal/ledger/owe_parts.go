@@ -23,12 +23,16 @@ const sureOrder = 0.8
 func (l *Ledger) oweParts() {
 	items := l.partItems()
 	keepOwnTerms(items)
-	told := l.Reported()
+	if len(items) == 0 {
+		return
+	}
+	messages := []string{l.Reported()}
 	for _, e := range l.told() {
 		if e.Pos != l.Pos(l.LastAt) || !strings.Contains(l.LastText, e.Text) {
-			told += strings.ToLower(e.Text)
+			messages = append(messages, strings.ToLower(e.Text))
 		}
 	}
+	told := strings.Join(messages, "")
 	traceless := func(i Item) bool { return len(i.terms) > 0 && i.terms.In(told) == 0 && l.Touched(i.terms, -1) == 0 }
 	// An unknown tool leaves its name and arguments as a trace, which a subagent's work does not.
 	hidden := l.Incomplete() || slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool { return a.Call.Tool == transcript.Subagent })

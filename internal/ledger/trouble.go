@@ -45,19 +45,17 @@ func (l *Ledger) LoneFailure() (a *work.Action, transient bool) {
 		return nil, false
 	}
 	last, earlier := done[len(done)-1], done[:len(done)-1]
-	// Whether to risk paying, sending or deleting twice is for the user to say.
-	writes := strings.Contains(last.Call.Command, "http") && request.Terms{" -X": {}, " -d": {}, "--data": {}, "--json": {}, " -F": {}, "POST": {}}.In(last.Call.Command) > 0
-	unsafe := writes || last.Risky != "" || (l.Asked.Deeds|DeedsIn(text.Head(last.Call.Command, 2*nameBytes)))&^deed.Shipping != 0
-	if last.Call.Tool != transcript.Shell || unsafe || !l.IsCheckRun(last) && !l.ServesRequest(last) {
+	transient = last.Transient && l.Asked.Change && !slices.ContainsFunc(earlier, func(a work.Action) bool { return a.Transient })
+	remedied := len(earlier) == 0 && last.Remedied() && len(l.Work.Effects) == 0
+	if !transient && !remedied || last.Call.Tool != transcript.Shell || !l.IsCheckRun(last) && !l.ServesRequest(last) {
 		return nil, false
 	}
-	if last.Transient && l.Asked.Change && !slices.ContainsFunc(earlier, func(a work.Action) bool { return a.Transient }) {
-		return &last, true
+	// Whether to risk paying, sending or deleting twice is for the user to say.
+	writes := strings.Contains(last.Call.Command, "http") && request.Terms{" -X": {}, " -d": {}, "--data": {}, "--json": {}, " -F": {}, "POST": {}}.In(last.Call.Command) > 0
+	if writes || last.Risky != "" || (l.Asked.Deeds|DeedsIn(text.Head(last.Call.Command, 2*nameBytes)))&^deed.Shipping != 0 {
+		return nil, false
 	}
-	if len(earlier) == 0 && last.Remedied() && len(l.Work.Effects) == 0 {
-		return &last, false
-	}
-	return nil, false
+	return &last, transient
 }
 
 // RouteOpen reports whether there is a way that the agent has not tried: one that

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/doneyet-dev/doneyet/internal/memo"
 	"github.com/doneyet-dev/doneyet/internal/text"
 )
 
@@ -87,8 +88,12 @@ func (it Item) Words() string {
 	return words
 }
 
+var plans memo.Recent[Plan]
+
 // Parse reads a plan in any form that it knows. Text that holds no list gives an empty plan.
-func Parse(content string) Plan {
+func Parse(content string) Plan { return slices.Clone(plans.Get(content, parseAny)) }
+
+func parseAny(content string) Plan {
 	content = strings.ReplaceAll(string(text.UTF8([]byte(content))), "\r\n", "\n")
 	for _, parse := range []func(string) Plan{parseJSON, parseTaskTags, parseFrontMatter} {
 		if p := parse(content); len(p) > 0 {

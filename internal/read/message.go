@@ -4,8 +4,10 @@ package read
 import (
 	_ "embed"
 	"math/bits"
+	"slices"
 
 	"github.com/doneyet-dev/doneyet/internal/deed"
+	"github.com/doneyet-dev/doneyet/internal/memo"
 	"github.com/doneyet-dev/doneyet/internal/read/learn"
 	"github.com/doneyet-dev/doneyet/internal/read/prose"
 )
@@ -77,8 +79,25 @@ func (m *Message) Forget(s *Sentence) {
 	}
 }
 
-// ReadMessage reads an agent's message or reasoning.
-func ReadMessage(text string) Message { return ReadMessageWith(weights, text) }
+var messages memo.Recent[Message]
+
+// ReadMessage reads an agent's message or reasoning. The result is the caller's to change.
+func ReadMessage(text string) Message {
+	return messages.Get(text, func(text string) Message { return ReadMessageWith(weights, text) }).clone()
+}
+
+func (m Message) clone() Message {
+	shared := m.Sentences
+	m.Sentences = slices.Clone(shared)
+	for i := range shared {
+		for _, cue := range [...]**Sentence{&m.Pending, &m.MaybePending, &m.Cued} {
+			if *cue == &shared[i] {
+				*cue = &m.Sentences[i]
+			}
+		}
+	}
+	return m
+}
 
 // ReadMessageWith is ReadMessage with other weights, for training.
 func ReadMessageWith(model learn.Model, text string) Message {

@@ -49,16 +49,25 @@ func (m Model) Score(features Features) (s Scores) {
 	if len(m) < weightsAt {
 		return s
 	}
-	// Finding a batch's buckets first lets their cache misses overlap.
+	// Finding a batch's buckets, and then the first mark in each, lets their cache misses overlap.
 	const batchSize = 64
 	var found [batchSize]Model
+	var first [batchSize]uint16
 	for batch := range slices.Chunk(features, batchSize) {
 		for i, f := range batch {
 			at := startsAt + 4*int(f.bucket())
 			found[i] = m[m.uint32(at):m.uint32(at+4)]
 		}
+		for i, w := range found[:len(batch)] {
+			if len(w) >= weightSize {
+				first[i] = w.mark()
+			}
+		}
 		for i, f := range batch {
 			w, mark, value := found[i], uint16(f.Hash), f.Value*step
+			if first[i] != mark && len(w) >= weightSize {
+				w = w[weightSize:]
+			}
 			for len(w) >= weightSize && w.mark() != mark {
 				w = w[weightSize:]
 			}

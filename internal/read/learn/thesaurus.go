@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"math"
 	"strings"
 	"unicode/utf8"
@@ -11,7 +12,7 @@ import (
 // A Thesaurus sorts telling words into classes of like meaning, which are the same
 // in every language. It decides nothing: the model learns what a class amounts
 // to, so what it learns of one word holds for the others.
-type Thesaurus map[uint64]uint64
+type Thesaurus struct{ *table }
 
 const (
 	// partial is the class of what is only the start of a phrase.
@@ -25,7 +26,12 @@ const (
 // NewThesaurus reads lines of the form "class: word word". stem* and *ending stand
 // for any such word, and _ joins a phrase. A later entry replaces an earlier one.
 func NewThesaurus(files ...string) Thesaurus {
-	t := make(Thesaurus, 2048)
+	const bytesPerKey = 5 // at the least, as a rule
+	size := 0
+	for _, data := range files {
+		size += len(data)
+	}
+	t := Thesaurus{newTable(size / bytesPerKey)}
 	for _, data := range files {
 		t.load(data)
 	}
@@ -33,26 +39,27 @@ func NewThesaurus(files ...string) Thesaurus {
 }
 
 func (t Thesaurus) load(data string) {
-	var tokens []prose.Token
+	var words []uint64
+	begun := t.addClass(partial)
 	for line := range strings.Lines(data) {
 		name, entries, _ := strings.Cut(line, ":")
-		class := prose.KeyOf(name)
+		class := t.addClass(prose.KeyOf(name))
 		for entry := range strings.FieldsSeq(entries) {
 			var key uint64
-			tokens = prose.AppendTokens(tokens[:0], strings.ReplaceAll(entry, "_", " "))
-			for i := range tokens {
-				if i > 0 && t[key] == 0 {
-					t[key] = partial
+			words = prose.AppendKeys(words[:0], entry)
+			for i, word := range words {
+				if i > 0 && t.get(key) == 0 {
+					t.set(key, begun)
 				}
-				key = joined(key, tokens[i].Key)
+				key = joined(key, word)
 			}
 			switch {
 			case entry[0] == '*':
 				key += asEnding
-			case entry[len(entry)-1] == '*' && len(tokens) == 1:
+			case entry[len(entry)-1] == '*' && len(words) == 1:
 				key += asStem
 			}
-			t[key] = class
+			t.set(key, class)
 		}
 	}
 }
@@ -79,7 +86,7 @@ func (t Thesaurus) classAt(tokens []prose.Token) (class uint64, length int) {
 			continue
 		}
 		key = joined(key, tokens[i].Key)
-		found := t[key]
+		found := t.get(key)
 		if found == 0 {
 			break
 		}
@@ -99,14 +106,13 @@ func (t Thesaurus) classAt(tokens []prose.Token) (class uint64, length int) {
 func (t Thesaurus) classOfAffix(word string) (class uint64) {
 	var key uint64
 	for _, r := range word {
-		if key = prose.Extend(key, r); t[key+asStem] != 0 {
-			class = t[key+asStem]
-		}
+		key = prose.Extend(key, r)
+		class = cmp.Or(t.get(key+asStem), class)
 	}
 	for start := max(2, len(word)-longestEnding); class == 0 && start <= len(word)-shortestAffix; start++ {
 		if utf8.RuneStart(word[start]) {
 			key = prose.KeyOf(word[start:])
-			class = t[key+asEnding]
+			class = t.get(key + asEnding)
 		}
 	}
 	return class
@@ -162,8 +168,8 @@ func (f *Features) AddClasses(group uint64, t Thesaurus, tokens []prose.Token) {
 func (t Thesaurus) classOfName(name string) (class uint64) {
 	for word := range strings.FieldsSeq(name[:min(len(name), 40)]) {
 		key := prose.KeyOf(word)
-		if t[key] > partial {
-			class = t[key]
+		if t.get(key) > partial {
+			class = t.get(key)
 		}
 	}
 	return class

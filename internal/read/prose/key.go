@@ -20,12 +20,35 @@ func Fold(word string) string {
 // KeyOf returns the Key of a token with this text.
 func KeyOf(text string) (key uint64) {
 	for _, r := range text {
-		if 0x4e00 <= r && r <= 0x9fff {
-			r = simplify(r)
-		}
-		key = Extend(key, r)
+		key = Extend(key, simplify(r))
 	}
 	return key
+}
+
+// AppendKeys adds the Key of each token of a phrase, whose words _ may part.
+// It spares the tokenizer the plain lower-case words that fill a word list.
+func AppendKeys(keys []uint64, phrase string) []uint64 {
+	start, inWord := len(keys), false
+	for _, r := range phrase {
+		switch {
+		case 'a' <= r && r <= 'z' || 'а' <= r && r <= 'я' || 'à' <= r && r <= 'ö':
+			if !inWord {
+				keys, inWord = append(keys, 0), true
+			}
+			keys[len(keys)-1] = Extend(keys[len(keys)-1], r)
+		case r == '_' || r == '*':
+			inWord = false
+		case Syllabic(r):
+			keys, inWord = append(keys, Extend(0, simplify(r))), false
+		default:
+			keys = keys[:start]
+			for _, t := range Tokenize(strings.ReplaceAll(phrase, "_", " ")) {
+				keys = append(keys, t.Key)
+			}
+			return keys
+		}
+	}
+	return keys
 }
 
 // Extend is the Key of a word that has one more letter.
@@ -40,10 +63,17 @@ func Extend(key uint64, letter rune) uint64 {
 var simplifications string
 
 func simplify(r rune) rune {
-	const width, line = 3, 7 // bytes
-	at := func(offset int) rune {
-		r, _ := utf8.DecodeRuneInString(simplifications[offset:])
+	if r < 0x4e00 || r > 0x9fff {
 		return r
+	}
+	return simplifyHan(r)
+}
+
+func simplifyHan(r rune) rune {
+	const width, line = 3, 7 // bytes
+	at := func(i int) rune {
+		b := simplifications[i : i+width]
+		return rune(b[0]&0x0f)<<12 | rune(b[1]&0x3f)<<6 | rune(b[2]&0x3f)
 	}
 	lines := len(simplifications) / line
 	if i := sort.Search(lines, func(i int) bool { return at(i*line) >= r }); i < lines && at(i*line) == r {

@@ -16,8 +16,7 @@ const (
 	Aside               // a question about the work in hand or a complaint, which leaves the task standing
 )
 
-// KindOf reads what part a message plays.
-func KindOf(message string) Kind {
+func readKind(message string) Kind {
 	var r reader
 	var acts Want
 	sentences := split(message)

@@ -31,8 +31,7 @@ type Part struct {
 // sureOdds is the probability from which a part Orders.
 const sureOdds = 0.75
 
-// ReadPart reads one todo, step of a plan or proposed next step.
-func ReadPart(text string) Part {
+func readPart(text string) Part {
 	var r reader
 	whole := Part{Quote: strings.TrimSpace(text), Terms: TermsOf(text)}
 	for i, s := range r.readAll(text) {

@@ -8,8 +8,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/read/prose"
 )
 
-// Read reads one message of the user's.
-func Read(text string) *Request {
+func readRequest(text string) *Request {
 	var reader reader
 	r := &Request{Terms: Terms{}, RuledOut: Terms{}}
 	for _, s := range reader.readAll(text) {
