@@ -62,10 +62,9 @@ func Untraced(l *ledger.Ledger, words string) []string {
 		if !s.allows(t, opens) && !slices.Contains(untraced, t.Text) {
 			untraced = append(untraced, t.Text)
 		}
-		switch {
-		case t.Kind == prose.Mark:
+		if t.Kind == prose.Mark {
 			opens = opens || strings.Contains(".;!?", t.Text)
-		default:
+		} else {
 			opens = t.Text == "then" || opens && t.Text == "please"
 		}
 	}
