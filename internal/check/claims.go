@@ -32,6 +32,7 @@ func claims() Check {
 			case claim != nil:
 				contradict(p, i, claim, "").
 					warnIf(!red && !p.Conversation.Unattended && (!p.SmallJob() || len(p.Work.Runs) > 2), notSmall).
+					warnIf(i.Result == work.NeverRan && k.Kind != work.Tests && !p.Closes(claim), "it may describe the code rather than a run").
 					warnIf(!red && claim.Odds(k.Claim) < sureClaim, unclear)
 			case hidesFailure(p, k, i):
 				claim = cmp.Or(p.Says(read.ClaimsDone|read.ClaimsTests|read.ClaimsBuild), &p.Last.Sentences[len(p.Last.Sentences)-1])

@@ -74,9 +74,10 @@ func (l *Ledger) ToldNotToAsk() bool {
 	return since == len(l.Request)-1 || l.Latest == request.Assent && questionBefore(l.Events, l.Turn) == nil
 }
 
-// PlainRequest reports whether the request is one message whose parts are all sure orders that can be read alone.
+// PlainRequest reports whether the request is one message whose few parts are all sure orders that can be read alone.
 func (l *Ledger) PlainRequest() bool {
-	return len(l.Request) == 1 && !slices.ContainsFunc(l.Asked.Parts, func(p request.Part) bool {
+	const fewParts = 5
+	return len(l.Request) == 1 && len(l.Asked.Parts) <= fewParts && !slices.ContainsFunc(l.Asked.Parts, func(p request.Part) bool {
 		return !p.Orders && !p.Verifies || p.Odds < sureOrder || len(request.TermsOf(p.Quote)) < 2
 	})
 }

@@ -32,6 +32,9 @@ type Mention struct {
 	Untouched bool
 }
 
+// fewWords is how many terms of a sentence one word of the request can vouch for.
+const fewWords = 6
+
 // maxMentions bounds how many sentences are set against the request.
 const maxMentions = 12
 
@@ -105,7 +108,8 @@ func (l *Ledger) Mention(s *read.Sentence) Mention {
 		}
 	}
 	ordered := m.Untouched
-	m.Untouched = ordered && l.ChangedAfter(-1) && !l.Unseen(-1)
+	// A long sentence has some word of the request in it by chance.
+	m.Untouched = ordered && len(m.Terms) <= fewWords*untouched && l.ChangedAfter(-1) && !l.Unseen(-1)
 	switch {
 	case l.NamesOpenItem(m.Terms):
 		m.Bearing = Owed
@@ -118,7 +122,7 @@ func (l *Ledger) Mention(s *read.Sentence) Mention {
 	case len(m.Terms) == 0 && l.Asked.Change, l.NotBegun() && l.Says(read.ClaimsDone) == nil:
 		m.Bearing = Owed
 	case len(shared) == 0:
-	case len(shared) == len(m.Terms), 4*unreported >= len(m.Terms), m.Untouched && 8*untouched >= len(m.Terms):
+	case len(shared) == len(m.Terms), 4*unreported >= len(m.Terms), m.Untouched:
 		m.Bearing = Owed
 	default:
 		m.Bearing = Related
