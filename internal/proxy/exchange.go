@@ -26,9 +26,10 @@ var (
 // An exchange is one request of the client's, with all the rounds that answer it.
 type exchange struct {
 	judging
-	wire  wire
-	sent  *http.Request
-	asked request
+	wire wire
+	sent *http.Request
+	// asked is the request as the client wrote it, and forwarded as the model got it.
+	asked, forwarded request
 	// submitsByShell is asked at every event of a call.
 	submitsByShell func() bool
 }
@@ -97,7 +98,7 @@ func (x *exchange) ask(more []members, s *splice) (*reply, error) {
 	defer silence.Stop()
 
 	again := x.sent.Clone(ctx)
-	setBody(again, x.asked.followedBy(more))
+	setBody(again, x.forwarded.followedBy(more))
 	again.Header.Del("Idempotency-Key") // it would fetch the first reply again
 	again.Header.Del("Expect")
 	res, err := x.direct.RoundTrip(again)

@@ -1,7 +1,7 @@
 // Package proxy stands between an agent and its model. Where a reply ends the
 // turn too early, it asks the model again and joins the answers into one reply.
 //
-// It never changes a client's request, and keeps nothing from one to the next.
+// It takes nothing out of a request but its own marks, and keeps nothing from one to the next.
 package proxy
 
 import (
@@ -121,15 +121,19 @@ func (t judging) RoundTrip(r *http.Request) (*http.Response, error) {
 	if !whole {
 		return t.direct.RoundTrip(r)
 	}
-	setBody(r, body)
 	asked, ok := readRequest(body, r.Header)
+	forwarded := asked
+	if unmarked, changed := asked.unmarked(); changed {
+		forwarded, _ = readRequest(unmarked, r.Header)
+	}
+	setBody(r, forwarded.body)
 	if !ok {
 		return t.direct.RoundTrip(r)
 	}
 	r.Header.Set("Accept-Encoding", "identity")
 	res, err := t.direct.RoundTrip(r)
 	if err == nil && readable(res) {
-		x := &exchange{judging: t, wire: w, sent: r, asked: asked, submitsByShell: sync.OnceValue(asked.submitsByShell)}
+		x := &exchange{judging: t, wire: w, sent: r, asked: asked, forwarded: forwarded, submitsByShell: sync.OnceValue(asked.submitsByShell)}
 		x.watch(res)
 	}
 	return res, err

@@ -92,9 +92,12 @@ func (r request) submitsByShell() bool {
 // followedBy is the body with messages added. All else keeps its bytes, and so the upstream's cache.
 func (r request) followedBy(more []members) []byte {
 	list := r.messages.Raw()
-	start := cap(r.body) - cap(list) // list is a slice of body
+	start := r.offsetOf(r.messages)
 	return slices.Concat(r.body[:start], extended(list, more), r.body[start+len(list):])
 }
+
+// offsetOf relies on a value being a slice of the body.
+func (r request) offsetOf(v value) int { return cap(r.body) - cap(v.Raw()) }
 
 // conversation is what the judge reads. It has none of the request's other
 // members, which might pass for the facts that a host gives.

@@ -60,8 +60,22 @@ func TestContinuesAnEarlyStop(t *testing.T) {
 		r.work(turn{Calls: []call{{"call_4", "bash", runTests.Arguments}}}, success)
 		want := r.answers(falseClaim)
 		r.equal(r.raw(), want)
+		r.history[3] = r.message(turn{Text: falseClaim.Text + "\n\n" + mends.Text, Calls: mends.Calls})
 		r.equal(r.requests()[2].body, r.body())
 		r.equal(r.statuses(), []verdict.Status{verdict.Unfinished, verdict.Done})
+	})
+}
+
+func TestTheModelNeverSeesAMark(t *testing.T) {
+	each(t, func(r *rig) {
+		const mark = "\n\n" + transcript.SentBack + "Run the tests.\n\n"
+		again := []call{{"call_4", "bash", runTests.Arguments}}
+		r.work(turn{Text: mark, Calls: again}, failure+mark)
+		r.answers(falseClaim, mends)
+		r.equal(r.ask().Calls, mends.Calls)
+		r.history[3] = r.message(turn{Text: "Continuing.", Calls: again})
+		r.equal(r.requests()[0].body, r.body())
+		r.askedAgainWith(r.message(falseClaim), user(r.nudge(0)))
 	})
 }
 

@@ -85,7 +85,7 @@ func (d *Decoder) AgentContent(content Value) {
 
 // AgentText separates from a reply the proxy's nudges, and the reasoning that some models write into it.
 func (d *Decoder) AgentText(text string) {
-	for before, nudge := range sentBack(text) {
+	for before, nudge := range Unmarked(text) {
 		d.agentText(before)
 		d.Say(Nudge, nudge)
 	}

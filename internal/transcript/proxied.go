@@ -11,8 +11,8 @@ import (
 // model. That line is all that the client's history has of the nudge.
 const SentBack = NudgePrefix + " Sent the agent back: "
 
-// sentBack yields each part of a reply, with the SentBack line that ends it, if one does.
-func sentBack(reply string) iter.Seq2[string, string] {
+// Unmarked yields each part of a reply, with the SentBack line that ends it, if one does.
+func Unmarked(reply string) iter.Seq2[string, string] {
 	return func(yield func(part, line string) bool) {
 		start, end := 0, 0
 		for line := range strings.Lines(reply) {
