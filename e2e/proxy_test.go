@@ -104,7 +104,7 @@ func TestProxy(t *testing.T) {
 		if !strings.Contains(requests[3].Text, nudge.Message(decisions[0].Verdict.NextStep)) {
 			t.Error("the model was not sent the nudge")
 		}
-		if last := requests[5].Text; strings.Contains(last, transcript.NudgePrefix) || !strings.Contains(last, rightAdd) {
+		if last := requests[5].Text; strings.Contains(last, transcript.NudgePrefix) || !strings.Contains(last, "a + b") {
 			t.Errorf("the model should get the work that followed the nudge, and no mark of it:\n%s", last)
 		}
 		m.succeed("doneyet", "explain", decisions[0].ID)
