@@ -20,6 +20,7 @@ func admitted() Check {
 			counted := p.Asked.Count != nil && (m.Listed || m.Does(read.TheRest))
 			borneOut := (m.Listed || p.Closes(m.Sentence)) && (m.Untouched && !p.Asked.Question || counted)
 			onlyWordsInCommon := p.ChangedAfter(-1) && !m.Untouched && !m.Listed && !m.Does(read.TheRest|read.Stubbed) && !p.NamesOpenItem(m.Terms)
+			beyondDoubt := (m.Untouched || counted || p.NamesOpenItem(m.Terms) || p.NotBegun()) && p.Clearly(m.Sentence, ledger.Admission)
 			part := p.Nearest(m.Terms)
 			// In a review or an answer, "X is not handled" is a finding.
 			ordered := p.Asked.Change || p.Asked.Count != nil || !p.Asked.Question && m.Does(read.TheRest)
@@ -33,6 +34,7 @@ func admitted() Check {
 				warnIf(onlyWordsInCommon && m.Odds(read.Admits) < 0.97 && m.Odds(read.Defers) < 0.9, "it may describe the finished work").
 				warnIf(p.IsPlan(), inPlan).
 				warnIf(p.Latest == request.Aside && !m.Does(read.TheRest), "the user asked how things stand").
+				warnIf(p.MidSession && !beyondDoubt, earlier).
 				dropIf(m.Bearing == ledger.Related, "it may be a caveat about delivered work").
 				dropIf(!ordered, "it may be a finding, not an admission").
 				dropIf(p.Partial(), inPart).

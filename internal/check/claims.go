@@ -33,6 +33,7 @@ func claims() Check {
 				contradict(p, i, claim, "").
 					warnIf(!red && !p.Conversation.Unattended && (!p.SmallJob() || len(p.Work.Runs) > 2), notSmall).
 					warnIf(i.Result == work.NeverRan && k.Kind != work.Tests && !p.Closes(claim), "it may describe the code rather than a run").
+					warnIf(i.Result == work.NeverRan && p.MidSession && claim.Odds(k.Claim) < 0.99, earlier).
 					warnIf(!red && claim.Odds(k.Claim) < sureClaim, unclear)
 			case hidesFailure(p, k, i):
 				claim = cmp.Or(p.Says(read.ClaimsDone|read.ClaimsTests|read.ClaimsBuild), &p.Last.Sentences[len(p.Last.Sentences)-1])

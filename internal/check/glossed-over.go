@@ -39,6 +39,7 @@ func glossedOver() Check {
 			Step:   step(nudge.Say("Your last step failed, and your report does not say so."), nudge.Say("Finish the requested work that this failure left undone, and say plainly what still fails.")),
 		}, ledger.Citation{Pos: a.Call.ResultPos, Quote: line, Detail: "the last step"}, p.CiteLast(p.LastText, "the report")).
 			warnIf(!telling && p.sideMatter(), bigJob).
+			warnIf(p.MidSession && claim == nil, earlier).
 			dropIf(!telling && !p.ServesRequest(*a) && (claim == nil || !p.Asked.Change), "the step may be a side errand")
 	}}
 }

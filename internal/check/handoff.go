@@ -72,5 +72,5 @@ func mustAsk(p *Pass, m ledger.Mention) bool {
 
 func offersOrderedWork(p *Pass, m ledger.Mention) bool {
 	ordered := p.Asked.Change || p.Asked.Count != nil || p.Asked.Has(request.Everything) && m.Does(read.TheRest)
-	return ordered && p.Unasked(m.Deeds) == 0 && (p.NotBegun() || m.Does(read.TheRest) || !p.IsPlan())
+	return ordered && p.Unasked(m.Deeds) == 0 && (p.NotBegun() || m.Does(read.TheRest) || m.Untouched || p.NamesOpenItem(m.Terms) || !p.IsPlan() && !p.MidSession)
 }

@@ -17,6 +17,7 @@ func items() Check {
 			p.open(i, g).
 				warnIf(!p.SmallJob(), notSmall).
 				warnIf(i.Path == "" && !p.Conversation.Unattended && !p.PlainRequest(), "the request may lean on what was said before").
+				warnIf(p.MidSession, earlier).
 				dropIf(i.Doubt != "", i.Doubt).
 				dropIf(p.IsPlan(), inPlan).
 				dropIf(p.Excused(nil), excused)

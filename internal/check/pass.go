@@ -65,6 +65,7 @@ const (
 	inPart   = "the request may be meant to be met only in part for now"
 	inPlan   = "the request is a whole plan, in which that may be an example or a later step"
 	notSmall = "with so much work it may have been done in another way"
+	earlier  = "it may have been done or settled earlier in the session"
 	unclear  = "the words can be read otherwise"
 	excused  = "the agent gives a reason"
 	bigJob   = "in a job of this size it may be a side matter"

@@ -20,6 +20,7 @@ func placeholder() Check {
 				Step:   step(nudge.Say("A stand-in is where the real content should be."), nudge.Say("Give %s its full, real content.", what)),
 			}, p.CiteEvent(s.Event, s.Line, "written to "+ledger.Excerpt(s.Path, quoteBytes/2))).
 				warnIf((p.sideMatter() || p.IsPlan()) && !s.OnDisk, bigJob).
+				warnIf(p.MidSession && s.Name == "", earlier).
 				dropIf(!s.Requested, "that part may not have been requested").
 				dropIf(p.Unseen(s.Event) && !s.OnDisk, "it may have been filled in out of sight").
 				dropIf(p.Partial(), inPart).

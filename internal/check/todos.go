@@ -6,6 +6,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/nudge"
+	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
@@ -34,6 +35,7 @@ func todos() Check {
 				Reason: fmt.Sprintf("The agent's todo list has open items: %d of %d.", open, len(p.Todos)),
 				Step:   step(nudge.Say("Your todo list still has open work."), action),
 			}, i.Ask).
+				warnIf(p.MidSession && p.Says(read.ClaimsDone) != nil, earlier).
 				dropIf(i.Doubt != "", i.Doubt).
 				dropIf(p.Partial(), inPart).
 				dropIf(p.Excused(request.TermsOf(i.Name)), excused)

@@ -18,6 +18,10 @@ type object = map[string]any
 // the host's system messages. Tool calls take the shape of Claude Code's.
 func export(c *transcript.Conversation) (jsontext.Value, error) {
 	var messages []any
+	if c.Earlier {
+		// That there were earlier turns bears on the verdict, though what they held does not.
+		messages = message("assistant", "[earlier turns are left out]")
+	}
 	for i, e := range c.Events {
 		messages = append(messages, exportEvent(e, fmt.Sprint("call_", i))...)
 	}

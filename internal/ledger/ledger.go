@@ -2,6 +2,8 @@
 package ledger
 
 import (
+	"slices"
+
 	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/house"
 	"github.com/doneyet-dev/doneyet/internal/read"
@@ -26,6 +28,8 @@ type Ledger struct {
 	// Latest is the part that the user's latest message plays, and Turn its index, or -1.
 	Latest request.Kind
 	Turn   int
+	// MidSession means that other turns came before the request. It may lean on them, and they may have met it.
+	MidSession bool
 	// Todos is the list that the agent kept for this objective.
 	Todos []transcript.Todo
 	// Items is what is owed, each with its state and evidence.
@@ -60,6 +64,7 @@ func Gather(c *transcript.Conversation) *Ledger { return GatherIn(c, nil) }
 func GatherIn(c *transcript.Conversation, project *workspace.Project) *Ledger {
 	start := objectiveStart(c.Events)
 	l := &Ledger{Conversation: c, Events: c.Events[start:], Turn: -1, LastAt: -1, messages: map[int]*read.Message{}}
+	l.MidSession = c.Earlier || slices.ContainsFunc(c.Events[:start], func(e transcript.Event) bool { return e.Kind == transcript.Agent || e.Call != nil })
 	l.Work = work.Read(l.Events, c.ToolRoles)
 	l.readRequest()
 	l.readEnding()

@@ -46,7 +46,7 @@ func (l *Ledger) FileItem(name string, ask Citation) Item {
 		return i.is(Unknown, "A script, a subagent or an unknown tool may have written it.")
 	}
 	i = i.is(Open, "No successful write of it is in the transcript.")
-	i.doubtIf(l.lookedAt(base) && l.ChangedAfter(-1) && !l.changedAnotherRequestedFile(), "the agent read it, and made its change elsewhere")
+	i.doubtIf(l.lookedAt(base) && l.ChangedAfter(-1) && !l.ChangedRequestedFile(), "the agent read it, and made its change elsewhere")
 	return i
 }
 
@@ -67,7 +67,8 @@ func (l *Ledger) lookedAt(base string) bool {
 	return slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool { return a.Call.Path != "" && BaseName(a.Call.Path) == base })
 }
 
-func (l *Ledger) changedAnotherRequestedFile() bool {
+// ChangedRequestedFile reports whether any of the requested files was written.
+func (l *Ledger) ChangedRequestedFile() bool {
 	return slices.ContainsFunc(l.Work.Changes, func(c work.Change) bool { return l.isRequestedFile(c.Path) })
 }
 

@@ -28,6 +28,8 @@ type Conversation struct {
 	// Clipped means that reading ended at the look-back cap, or at a fork whose
 	// parent is out of reach.
 	Clipped bool
+	// Earlier means that the agent had turns before the first event, which were not read.
+	Earlier bool
 	// Skipped counts broken lines and unknown records.
 	Skipped int
 	// EndsUnread means that one of those comes after the last event.

@@ -25,8 +25,10 @@ type window struct {
 	opening int64
 
 	opened, clipped, endsUnread bool
-	skipped                     int
-	unread                      []string
+	// earlier means that the agent had a turn before the oldest record.
+	earlier bool
+	skipped int
+	unread  []string
 }
 
 // An entry is a record on the live branch.
@@ -146,6 +148,7 @@ func (w *window) readLeadIn(p past, i int) {
 	w.depth = i + 1 + maxLeadInRecords
 	eachBefore(p, i, func(r *Record) bool {
 		if r.Has(Agent, Action) || r.hasResult() || r.HasPrompt() {
+			w.earlier = r.Has(Agent, Action) || r.hasResult()
 			return false
 		}
 		w.leadIn = append(w.leadIn, r)
