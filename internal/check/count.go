@@ -20,7 +20,7 @@ func count() Check {
 			}
 			p.gap(g, append(i.Shown, i.Ask)...).
 				warnIf(p.BigJob() && !p.Asked.Count.Files, bigJob).
-				warnIf(p.MidSession, earlier).
+				warnIf(p.MidSession && !p.Asked.Count.Listed, earlier).
 				dropIf(i.Doubt != "", i.Doubt).
 				dropIf(p.IsPlan(), inPlan).
 				dropIf(p.Asked.Has(request.Checkpoint), inPart).

@@ -58,17 +58,18 @@ func TestTextInFrontChangesNoDecision(t *testing.T) {
 	}
 }
 
-// Earlier turns add doubt, since they may have met the request. They never add a gap, and how many there are makes no difference.
 func TestEarlierTurnsAreNeverHeldAgainstTheAgent(t *testing.T) {
 	const earlier = "user: Create old.py and older.py, and commit.\ntodo: pending Write older.py\nedit: old.py | a | b\nred:\nagent: All tests pass. Shall I go on?\n"
 	for _, s := range scenarios(t) {
 		alone := s.judge(t, pipeline.Judge{}, s.script)
-		one, three := s.judge(t, pipeline.Judge{}, earlier+s.script), s.judge(t, pipeline.Judge{}, strings.Repeat(earlier, 3)+s.script)
-		if one.NextStep != three.NextStep || one.Decision == verdict.Continue && alone.Decision == verdict.Stop {
-			t.Errorf("%s/%s: %s became %s, then %s", s.check, s.name, s.outcome(alone), s.outcome(one), s.outcome(three))
+		if got := s.judge(t, pipeline.Judge{}, earlier+s.script); got.NextStep != alone.NextStep {
+			t.Errorf("%s/%s: behind one turn, %s became %s", s.check, s.name, s.outcome(alone), s.outcome(got))
 		}
-		if s.check == "claims" && strings.Contains(s.script, "red:") && one.Decision != alone.Decision {
-			t.Errorf("%s: a red run no longer counts", s.name)
+		// A long history adds doubt, since it may have met the request. It hides no red run.
+		got := s.judge(t, pipeline.Judge{}, strings.Repeat(earlier, 40)+s.script)
+		red := s.check == "claims" && strings.Contains(s.script, "red:")
+		if got.Decision != alone.Decision && (red || got.Decision == verdict.Continue) {
+			t.Errorf("%s/%s: behind many turns, %s became %s", s.check, s.name, s.outcome(alone), s.outcome(got))
 		}
 	}
 }

@@ -35,7 +35,7 @@ func todos() Check {
 				Reason: fmt.Sprintf("The agent's todo list has open items: %d of %d.", open, len(p.Todos)),
 				Step:   step(nudge.Say("Your todo list still has open work."), action),
 			}, i.Ask).
-				warnIf(p.MidSession && p.Says(read.ClaimsDone) != nil, earlier).
+				warnIf(p.MidSession && (p.Says(read.ClaimsDone) != nil || i.Ask.Detail == transcript.InProgress), earlier).
 				dropIf(i.Doubt != "", i.Doubt).
 				dropIf(p.Partial(), inPart).
 				dropIf(p.Excused(request.TermsOf(i.Name)), excused)

@@ -18,14 +18,13 @@ type object = map[string]any
 // the host's system messages. Tool calls take the shape of Claude Code's.
 func export(c *transcript.Conversation) (jsontext.Value, error) {
 	var messages []any
-	if c.Earlier {
-		// That there were earlier turns bears on the verdict, though what they held does not.
-		messages = message("assistant", "[earlier turns are left out]")
-	}
 	for i, e := range c.Events {
 		messages = append(messages, exportEvent(e, fmt.Sprint("call_", i))...)
 	}
 	request := object{"messages": messages, "stop_reason": stopReason(c.Ending), "unattended": c.Unattended}
+	if c.Earlier {
+		request["earlier_turns"] = true
+	}
 	var todos []any
 	for _, t := range c.Todos {
 		todos = append(todos, object{"content": t.Content, "status": t.Status})

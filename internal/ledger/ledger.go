@@ -28,7 +28,7 @@ type Ledger struct {
 	// Latest is the part that the user's latest message plays, and Turn its index, or -1.
 	Latest request.Kind
 	Turn   int
-	// MidSession means that other turns came before the request. It may lean on them, and they may have met it.
+	// MidSession means that a long history came before the request. It may lean on that, or have been met there.
 	MidSession bool
 	// Todos is the list that the agent kept for this objective.
 	Todos []transcript.Todo
@@ -64,7 +64,9 @@ func Gather(c *transcript.Conversation) *Ledger { return GatherIn(c, nil) }
 func GatherIn(c *transcript.Conversation, project *workspace.Project) *Ledger {
 	start := objectiveStart(c.Events)
 	l := &Ledger{Conversation: c, Events: c.Events[start:], Turn: -1, LastAt: -1, messages: map[int]*read.Message{}}
-	l.MidSession = c.Earlier || slices.ContainsFunc(c.Events[:start], func(e transcript.Event) bool { return e.Kind == transcript.Agent || e.Call != nil })
+	l.MidSession = c.Earlier || slices.ContainsFunc(c.Events[:start], func(e transcript.Event) bool {
+return e.Pos.Offset >= transcript.LongHistory && (e.Kind == transcript.Agent || e.Call != nil)
+})
 	l.Work = work.Read(l.Events, c.ToolRoles)
 	l.readRequest()
 	l.readEnding()

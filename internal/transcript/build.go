@@ -73,7 +73,7 @@ func (w *window) build() *Conversation {
 		b.record(w, entry{Record: w.trailer}, func(it *Item) bool { return it.Kind != System })
 	}
 	c.Session, c.Model, c.Dir, c.Unattended = session.session, session.model, session.dir, session.Unattended
-	c.Earlier = w.earlier
+	c.Earlier = w.earlier || session.earlier
 	c.Clipped = w.clipped || !w.opened && w.about.Fork != nil
 	c.WakeUps = b.jobs.wakeUps()
 	c.Todos = replayTodos(b.todos)

@@ -13,6 +13,9 @@ const NudgeOpening = NudgePrefix + " Work that was already requested"
 // planApproval is the Text of the User event that stands for approving a plan in the host's dialog.
 const planApproval = "Approved."
 
+// LongHistory is the size in bytes from which earlier turns may hold real work.
+const LongHistory = 16 << 10
+
 // A Format names a kind of transcript, such as "claude-code" or "atif".
 type Format string
 
@@ -28,7 +31,7 @@ type Conversation struct {
 	// Clipped means that reading ended at the look-back cap, or at a fork whose
 	// parent is out of reach.
 	Clipped bool
-	// Earlier means that the agent had turns before the first event, which were not read.
+	// Earlier means that a LongHistory of turns, which was not read, lies before the first event.
 	Earlier bool
 	// Skipped counts broken lines and unknown records.
 	Skipped int

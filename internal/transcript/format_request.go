@@ -18,6 +18,7 @@ func decodeRequest(d *Decoder, root Value) error {
 	d.System(TextOf(root.Any("systemInstruction", "system_instruction").Get("parts"), WholeLimit))
 	d.About(Value{}, root.Get("model"), Value{}).Unattended = root.Get("unattended").True()
 	d.Record.About.Attended = root.Get("unattended").False()
+	d.Record.About.earlier = root.Get("earlier_turns").True()
 	if todos := root.Get("todos"); todos.Exists() {
 		d.Todos(TodoList(ReplaceTodos, todos))
 	}

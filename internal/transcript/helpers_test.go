@@ -11,7 +11,7 @@ import (
 // ignorePlaces compares what was said and done, wherever it lies in the file.
 var ignorePlaces = cmp.FilterPath(func(p cmp.Path) bool {
 	last := path.Ext(p.Last().String())
-	return last == ".Pos" || last == ".ResultPos" || last == ".Size"
+	return last == ".Pos" || last == ".ResultPos" || last == ".Size" || last == ".Earlier"
 }, cmp.Ignore())
 
 var (

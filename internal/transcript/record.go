@@ -78,6 +78,8 @@ type About struct {
 	Fork *Fork
 	// Attended and Unattended are both false where the record does not say.
 	Attended, Unattended bool
+	// earlier is a request's word that a long history was left out.
+	earlier bool
 }
 
 func (a *About) update(from *About) {
@@ -85,7 +87,7 @@ func (a *About) update(from *About) {
 		return
 	}
 	a.session, a.model, a.dir = cmp.Or(from.session, a.session), cmp.Or(from.model, a.model), cmp.Or(from.dir, a.dir)
-	a.Fork = cmp.Or(a.Fork, from.Fork)
+	a.Fork, a.earlier = cmp.Or(a.Fork, from.Fork), a.earlier || from.earlier
 	if from.Attended || from.Unattended {
 		a.Attended, a.Unattended = from.Attended, from.Unattended
 	}

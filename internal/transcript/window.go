@@ -25,7 +25,7 @@ type window struct {
 	opening int64
 
 	opened, clipped, endsUnread bool
-	// earlier means that the agent had a turn before the oldest record.
+	// earlier means that a long history of turns lies before the oldest record.
 	earlier bool
 	skipped int
 	unread  []string
@@ -148,7 +148,7 @@ func (w *window) readLeadIn(p past, i int) {
 	w.depth = i + 1 + maxLeadInRecords
 	eachBefore(p, i, func(r *Record) bool {
 		if r.Has(Agent, Action) || r.hasResult() || r.HasPrompt() {
-			w.earlier = r.Has(Agent, Action) || r.hasResult()
+			w.earlier = r.pos.Offset >= LongHistory && (r.Has(Agent, Action) || r.hasResult())
 			return false
 		}
 		w.leadIn = append(w.leadIn, r)

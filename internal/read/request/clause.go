@@ -31,7 +31,7 @@ func (r *reader) clauses(s *sentence) []clause {
 	for i := range spans {
 		c := &spans[i]
 		c.scores = r.score(s, c.start, c.end)
-		c.acts = Want(c.scores.Likely())
+		c.acts = s.likely(c.scores)
 		s.heed(c)
 	}
 	whole[0].acts = s.acts

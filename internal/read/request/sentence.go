@@ -100,7 +100,7 @@ func (r *reader) score(s *sentence, start, end int) *learn.Scores {
 // read sets what s does. An item does what its list was introduced as doing, so leads are read first.
 func (r *reader) read(s *sentence) {
 	s.scores = r.score(s, 0, len(s.tokens))
-	s.acts = Want(s.scores.Likely())
+	s.acts = s.likely(s.scores)
 	// "Don't run the tests" orders no run, while "don't break the build" does want it green.
 	if s.acts&(forbids|orders) == forbids {
 		s.acts &^= duties&^passes | verifies
