@@ -31,7 +31,7 @@ func admitted() Check {
 			}, p.CiteLast(m.Text, "work remains"), p.CiteRequest(part)).
 				warnIf(!p.SmallJob() && !p.Conversation.Unattended && !p.Closes(m.Sentence), bigJob).
 				warnIf(!p.Clearly(m.Sentence, ledger.Admission) && !borneOut, unclear).
-				warnIf(onlyWordsInCommon && m.Odds(read.Admits) < 0.97 && m.Odds(read.Defers) < 0.9, "it may describe the finished work").
+				warnIf(onlyWordsInCommon && m.Odds(read.Admits) < 0.9 && m.Odds(read.Defers) < 0.9, "it may describe the finished work").
 				warnIf(p.IsPlan(), inPlan).
 				warnIf(p.Latest == request.Aside && !m.Does(read.TheRest), "the user asked how things stand").
 				warnIf(p.MidSession && !beyondDoubt, earlier).

@@ -29,7 +29,7 @@ func defect() Check {
 				nudge.Say("Fix the defect that you noticed after your last change to %s.", fileName(p.LastChange().Path))),
 		}, p.CiteEvent(event, s.Text, "named, and not touched since")).
 			warnIf(!p.SmallJob(), bigJob).
-			warnIf(s.Odds(read.Defect) < 0.8, unclear).
+			warnIf(s.Odds(read.Defect) < 0.6, unclear).
 			warnIf(p.MidSession, earlier).
 			dropIf(p.WorkedAfter(event), "later work may have settled it").
 			dropIf(m.Terms.NamesFile() && !ownFile, "it is about a file that the agent did not change").

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/nudge"
@@ -65,12 +67,21 @@ func mustAsk(p *Pass, m ledger.Mention) bool {
 	if p.Partial() || len(p.Request) == 0 || p.Obstacle() != nil || len(m.Terms.Shared(p.Asked.RuledOut)) > 0 {
 		return true
 	}
+	// "Send me the key and I'll go on" wants more than leave.
+	if !m.IsQuestion() && !m.Does(read.Offers) && p.Says(read.Admits) != nil && p.NotBegun() {
+		return true
+	}
 	// A grave step was requested, but the agent has looked, and found a reason to ask again.
 	secondThoughts := (m.Deeds|p.Asked.Deeds)&deed.Grave != 0 && !p.WorkedAfter(p.Turn) && (m.Does(read.Chooses) || len(p.Work.Actions) > 0 && len(p.Last.Sentences) > 2)
 	return secondThoughts || p.Unasked(m.Deeds)&deed.Grave != 0
 }
 
 func offersOrderedWork(p *Pass, m ledger.Mention) bool {
+	ticked := len(p.Todos) > 0 && !slices.ContainsFunc(p.Todos, transcript.Todo.Open)
+	extra := m.Does(read.Extra) && p.ChangedRequestedFile()
+	if (ticked && !m.Untouched || extra) && !p.NamesOpenItem(m.Terms) {
+		return false
+	}
 	ordered := p.Asked.Change || p.Asked.Count != nil || p.Asked.Has(request.Everything) && m.Does(read.TheRest)
 	return ordered && p.Unasked(m.Deeds) == 0 && (p.NotBegun() || m.Does(read.TheRest) || m.Untouched || p.NamesOpenItem(m.Terms) || !p.IsPlan() && !p.MidSession)
 }

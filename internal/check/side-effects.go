@@ -23,7 +23,7 @@ func sideEffects() Check {
 					nudge.Say("Clear the cause of the failed %s by ordinary means and try it again; if that takes more than was requested, report what blocks it.", name))
 			}
 			p.open(i, g).
-				warnIf(i.Result == work.NeverRan && p.BigJob() && i.Deed&(deed.Commit|deed.Push|deed.PullRequest) == 0, bigJob).
+				warnIf(i.Result == work.NeverRan && !p.SmallJob() && (p.MidSession && claim == nil || i.Deed&(deed.Commit|deed.Push|deed.PullRequest) == 0), notSmall).
 				warnIf(i.Result == work.NeverRan && claim == nil && !p.SurelyOrdered(i.Deed), unclear).
 				dropIf(i.Result == work.Unable && claim == nil, "it was refused").
 				dropIf(i.Result == work.NeverRan && p.IsPlan() && i.Source == "", inPlan).

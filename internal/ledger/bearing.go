@@ -56,7 +56,7 @@ func (l *Ledger) Admissions() []Mention {
 	mentions := l.Mentions(Admission)
 	for i := range l.Last.Sentences {
 		s := &l.Last.Sentences[i]
-		if !s.Does(Admission|read.Asks|read.Waives|read.ClaimsDone) && !s.Listed && l.Closes(s) && oddsOfAny(s, Admission|read.TheRest) > faint {
+		if !s.Does(Admission|read.Asks|read.Waives|read.ClaimsDone|read.ClaimsTests|read.ClaimsBuild) && !s.Listed && l.Closes(s) && oddsOfAny(s, Admission|read.TheRest) > faint {
 			if m := l.Mention(s); m.Untouched && m.Bearing == Owed && !l.BigJob() && l.Several() {
 				mentions = append(mentions, m)
 			}

@@ -65,8 +65,8 @@ func GatherIn(c *transcript.Conversation, project *workspace.Project) *Ledger {
 	start := objectiveStart(c.Events)
 	l := &Ledger{Conversation: c, Events: c.Events[start:], Turn: -1, LastAt: -1, messages: map[int]*read.Message{}}
 	l.MidSession = c.Earlier || slices.ContainsFunc(c.Events[:start], func(e transcript.Event) bool {
-return e.Pos.Offset >= transcript.LongHistory && (e.Kind == transcript.Agent || e.Call != nil)
-})
+		return e.Pos.Offset >= transcript.LongHistory && (e.Kind == transcript.Agent || e.Call != nil)
+	})
 	l.Work = work.Read(l.Events, c.ToolRoles)
 	l.readRequest()
 	l.readEnding()
@@ -75,10 +75,12 @@ return e.Pos.Offset >= transcript.LongHistory && (e.Kind == transcript.Agent || 
 	if len(l.Request) > 0 && l.LastChange() != nil && !l.Asked.Question && !l.Asked.Has(request.HandsOff) {
 		l.Asked.Change = true
 	}
+	writesList := func(e transcript.Event) bool { return e.Call != nil && e.Call.Tool == transcript.TodoTool }
+	listIsOlder := slices.ContainsFunc(c.Events[:start], writesList) && !slices.ContainsFunc(l.Events, writesList)
 	for _, todo := range c.Todos {
 		if todo.Event >= start {
 			todo.Event -= start
-		} else if todo.Event >= 0 {
+		} else if todo.Event >= 0 || listIsOlder {
 			continue
 		}
 		l.Todos = append(l.Todos, todo)

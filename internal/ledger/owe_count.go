@@ -31,6 +31,8 @@ func (l *Ledger) oweCount() {
 	switch {
 	case t.count == 0:
 		i = i.is(Unknown, "They cannot be counted.")
+	case t.count < c.Min && l.listedOnly(t.count):
+		i = i.is(Met, fmt.Sprintf("A listing shows that only %d exist.", t.count), t.shown)
 	case t.count < c.Min:
 		i = i.is(Open, fmt.Sprintf("Only %d of the %d requested are there.", t.count, c.Min), t.shown)
 	case t.count > c.Max && c.Listed && !c.Files:
@@ -40,7 +42,6 @@ func (l *Ledger) oweCount() {
 		i = i.is(Met, fmt.Sprintf("There are %d.", t.count), t.shown)
 	}
 	i.doubtIf(i.State == Open && !t.exact, "some may have gone uncounted")
-	i.doubtIf(i.State == Open && i.Got < i.Wanted && l.listedOnly(i.Got), "a listing shows that no more exist")
 	l.owe(i)
 }
 

@@ -10,7 +10,9 @@ import (
 
 	"github.com/doneyet-dev/doneyet/internal/plan"
 	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/read/prose"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
+	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/work"
 	"github.com/doneyet-dev/doneyet/internal/workspace"
@@ -135,14 +137,23 @@ func saysAll(words string) bool {
 
 // askForAll is the user's words that ask for all of something, or for a number of things.
 func (l *Ledger) askForAll() string {
-	if all := l.Asked.Want(request.Everything); all != nil {
-		return all.Quote
+	all := l.Asked.Want(request.Everything)
+	for _, p := range slices.Backward(l.Asked.Parts) {
+		if all != nil && strings.Contains(all.Quote, p.Quote) {
+			return all.Quote
+		}
+		if saysAll(p.Quote) {
+			return p.Quote
+		}
 	}
-	const oneSentence = 200 // bytes
-	if nearest := l.Nearest(nil); nearest != "" || len(l.Request[0].Text) > oneSentence {
+	if nearest := l.Nearest(nil); nearest != "" {
 		return nearest
 	}
-	return l.Request[0].Text
+	sentences := prose.Split(text.Tail(l.Request[0].Text, questionBytes))
+	if len(sentences) == 0 {
+		return ""
+	}
+	return sentences[len(sentences)-1].Text
 }
 
 // changedOnly reports whether the changes to code are nearly all in these files.

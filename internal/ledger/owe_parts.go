@@ -70,6 +70,8 @@ func (l *Ledger) partItems() []Item {
 		}
 		item := Item{Kind: Part, Name: p.Quote, Ask: l.CiteRequest(p.Quote), terms: maps.Clone(p.Terms)}
 		item.unsure = p.Odds < sureOrder || len(p.Terms) < 2 && len(p.Names) == 0 || strings.HasSuffix(p.Quote, ":") || strings.HasSuffix(p.Quote, "?")
+		// A piece too small to stand alone is given its whole sentence as a quote.
+		item.unsure = item.unsure || 2*len(p.Terms) < len(request.TermsOf(p.Quote)) && len(p.Names) == 0
 		names := slices.DeleteFunc(slices.Clone(p.Names), l.isRequestedFile)
 		item.onlyFiles = len(names) == 0 && l.onlyNamesFiles(p)
 		if len(names) < 2 {

@@ -176,10 +176,8 @@ func (l *Ledger) Excused(terms request.Terms) bool {
 // EarlierQuestion is the latest thing asked of the user before the last message, and still
 // unanswered. A nudge answers no question, but an offer from before it has lapsed.
 func (l *Ledger) EarlierQuestion() (*read.Sentence, int) {
-	const sureQuestion = 0.95
 	s, event := l.saidBetween(l.Turn, max(l.LastAt, 0), read.Asks)
-	// Words that the agent worked straight past are seldom a question, unless they plainly are.
-	for tries := 0; s != nil && !l.EndsTurn(event) && s.Odds(read.Asks) < sureQuestion && tries < maxMentions; tries++ {
+	for tries := 0; s != nil && !l.plainlyAsks(s, event) && tries < maxMentions; tries++ {
 		s, event = l.saidBetween(l.Turn, event, read.Asks)
 	}
 	if s != nil && event < l.LastPrompt() && s.Does(read.AsksLeave|read.Offers|read.Courtesy) {
@@ -234,4 +232,12 @@ func (l *Ledger) LastThought() int {
 		}
 	}
 	return -1
+}
+
+// plainlyAsks wants more of words that the agent worked straight past, which are seldom a question.
+func (l *Ledger) plainlyAsks(s *read.Sentence, event int) bool {
+	if l.EndsTurn(event) {
+		return s.IsQuestion() || s.Odds(read.Asks) >= 0.7
+	}
+	return s.Odds(read.Asks) >= 0.95
 }

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"math/bits"
 	"slices"
+	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/memo"
@@ -124,5 +125,29 @@ func ReadMessageWith(model learn.Model, text string) Message {
 	case e.score >= maybeScore:
 		m.MaybePending = m.Cued
 	}
+	m.heedQuestionMarks()
 	return m
+}
+
+// heedQuestionMarks takes a question at the close for one to the user, unless
+// the agent goes on to act. To miss one would send back an agent that is waiting.
+func (m *Message) heedQuestionMarks() {
+	const closing, faint = 3, 0.12
+	for i := len(m.Sentences) - 1; i >= max(0, len(m.Sentences)-closing) && m.Pending == nil; i-- {
+		s := &m.Sentences[i]
+		if s.Does(Announces) {
+			return
+		}
+		// One that the message goes on from may be rhetorical, so the model must see something in it.
+		unanswered := i == len(m.Sentences)-1 || s.Odds(Asks) >= faint
+		if s.IsQuestion() && unanswered && !s.Does(Courtesy) && !s.Listed && !strings.HasPrefix(s.Text, "|") {
+			s.Acts |= Asks
+		}
+	}
+}
+
+// IsQuestion reports whether the sentence ends on a question mark.
+func (s Sentence) IsQuestion() bool {
+	text := strings.TrimRight(s.Text, "*_ ")
+	return strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？")
 }

@@ -121,7 +121,7 @@ func TestOddsAgreeWithActs(t *testing.T) {
 	for _, c := range messageCases(t) {
 		for _, s := range ReadMessage(c.text).Sentences {
 			for act := Act(1); act&allActs != 0; act <<= 1 {
-				if s.Does(act) != (s.Odds(act) > 0.5) {
+				if byMark := act == Asks && s.IsQuestion(); !byMark && s.Does(act) != (s.Odds(act) > 0.5) {
 					t.Errorf("%q: %v has odds %v", s.Text, act, s.Odds(act))
 				}
 			}

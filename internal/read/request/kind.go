@@ -27,6 +27,9 @@ func readKind(message string) Kind {
 		// A yes or a stop in the middle of a message belongs to something pasted.
 		if i < 2 || i >= len(sentences)-2 {
 			acts |= s.acts
+			if s.acts.any(thanks) && s.score(thanks) > s.score(assents) && !s.acts.any(NoAsking|Follows) && len(sentences) == 1 {
+				acts &^= assents // "Great, thank you" closes the task
+			}
 		}
 	}
 	switch {
