@@ -15,5 +15,16 @@ func main() {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(memoryTarget)
 	}
+	growStack(0)
 	os.Exit(cli.Main())
+}
+
+// growStack takes the stack to the size that a stop needs while it is nearly
+// empty. Doubling it several times later, when it is deep, costs 2% of a stop.
+//
+//go:noinline
+func growStack(i int) byte {
+	var frame [24 << 10]byte
+	frame[i] = 1
+	return frame[len(frame)-1-i]
 }

@@ -245,8 +245,11 @@ func (l *Ledger) issuePlan() *followedPlan {
 		return nil
 	}
 	for _, a := range l.Work.Actions {
+		if a.Call.Tool == transcript.Edit || !strings.Contains(a.Call.Output, "[ ]") {
+			continue
+		}
 		call := strings.ToLower(a.Call.Name + " " + a.Call.Command + " " + a.Call.Input)
-		if a.Call.Tool == transcript.Edit || !strings.Contains(a.Call.Output, "[ ]") || !strings.Contains(call, "issue") {
+		if !strings.Contains(call, "issue") {
 			continue
 		}
 		asked := numbersIn(l.Request[0].Text)

@@ -38,15 +38,24 @@ func (l *Ledger) historyOf(name string) (h fileHistory) {
 
 // shownBy returns the content of the file, if that is all that the action printed.
 func shownBy(a work.Action, name string) string {
-	words := strings.Fields(a.Call.Command)
-	prints := a.ReadOnly && len(words) > 1 && slices.Contains([]string{"cat", "sed", "head", "nl", "Get-Content"}, words[0]) &&
-		len(plan.Paths(a.Call.Command)) == 1 && SamePath(plan.Paths(a.Call.Command)[0], name)
+	prints := a.ReadOnly && printsFile(a.Call.Command, name)
 	if a.Call.FailedOrDenied() || !prints && (a.Call.Path == "" || !SamePath(a.Call.Path, name)) {
 		return ""
 	}
 	// Past a cut there is no telling what is inside a code fence.
 	start, _, _ := strings.Cut(a.Call.Output, rawjson.Gap)
 	return plan.WithoutLineNumbers(start)
+}
+
+func printsFile(command, name string) bool {
+	for program := range strings.FieldsSeq(command) {
+		if !slices.Contains([]string{"cat", "sed", "head", "nl", "Get-Content"}, program) {
+			return false
+		}
+		break
+	}
+	paths := plan.Paths(command)
+	return len(paths) == 1 && SamePath(paths[0], name)
 }
 
 func (h *fileHistory) see(content string, event int) {

@@ -17,29 +17,27 @@ type label struct {
 }
 
 // units lists the words for each unit, whose own name comes first. Longer words come before their beginnings.
-func units() [][]string {
-	return [][]string{
-		{"phase", "fase", "stage", "etapa", "wave", "milestone", "sprint", "фаза", "этап", "フェーズ", "阶段", "階段"},
-		{"step", "paso", "passo", "schritte", "schritt", "étape", "шаги", "шаг", "ステップ", "手順", "步骤", "步驟", "步", "단계"},
-		{"task", "tarea", "tarefa", "aufgaben", "aufgabe", "tâche", "задача", "задачу", "задачи", "タスク", "任务", "任務", "작업"},
-		{"story", "stories", "user story"},
-		{"part", "section", "group", "batch"},
-		{"item", "point", "fix", "change", "пункт"},
-	}
+var units = [...][]string{
+	{"phase", "fase", "stage", "etapa", "wave", "milestone", "sprint", "фаза", "этап", "フェーズ", "阶段", "階段"},
+	{"step", "paso", "passo", "schritte", "schritt", "étape", "шаги", "шаг", "ステップ", "手順", "步骤", "步驟", "步", "단계"},
+	{"task", "tarea", "tarefa", "aufgaben", "aufgabe", "tâche", "задача", "задачу", "задачи", "タスク", "任务", "任務", "작업"},
+	{"story", "stories", "user story"},
+	{"part", "section", "group", "batch"},
+	{"item", "point", "fix", "change", "пункт"},
 }
 
-func unitWords() string {
+var unitWords = sync.OnceValue(func() string {
 	var words []string
-	for _, unit := range units() {
+	for _, unit := range units {
 		words = append(words, unit...)
 	}
 	return strings.Join(words, "|")
-}
+})
 
 // unitNamed gives a word's unit, or the word itself if it is the letters of an ID.
 func unitNamed(word string) string {
 	word = strings.ToLower(word)
-	for _, unit := range units() {
+	for _, unit := range units {
 		for _, name := range unit {
 			if word == name {
 				return unit[0]
@@ -64,7 +62,7 @@ func labelOf(line string) label {
 	line = strings.TrimLeft(line[:min(len(line), longest)], "*_")
 	// Most lines have neither a digit nor a letter in its place, as "Part B" has.
 	_, second, _ := strings.Cut(line, " ")
-	if !strings.ContainsAny(line, "0123456789") && (second == "" || len(second) > 1 && unicode.IsLetter(rune(second[1]))) {
+	if !strings.ContainsAny(line, "0123456789") && (second == "" || len(second) > 1 && unicode.IsLetter(rune(second[1]))) || !mayOpenLabel(line) {
 		return label{}
 	}
 	m := leadingLabel().FindStringSubmatch(line)
@@ -73,6 +71,15 @@ func labelOf(line string) label {
 	}
 	number := strings.TrimRight(m[2]+m[4]+m[5]+m[7], ".):、")
 	return label{unit: unitNamed(m[1] + m[3] + m[6]), number: normalNumber(number), written: strings.TrimRight(m[0], ".):、")}
+}
+
+// mayOpenLabel spares the pattern a line that begins with a mark, or with a word that is no unit.
+func mayOpenLabel(line string) bool {
+	const longestID = 5 // bytes before the number
+	if digit := strings.IndexAny(line, "0123456789"); 0 <= digit && digit <= longestID {
+		return true
+	}
+	return beginsWith(strings.ToLower(line), unitWords())
 }
 
 func normalNumber(number string) string {
@@ -84,7 +91,7 @@ func normalNumber(number string) string {
 
 // spelledOut reports whether the label has a word for its unit, as "Step 2" has.
 func (l label) spelledOut() bool {
-	for _, unit := range units() {
+	for _, unit := range units {
 		if l.unit == unit[0] {
 			return true
 		}

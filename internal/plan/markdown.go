@@ -31,21 +31,33 @@ type place struct {
 	nested bool
 }
 
+// A candidate is a block that is a step if its form is the plan's.
+type candidate struct {
+	*block
+	at, inside place
+	state      State
+}
+
 type collector struct {
-	steps  [forms]Plan
+	steps  [forms][]candidate
 	others Plan
 }
 
 func parseMarkdown(content string) Plan {
 	var c collector
 	c.visitUnder(outline(content), place{})
-	p := c.others
+	var p Plan
 	for _, steps := range c.steps {
-		if len(steps) > 0 {
-			p = append(steps, p...)
+		for _, s := range steps {
+			it := newItem(Step, s.block, s.at, s.inside)
+			it.State = s.state
+			p = append(p, it)
+		}
+		if len(p) > 0 {
 			break
 		}
 	}
+	p = append(p, c.others...)
 	slices.SortStableFunc(p, func(a, b Item) int { return cmp.Compare(a.Line, b.Line) })
 	return p
 }
@@ -100,7 +112,7 @@ func (c *collector) collect(b *block, at, inside place) {
 	case b.state != Unmarked && at.topic == checks:
 		c.others = append(c.others, newItem(Check, b, at, inside))
 	case b.state != Unmarked:
-		c.steps[boxed] = append(c.steps[boxed], newItem(Step, b, at, inside))
+		c.propose(boxed, b, at, inside)
 	case inside.topic == background:
 	case b.shape != listing && (at.topic == files || caption == files) && leadsWithPath(b.text):
 		c.others = append(c.others, newItem(File, b, at, inside))
@@ -113,28 +125,30 @@ func (c *collector) collect(b *block, at, inside place) {
 		}
 	case b.shape != listItem || at.nested || at.topic == files:
 	case at.topic == steps:
-		c.steps[underSteps] = append(c.steps[underSteps], newItem(Step, b, at, inside))
+		c.propose(underSteps, b, at, inside)
 	case b.label().number != "":
-		c.steps[numberedItem] = append(c.steps[numberedItem], newItem(Step, b, at, inside))
+		c.propose(numberedItem, b, at, inside)
 	default:
-		c.steps[bullet] = append(c.steps[bullet], newItem(Step, b, at, inside))
+		c.propose(bullet, b, at, inside)
 	}
+}
+
+func (c *collector) propose(f form, b *block, at, inside place) {
+	c.steps[f] = append(c.steps[f], candidate{b, at, inside, b.state})
 }
 
 func (c *collector) collectHeading(b *block, at, inside place) {
 	state := b.status()
 	switch {
 	case b.isNumberedHeading() && state != Unmarked:
-		it := newItem(Step, b, at, inside)
-		it.State = state
-		c.steps[withStatus] = append(c.steps[withStatus], it)
+		c.steps[withStatus] = append(c.steps[withStatus], candidate{b, at, inside, state})
 	case inside.topic == checks, inside.topic == files, b.isTitle(), b.holdsNumberedHeading():
 	case b.isNumberedHeading() && b.depth >= stepLineDepth:
-		c.steps[numberedLine] = append(c.steps[numberedLine], newItem(Step, b, at, inside))
+		c.propose(numberedLine, b, at, inside)
 	case b.isNumberedHeading():
-		c.steps[numberedHeading] = append(c.steps[numberedHeading], newItem(Step, b, at, inside))
+		c.propose(numberedHeading, b, at, inside)
 	case at.topic == steps && b.depth < captionDepth:
-		c.steps[underSteps] = append(c.steps[underSteps], newItem(Step, b, at, inside))
+		c.propose(underSteps, b, at, inside)
 	}
 }
 
@@ -186,6 +200,9 @@ func newItem(role Role, b *block, at, inside place) Item {
 
 // plain takes the bold out of a line, and leaves its code spans as they are.
 func plain(line string) string {
+	if !strings.Contains(line, "**") {
+		return strings.TrimSpace(line)
+	}
 	parts := strings.Split(line, "`")
 	for i := 0; i < len(parts); i += 2 {
 		parts[i] = strings.ReplaceAll(parts[i], "**", "")

@@ -157,7 +157,7 @@ func (b *block) readBox() bool {
 func isCaption(line string) bool {
 	bare := strings.Trim(line, "*_ ")
 	bold := line == "**"+bare+"**" && !strings.Contains(bare, "**")
-	return len(strings.Fields(bare)) <= 6 && (bold || strings.HasSuffix(bare, ":") || strings.HasSuffix(bare, "："))
+	return (bold || strings.HasSuffix(bare, ":") || strings.HasSuffix(bare, "：")) && len(strings.Fields(bare)) <= 6
 }
 
 // walk visits b and all that stands under it.

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 )
 
 // A Scope is how far a request narrows a plan.
@@ -24,18 +26,42 @@ const (
 	also    = `, and|,|and|&|\+|、|，|und|et|y|e|и|と|和|与|與`
 )
 
-type scopePatterns struct{ reference, more, counted, clauseEnd *regexp.Regexp }
+// Each pattern is compiled only once a request may match it, which few do.
+var (
+	reference     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(referencePattern()) })
+	nextReference = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\s*(?:(` + through + `)|` + also + `)\s*` + referencePattern())
+	})
+	countOfItems = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\b(first|next|top|one|single|highest.priority)\s+(?:(\d+|two|three|four|five)\s+)?` +
+			`(?:(?:open|unchecked|unticked|pending|remaining|incomplete|unfinished|user)\s+)?(` + unitWords() + `|todo|box|one|thing)`)
+	})
+	clauseEnd = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`[.,;:!?](?:\s|$)|[\n。，；(]| but | then | - | — `)
+	})
+)
 
-var patterns = sync.OnceValue(func() scopePatterns {
-	reference := `(?:(?i:(` + unitWords() + `)(?:e?s)?) ?#?(` + numberPattern + `|[A-Z])\b|\b([A-Za-z]{1,4})-?(\d{1,4}(?:\.\d{1,3})*)\b|(\d{1,3}) ?(步|阶段|階段|단계)|(?:#|\b)(` + numberPattern + `)\b)`
-	return scopePatterns{
-		reference: regexp.MustCompile(reference),
-		more:      regexp.MustCompile(`^\s*(?:(` + through + `)|` + also + `)\s*` + reference),
-		counted: regexp.MustCompile(`(?i)\b(first|next|top|one|single|highest.priority)\s+(?:(\d+|two|three|four|five)\s+)?` +
-			`(?:(?:open|unchecked|unticked|pending|remaining|incomplete|unfinished|user)\s+)?(` + unitWords() + `|todo|box|one|thing)`),
-		clauseEnd: regexp.MustCompile(`[.,;:!?](?:\s|$)|[\n。，；(]| but | then | - | — `),
+func referencePattern() string {
+	return `(?:(?i:(` + unitWords() + `)(?:e?s)?) ?#?(` + numberPattern + `|[A-Z])\b|\b([A-Za-z]{1,4})-?(\d{1,4}(?:\.\d{1,3})*)\b|(\d{1,3}) ?(步|阶段|階段|단계)|(?:#|\b)(` + numberPattern + `)\b)`
+}
+
+// findReference skips to a little before the first digit or closing capital, since every reference ends in one.
+func findReference(s string) []int {
+	const longestUnit = 32 // bytes
+	isWordByte := func(c byte) bool {
+		return c == '_' || c < utf8.RuneSelf && (unicode.IsLetter(rune(c)) || unicode.IsDigit(rune(c)))
 	}
-})
+	for i := range len(s) {
+		if c := s[i]; '0' <= c && c <= '9' || 'A' <= c && c <= 'Z' && (i+1 == len(s) || !isWordByte(s[i+1])) {
+			skip := max(0, strings.LastIndexByte(s[:max(0, i-longestUnit)], ' '))
+			if found := reference().FindStringIndex(s[skip:]); found != nil {
+				return []int{skip + found[0], skip + found[1]}
+			}
+			break
+		}
+	}
+	return nil
+}
 
 // Within returns the items that a request asks for, such as "phase 2",
 // "T001-T010", "all but step 4" or "the next task".
@@ -45,7 +71,7 @@ func (p Plan) Within(request string) (Plan, Scope) {
 	}
 	var wanted, unwanted []span
 	for at := 0; at < len(request); {
-		found := patterns().reference.FindStringIndex(request[at:])
+		found := findReference(request[at:])
 		if found == nil {
 			break
 		}
@@ -89,18 +115,18 @@ type span struct{ first, last int }
 // spansAt reads the references with which s begins, as in "steps 1-3 and 5".
 // A number that refers to nothing, such as a version, gives no span.
 func (p Plan) spansAt(s string) (spans []span, length int, known bool) {
-	m := patterns().reference.FindStringSubmatch(s)
+	m := reference().FindStringSubmatch(s)
 	if m == nil {
 		return nil, 1, true
 	}
 	l, length := referenceIn(m[1:]), len(m[0])
 	first, found := p.find(l)
-	if l.unit == "" && !strings.Contains(l.number, ".") && s[0] != '#' && !patterns().more.MatchString(s[length:]) || !found {
+	if l.unit == "" && !strings.Contains(l.number, ".") && s[0] != '#' && !nextReference().MatchString(s[length:]) || !found {
 		return nil, length, !l.spelledOut()
 	}
 	spans = []span{first}
 	for {
-		m := patterns().more.FindStringSubmatch(s[length:])
+		m := nextReference().FindStringSubmatch(s[length:])
 		if m == nil {
 			return spans, length, true
 		}
@@ -172,8 +198,9 @@ func (p Plan) run(has func(Item) bool) (span, bool) {
 // CountsItems reports whether a request is for a number of items, as "the next task"
 // and "the first two phases" are. "One task at a time" only sets the pace.
 func CountsItems(request string) bool {
-	paces := mentions(strings.ToLower(request), "at a time|one by one|on to the next|move to the next|until all|until every")
-	return !paces && patterns().counted.MatchString(request)
+	request = strings.ToLower(request)
+	paces := mentions(request, "at a time|one by one|on to the next|move to the next|until all|until every")
+	return !paces && mentions(request, "first|next|top|one|single|highest") && countOfItems().MatchString(request)
 }
 
 // counted returns as many of the first open items as a request is for.
@@ -181,7 +208,7 @@ func (p Plan) counted(request string) []span {
 	if !CountsItems(request) {
 		return nil
 	}
-	m := patterns().counted.FindStringSubmatch(request)
+	m := countOfItems().FindStringSubmatch(request)
 	count, err := strconv.Atoi(m[2])
 	if err != nil {
 		count = 1 + max(0, slices.Index([]string{"", "two", "three", "four", "five"}, strings.ToLower(m[2])))
@@ -206,8 +233,8 @@ func (p Plan) counted(request string) []span {
 // clauseAround returns the words of a clause before and after a part of it, in lower case.
 func clauseAround(s string, start, end int) (before, after string) {
 	const reach = 80
-	clauses := patterns().clauseEnd.Split(s[max(0, start-reach):start], -1)
-	before, after = clauses[len(clauses)-1], patterns().clauseEnd.Split(s[end:min(len(s), end+reach)], 2)[0]
+	clauses := clauseEnd().Split(s[max(0, start-reach):start], -1)
+	before, after = clauses[len(clauses)-1], clauseEnd().Split(s[end:min(len(s), end+reach)], 2)[0]
 	if strings.HasSuffix(s[:start], " but ") {
 		before = "except"
 	}
@@ -216,9 +243,14 @@ func clauseAround(s string, start, end int) (before, after string) {
 
 // SetAside returns what a request leaves out of a plan by its subject: "the docs" of "all but the docs".
 func SetAside(request string) string {
+	const cues = "skip |except |leave |ignore |without |apart from |other than "
+	request = strings.ReplaceAll(strings.ToLower(request), "all but ", "except ")
+	if !mentions(request, cues) {
+		return ""
+	}
 	var left []string
-	for _, clause := range patterns().clauseEnd.Split(strings.ReplaceAll(strings.ToLower(request), "all but ", "except "), -1) {
-		for _, cue := range []string{"skip ", "except ", "leave ", "ignore ", "without ", "apart from ", "other than "} {
+	for _, clause := range clauseEnd().Split(request, -1) {
+		for cue := range strings.SplitSeq(cues, "|") {
 			if _, what, found := strings.Cut(clause, cue); found && !strings.ContainsAny(what, "0123456789") && !mentions(what, "ask|stop|anything|nothing") {
 				left = append(left, what)
 			}

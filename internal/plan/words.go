@@ -75,7 +75,7 @@ func topicOf(title string) topic {
 // splitCaption takes apart a line such as "**Verify:** `make test`".
 func splitCaption(line string) (about topic, rest string) {
 	caption, rest, found := strings.Cut(strings.ReplaceAll(plain(line), "：", ":"), ":")
-	if !found || len(strings.Fields(caption)) > 3 || strings.Contains(caption, "`") {
+	if !found || strings.Contains(caption, "`") || len(strings.Fields(caption)) > 3 {
 		return anything, line
 	}
 	return topicOf(caption + ":"), rest
@@ -98,6 +98,9 @@ func isManual(line string) bool {
 
 // isAssigned recognises an item that has a person's name on it: "(Dana) …" or "… @dana".
 func isAssigned(line string) bool {
+	if !strings.ContainsAny(line, "@(") {
+		return false
+	}
 	words := strings.Fields(line)
 	if len(words) < 2 {
 		return false
@@ -175,9 +178,24 @@ func stateNamed(status string) (s State, optional bool) {
 	return Unmarked, false
 }
 
-func beginsWith(s, choices string) bool { return anyChoice(s, choices, strings.HasPrefix) }
-func endsWith(s, choices string) bool   { return anyChoice(s, choices, strings.HasSuffix) }
-func mentions(s, choices string) bool   { return anyChoice(s, choices, strings.Contains) }
+// beginsWith looks only at the choices that share the first byte of s.
+func beginsWith(s, choices string) bool {
+	for at := 0; s != ""; at++ {
+		n := strings.IndexByte(choices[at:], s[0])
+		if n < 0 {
+			break
+		}
+		if at += n; at == 0 || choices[at-1] == '|' {
+			if choice, _, _ := strings.Cut(choices[at:], "|"); strings.HasPrefix(s, choice) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func endsWith(s, choices string) bool { return anyChoice(s, choices, strings.HasSuffix) }
+func mentions(s, choices string) bool { return anyChoice(s, choices, strings.Contains) }
 
 func anyChoice(s, choices string, has func(s, choice string) bool) bool {
 	for choice := range strings.SplitSeq(choices, "|") {

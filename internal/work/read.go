@@ -3,6 +3,7 @@ package work
 import (
 	"strings"
 
+	"github.com/doneyet-dev/doneyet/internal/memo"
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/work/shell"
@@ -10,9 +11,6 @@ import (
 
 const (
 	maxQuote = 200
-	// maxPlans and maxPlanned bound the memory spent on not parsing a script twice.
-	maxPlans   = 4096
-	maxPlanned = 1024
 	// glance is how much of the end of an unknown command's output is looked at.
 	glance = 4096
 )
@@ -48,7 +46,6 @@ type reader struct {
 	now     moment
 
 	parser  shell.Parser
-	plans   map[string]*plan
 	replies map[int]reply
 	// awaited holds the runs whose output went to a file, by the file's name.
 	awaited map[string]int
@@ -149,18 +146,11 @@ func (r *reader) step(x *execution, i int) {
 	}
 }
 
+// plans spares parsing a script twice, in one turn or at the stops that follow it.
+var plans memo.Recent[*plan]
+
 func (r *reader) plan(script string) *plan {
-	if p, ok := r.plans[script]; ok {
-		return p
-	}
-	p := newPlan(r.parser.Parse(script))
-	if len(script) <= maxPlanned && len(r.plans) < maxPlans {
-		if r.plans == nil {
-			r.plans = map[string]*plan{}
-		}
-		r.plans[script] = p
-	}
-	return p
+	return plans.Get(script, func(script string) *plan { return newPlan(r.parser.Parse(script)) })
 }
 
 func countActions(events []transcript.Event) int {

@@ -141,7 +141,8 @@ func (t *terminal) prompt(echo string) {
 }
 
 func isEcho(echo, typed string) bool {
-	return strings.HasPrefix(typed, echo) || strings.Contains(typed[:min(len(typed), maxPlanned)], "\n"+echo)
+	const searched = 1024 // bytes
+	return strings.HasPrefix(typed, echo) || strings.Contains(typed[:min(len(typed), searched)], "\n"+echo)
 }
 
 func hasPrompt(screen string) bool {

@@ -97,9 +97,13 @@ func (t Terms) addName(name string) {
 }
 
 func (t Terms) addWords(text string) {
+	common := lexicon().common
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if common := lexicon().common; len(word) > 2 && !common[word] && !common[stem(word)] {
-			t[stem(word)] = struct{}{}
+		if len(word) <= 2 || common[word] {
+			continue
+		}
+		if term := stem(word); !common[term] {
+			t[term] = struct{}{}
 		}
 	}
 }
