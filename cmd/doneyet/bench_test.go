@@ -20,12 +20,7 @@ import (
 // BenchmarkProcess measures whole processes of a release build, beside the two
 // floors: starting the binary at all, and reading the file at all.
 func BenchmarkProcess(b *testing.B) {
-	binary := filepath.Join(b.TempDir(), "doneyet")
-	build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", binary, ".")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if out, err := build.CombinedOutput(); err != nil {
-		b.Fatalf("%v\n%s", err, out)
-	}
+	binary := releaseBuild(b)
 	b.Run("version", func(b *testing.B) { measure(b, 0, "", nil, binary, "--version") })
 
 	failing := transcripttest.Ordinary()
@@ -70,6 +65,16 @@ func BenchmarkProcess(b *testing.B) {
 	}
 }
 
+func releaseBuild(b *testing.B) string {
+	binary := filepath.Join(b.TempDir(), "doneyet")
+	build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", binary, ".")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if out, err := build.CombinedOutput(); err != nil {
+		b.Fatalf("%v\n%s", err, out)
+	}
+	return binary
+}
+
 // payloads gives each stop a session of its own, so that none is a repeat.
 func payloads(file, reply string) func(int) string {
 	return func(n int) string {
@@ -83,7 +88,7 @@ func measure(b *testing.B, size int64, want string, stdin func(int) string, comm
 	home := b.TempDir()
 	b.SetBytes(size)
 	var times []time.Duration
-	var peak int64
+	var peak float64
 	for n := 0; b.Loop(); n++ {
 		cmd := exec.Command(command[0], command[1:]...)
 		cmd.Dir, cmd.Env = home, []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}
@@ -95,12 +100,17 @@ func measure(b *testing.B, size int64, want string, stdin func(int) string, comm
 			b.Fatalf("%v: %s", err, out)
 		}
 		times = append(times, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
-		peak = max(peak, int64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)) //nolint:unconvert // 32 bits on some systems
-	}
-	if runtime.GOOS != "darwin" {
-		peak <<= 10
+		peak = max(peak, peakMB(cmd.ProcessState))
 	}
 	slices.Sort(times)
 	b.ReportMetric(float64(times[len(times)/2].Microseconds())/1e3, "cpu-ms")
-	b.ReportMetric(float64(peak)/1e6, "peak-MB")
+	b.ReportMetric(peak, "peak-MB")
+}
+
+func peakMB(state *os.ProcessState) float64 {
+	peak := float64(state.SysUsage().(*syscall.Rusage).Maxrss)
+	if runtime.GOOS != "darwin" {
+		peak *= 1 << 10
+	}
+	return peak / 1e6
 }

@@ -3,6 +3,7 @@ package main
 
 import (
 	"os"
+	"runtime"
 	"runtime/debug"
 
 	"github.com/doneyet-dev/doneyet/internal/cli"
@@ -15,8 +16,22 @@ func main() {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(memoryTarget)
 	}
+	if os.Getenv("GOGC") == "" {
+		delayFirstCollection()
+	}
 	growStack(0)
 	os.Exit(cli.Main())
+}
+
+// delayFirstCollection lets most stops end without collecting garbage at all.
+func delayFirstCollection() {
+	const first, usual = 250, 100 // percent
+	debug.SetGCPercent(first)
+	runtime.AddCleanup(new([64]byte), func(struct{}) {
+		if set := debug.SetGCPercent(usual); set != first {
+			debug.SetGCPercent(set) // a command has chosen its own
+		}
+	}, struct{}{})
 }
 
 // growStack takes the stack to the size that a stop needs while it is nearly
