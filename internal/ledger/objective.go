@@ -14,7 +14,7 @@ import (
 // before it and whatever follows.
 func Opens(e transcript.Event) bool {
 	kind := kindOf(e)
-	return !e.MidTurn && !pointsBack(e) && (kind == request.Task && !asksInPassing(e) || kind == request.Thanks)
+	return !e.MidTurn && (kind == request.Task && !asksInPassing(e) || kind == request.Thanks) && !pointsBack(e)
 }
 
 func kindOf(e transcript.Event) request.Kind {
