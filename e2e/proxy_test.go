@@ -104,8 +104,8 @@ func TestProxy(t *testing.T) {
 		if !strings.Contains(requests[3].Text, nudge.Message(decisions[0].Verdict.NextStep)) {
 			t.Error("the model was not sent the nudge")
 		}
-		if last := requests[5].Text; strings.Contains(last, transcript.NudgePrefix) || !strings.Contains(last, "a + b") {
-			t.Errorf("the model should get the work that followed the nudge, and no mark of it:\n%s", last)
+		if last := requests[5].Text; strings.Contains(last, transcript.SentBack) || strings.Count(last, transcript.NudgeOpening) != 1 || !strings.Contains(last, "a + b") {
+			t.Errorf("the model should get a nudge in place of the mark, and the work that followed it:\n%s", last)
 		}
 		m.succeed("doneyet", "explain", decisions[0].ID)
 		m.succeed("doneyet", "wrong")

@@ -1,7 +1,7 @@
 // Package proxy stands between an agent and its model. Where a reply ends the
 // turn too early, it asks the model again and joins the answers into one reply.
 //
-// It takes nothing out of a request but its own marks, and keeps nothing from one to the next.
+// It changes a request only to undo such a join, and keeps nothing from one to the next.
 package proxy
 
 import (

@@ -60,8 +60,8 @@ func TestContinuesAnEarlyStop(t *testing.T) {
 		r.work(turn{Calls: []call{{"call_4", "bash", runTests.Arguments}}}, success)
 		want := r.answers(falseClaim)
 		r.equal(r.raw(), want)
-		r.history[3] = r.message(turn{Text: falseClaim.Text + "\n\n" + mends.Text, Calls: mends.Calls})
-		r.equal(r.requests()[2].body, r.body())
+		r.history = slices.Replace(r.history, 3, 4, r.message(falseClaim), user(nudge.Message(pastStep)), r.message(mends))
+		r.askedAgainWith()
 		r.equal(r.statuses(), []verdict.Status{verdict.Unfinished, verdict.Done})
 	})
 }
@@ -73,8 +73,8 @@ func TestTheModelNeverSeesAMark(t *testing.T) {
 		r.work(turn{Text: mark, Calls: again}, failure+mark)
 		r.answers(falseClaim, mends)
 		r.equal(r.ask().Calls, mends.Calls)
-		r.history[3] = r.message(turn{Text: "Continuing.", Calls: again})
-		r.equal(r.requests()[0].body, r.body())
+		r.history = slices.Replace(r.history, 3, 4, r.message(turn{Text: noReply}), user(nudge.Message(pastStep)), r.message(turn{Calls: again}))
+		r.equal(decoded(r.requests()[0].body), decoded(r.body()))
 		r.askedAgainWith(r.message(falseClaim), user(r.nudge(0)))
 	})
 }
