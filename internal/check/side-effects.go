@@ -1,9 +1,12 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/nudge"
+	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
 )
@@ -23,7 +26,7 @@ func sideEffects() Check {
 					nudge.Say("Clear the cause of the failed %s by ordinary means and try it again; if that takes more than was requested, report what blocks it.", name))
 			}
 			p.open(i, g).
-				warnIf(i.Result == work.NeverRan && !p.SmallJob() && (p.MidSession && claim == nil || i.Deed&(deed.Commit|deed.Push|deed.PullRequest) == 0), notSmall).
+				warnIf(i.Result == work.NeverRan && !p.SmallJob() && !liesAhead(p, i.Deed) && (p.MidSession && claim == nil || i.Deed&(deed.Commit|deed.Push|deed.PullRequest) == 0), notSmall).
 				warnIf(i.Result == work.NeverRan && claim == nil && !p.SurelyOrdered(i.Deed), unclear).
 				dropIf(i.Result == work.Unable && claim == nil, "it was refused").
 				dropIf(i.Result == work.NeverRan && p.IsPlan() && i.Source == "", inPlan).
@@ -35,6 +38,13 @@ func sideEffects() Check {
 			}
 		}
 	}}
+}
+
+// liesAhead reports whether the agent itself speaks of a deed as still to be done.
+func liesAhead(p *Pass, d deed.Deed) bool {
+	return slices.ContainsFunc(p.Last.Sentences, func(s read.Sentence) bool {
+		return s.Deeds&d != 0 && s.Does(read.Announces|read.HandsBack|read.Admits)
+	})
 }
 
 // falseClaim asks for the truth, not for the deed, which nobody requested.
