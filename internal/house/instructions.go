@@ -29,7 +29,8 @@ var instructionCues = sync.OnceValue(func() cues {
 	return cues{
 		finishing: regexp.MustCompile(`(?:before|prior to) (?:you(?:'re| are)? )?(?:finish|stop|end|declar|consider|call|claim|report|mark|say|tell|hand|return|respond|repl|complet|conclud|wrap|yield|done|your final)` +
 			`|(?:after|whenever|every time|when) (?:you(?:'ve| have)? )?(?:(?:mak\w+|made) )?(?:(?:any|every|each|all|a|your|the) )?(?:last |final )?(?:code )?(?:(?:chang|edit|modif|touch)\w*(?: (?:any |the |a )?(?:\w+ )?(?:code|files?)| anything)?|task)\s*(?:$|[,.:;)(]|run|always|you )` +
-			`|(?:when|once) (?:you(?:'re| are) )?` + done + `|(?:not|n't|only) (?:\w+ )?` + done + ` (?:until|unless|when|once|if)|definition of done|at the end of (?:every|each|a|the) (?:task|turn)` +
+			`|(?:never|don't|do not) (?:finish|stop|end|hand|report|declare|claim|say)(?: \w+){0,4} (?:without|until)` +
+			`|(?:when|once) (?:you(?:'re| are) )?` + done + `|(?:not|n't|only|nothing is|no \w+ is) (?:\w+ )?` + done + ` (?:until|unless|when|once|if)|definition of done|at the end of (?:every|each|a|the) (?:task|turn)` +
 			`|(?:完了|終了)(?:する|の)?前|変更後|変更したら|(?:完成|结束|結束)(?:任务|任務)?之?前|(?:修改|改动|改完)(?:代码|程式碼)?之?[后後]|(?:완료|마치기|끝내기) ?(?:하기 )?전|(?:변경|수정) 후` +
 			`|antes de (?:termin|finaliz|conclu|dar por)|bevor du (?:fertig|abschlie|aufh)|nach jeder änderung|avant de (?:termin|finir|conclu)|après chaque modif|перед завершением|после (?:каждого|любого) изменения`),
 		always: regexp.MustCompile(`\b(?:always|must) run\b`),
@@ -96,7 +97,7 @@ func demandsIn(line string, underLead bool) (demands []Demand) {
 
 // mayDemand spares most lines, and most stops, the patterns.
 func mayDemand(line string) bool {
-	return hasAny(strings.ToLower(line), "before|prior|after|when|every time|once|until|unless|done|end of|always|must|"+
+	return hasAny(strings.ToLower(line), "before|prior|after|when|every time|once|until|without|unless|done|end of|always|must|"+
 		"前|後|后|たら|전|후|antes|bevor|nach|avant|après|перед|после")
 }
 

@@ -14,6 +14,8 @@ func TestDemands(t *testing.T) {
 		"Run `cargo clippy` after every change.":                            "cargo clippy",
 		"Run `tsc` after your final edit, before you reply.":                "tsc",
 		"Always run `tox`.": "tox",
+		"Do not report success without running `make check`.":                "make check",
+		"No task is complete until `go vet ./...` passes.":                   "go vet ./...",
 		"## Before you finish\n\n```sh\nruff check .\npytest # if slow\n```": "ruff check .",
 		"When you're done:\n1. `just lint`\n2. `just test`\n\nSee `just -l`": "just lint|just test",
 		"## Definition of done\n- `mvn verify` passes\n## Tips\n- `mvn -o`":  "mvn verify",

@@ -25,11 +25,17 @@ func Placeholder(content string, blanks, elisions bool) string {
 		lower := strings.ToLower(line)
 		comment := strings.TrimLeft(lower, "#/*<!- (")
 		if blanks && strings.Contains(lower, "[insert ") && !strings.Contains(lower, "](") ||
-			elisions && comment != lower && hasPrefix(comment, "... existing code", "... rest of the", "... (rest of", "... previous code") {
+			elisions && comment != lower && isElision(comment) {
 			return line
 		}
 	}
 	return ""
+}
+
+// isElision recognises a comment that opens with an ellipsis and goes on to name what it leaves out.
+func isElision(comment string) bool {
+	rest, found := strings.CutPrefix(comment, "...")
+	return found && hasPrefix(strings.TrimLeft(rest, " (["), "existing ", "rest of", "the rest", "previous code", "remaining ")
 }
 
 // Pretence returns the first comment in source code which says that the code only pretends to work, or "".

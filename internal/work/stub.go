@@ -70,7 +70,7 @@ func codeLines(content string, hashComments bool) []codeLine {
 		if inString {
 			continue
 		}
-		kept := strings.TrimSpace(c.uncommented(trimmed))
+		kept := withoutInnerComment(strings.TrimSpace(c.uncommented(trimmed)))
 		todo := contains(strings.Replace(trimmed, kept, "", 1), "TODO", "FIXME")
 		if n := len(lines); kept != "" {
 			lines = append(lines, codeLine{kept, number, indent, todo})
@@ -79,6 +79,14 @@ func codeLines(content string, hashComments bool) []codeLine {
 		}
 	}
 	return lines
+}
+
+func withoutInnerComment(line string) string {
+	before, rest, _ := strings.Cut(line, "/* ")
+	if _, after, closed := strings.Cut(rest, "*/"); closed {
+		return before + after
+	}
+	return line
 }
 
 func opensAbstractClass(line string) bool {
