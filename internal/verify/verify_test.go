@@ -119,7 +119,8 @@ func TestAPassIsNotKeptForATreeThatChangedMeanwhile(t *testing.T) {
 
 func TestAVerifierEndsWithAProcessThatIsKilled(t *testing.T) {
 	if os.Getenv("VERIFY_AS_CHILD") != "" {
-		Command{Line: "exec 3>alive; sleep 600 & echo >&3; wait"}.Verify(t.Context())
+		// The pause is for the watcher, which starts just after the command.
+		Command{Line: "exec 3>alive; sleep 600 & sleep 1; echo >&3; wait"}.Verify(t.Context())
 		return
 	}
 	dir := t.TempDir()
