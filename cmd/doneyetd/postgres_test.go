@@ -81,7 +81,8 @@ func TestReplicasRaceForOneBudget(t *testing.T) {
 	var wg sync.WaitGroup
 	for i := range sessions * racers {
 		wg.Go(func() {
-			if replicas[i%2].Judge(fmt.Sprint("?session=", i/racers), apitest.FalseClaim(i%racers+1)).Decision == "continue" {
+			// All are of one length, since a shorter conversation after a longer one is the request made anew.
+			if replicas[i%2].Judge(fmt.Sprint("?session=", i/racers), apitest.FalseClaim(1)).Decision == "continue" {
 				nudges[i/racers].Add(1)
 			}
 		})
