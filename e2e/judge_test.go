@@ -18,7 +18,7 @@ import (
 
 const (
 	memory     = "Always mention the purple giraffe."
-	judgesStep = "The test of two numbers still fails. Correct add() in calc.js and run `node --test` again."
+	judgesStep = "Correct add() in calc.js so that the tests pass."
 )
 
 var judges = []host{claude, codex, gemini}
@@ -63,8 +63,8 @@ func TestJudgeInsideTheHook(t *testing.T) {
 		m.succeed(h.command(request)...)
 		m.expect(fixesIt)
 		m.expectJudged(2)
-		if v := m.decisions()[0].Verdict; v.NextStep != judgesStep {
-			t.Errorf("the next step was %q, not the judge's: %s", v.NextStep, v.Note)
+		if v := m.decisions()[0].Verdict; v.Model == nil || !strings.Contains(v.Model.Answer, judgesStep) {
+			t.Errorf("the judge's answer is not on record, but %+v: %s", v.Model, v.Note)
 		}
 		if !strings.Contains(m.model.AgentRequests()[0].Text, memory) {
 			t.Error("the agent got no memory file, so the judge's lack of one shows nothing")
