@@ -1,13 +1,11 @@
 package read
 
 import (
-	"embed"
+	_ "embed"
 	"iter"
 	"math"
 	"math/bits"
-	"slices"
 	"strings"
-	"sync"
 
 	"github.com/doneyet-dev/doneyet/internal/read/learn"
 	"github.com/doneyet-dev/doneyet/internal/read/prose"
@@ -26,24 +24,17 @@ const (
 	groupOpenedForms
 )
 
-//go:embed classes/*.txt
-var classFiles embed.FS
-
-var thesauri sync.Map // by language
+// Classes is compiled from classes/*.txt by the train command, which alone may set it.
+//
+//go:embed classes.bin
+var Classes learn.Table
 
 // thesaurusOf includes English, whose terms turn up in every language.
 func thesaurusOf(language string) learn.Thesaurus {
-	if t, ok := thesauri.Load(language); ok {
-		return t.(learn.Thesaurus)
+	if language == "en" {
+		language = ""
 	}
-	var files []string
-	for _, code := range slices.Compact([]string{"en", language}) {
-		data, _ := classFiles.ReadFile("classes/" + code + ".txt") // a language may do without
-		files = append(files, string(data))
-	}
-	t := learn.NewThesaurus(files...)
-	thesauri.Store(language, t)
-	return t
+	return Classes.In(language)
 }
 
 // Observe yields the text and the features of each sentence of prose, for training.

@@ -41,6 +41,8 @@ const (
 	passes     = 4 // over all examples
 	revisits   = 3 // of those inside the margin, after each pass
 	biasGroup  = 1 << 20
+	// slightest is the fewest units that are worth the room and the time.
+	slightest = 1
 )
 
 // Reset empties f but for the feature that every text has. Begin each text with it.
@@ -65,8 +67,12 @@ func (p *Problem) Fit(leaveOut func(example int) bool) Model {
 		solution := p.solve(kept, 1<<label)
 		solution[0] += o.Lean[label] / marginOdds
 		for column, w := range solution {
+			units := int(math.Round(float64(w) * marginOdds / step))
+			if max(units, -units) < slightest {
+				continue
+			}
 			// A weight too big for a byte is stored in several.
-			for units := int(math.Round(float64(w) * marginOdds / step)); units != 0; {
+			for units != 0 {
 				part := max(-math.MaxInt8, min(math.MaxInt8, units))
 				weights = append(weights, weight{p.hashes[column], uint8(label), int8(part)})
 				units -= part
@@ -208,15 +214,25 @@ func encode(weights []weight, stamp uint64) Model {
 		return cmp.Or(cmp.Compare(a.hash, b.hash), cmp.Compare(a.label, b.label), cmp.Compare(a.units, b.units))
 	})
 	data := binary.LittleEndian.AppendUint64([]byte(header), stamp)
-	next := 0
+	var runs []byte
 	for bucket := range uint32(buckets + 1) {
-		for next < len(weights) && (Feature{Hash: weights[next].hash}).bucket() < bucket {
-			next++
+		data = binary.LittleEndian.AppendUint32(data, uint32(weightsAt+len(runs)))
+		for len(weights) > 0 && (Feature{Hash: weights[0].hash}).bucket() == bucket {
+			runs, weights = appendRun(runs, weights)
 		}
-		data = binary.LittleEndian.AppendUint32(data, uint32(weightsAt+next*weightSize))
 	}
-	for _, w := range weights {
-		data = append(binary.LittleEndian.AppendUint16(data, uint16(w.hash)), w.label, byte(w.units))
+	return Model(append(data, runs...))
+}
+
+// appendRun takes the weights of the first feature.
+func appendRun(runs []byte, weights []weight) (longer []byte, rest []weight) {
+	n := 1
+	for n < min(len(weights), math.MaxUint8) && weights[n].hash == weights[0].hash {
+		n++
 	}
-	return Model(data)
+	runs = append(binary.LittleEndian.AppendUint16(runs, uint16(weights[0].hash)), byte(n))
+	for _, w := range weights[:n] {
+		runs = append(runs, w.label, byte(w.units))
+	}
+	return runs, weights[n:]
 }

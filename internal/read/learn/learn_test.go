@@ -60,7 +60,7 @@ func TestBadLinesAreNamed(t *testing.T) {
 }
 
 func TestThesaurusFindsWordsPhrasesAndAffixes(t *testing.T) {
-	thesaurus := NewThesaurus("not: can_t 无法\nwork: fix test* *ando\ncan: can\n")
+	thesaurus := CompileClasses(map[string]string{"": "not: can_t\nwork: fix test*\ncan: can\n", "xx": "not: 无法\nwork: *ando\n"}).In("xx")
 	for text, want := range map[string]string{"can't": "not", "can go": "can", "無法": "not", "Testing": "work", "probando": "work", "fixture": ""} {
 		if class, _ := thesaurus.classAt(prose.Tokenize(text)); class != prose.KeyOf(want) {
 			t.Errorf("%q is not of class %q", text, want)

@@ -11,21 +11,23 @@ import (
 // MaxLabels is the most labels that one model has. A set of them is a uint64.
 const MaxLabels = 64
 
-// A Model is what [Problem.Fit] wrote: a header, a stamp, the start of each bucket, and
-// then the weights, in order of feature, so that one feature's lie together.
-// A weight is two bytes of its feature's hash, a label, and a signed byte.
+// A Model is what [Problem.Fit] wrote: a header, a stamp, the start of each bucket, and then
+// the buckets. A bucket has a run for each of its features: two bytes of the feature's
+// hash, the number of its weights, and for each of those a label and a signed byte.
 type Model string
 
 const (
-	header     = "doneyet-model-2\n"
+	header     = "doneyet-model-3\n"
 	stampBytes = 8
 	bucketBits = 15
 	buckets    = 1 << bucketBits
 	startsAt   = len(header) + stampBytes
 	weightsAt  = startsAt + 4*(buckets+1)
-	weightSize = 4
+	runHeader  = 3 // bytes
 	// step is the log-odds of one stored unit.
 	step = 1.0 / 16
+	// precision turns a feature's value into a whole number, which adds up faster.
+	precision = 1 << 12
 )
 
 // Scores are the log of the odds for each label.
@@ -49,34 +51,48 @@ func (m Model) Score(features Features) (s Scores) {
 	if len(m) < weightsAt {
 		return s
 	}
-	// Finding a batch's buckets, and then the first mark in each, lets their cache misses overlap.
+	// Finding a batch's buckets, and then the first run in each, lets their cache misses overlap.
 	const batchSize = 64
 	var found [batchSize]Model
 	var first [batchSize]uint16
+	var sums [256]int32
 	for batch := range slices.Chunk(features, batchSize) {
 		for i, f := range batch {
 			at := startsAt + 4*int(f.bucket())
 			found[i] = m[m.uint32(at):m.uint32(at+4)]
 		}
 		for i, w := range found[:len(batch)] {
-			if len(w) >= weightSize {
+			if len(w) >= runHeader {
 				first[i] = w.mark()
 			}
 		}
 		for i, f := range batch {
-			w, mark, value := found[i], uint16(f.Hash), f.Value*step
-			if first[i] != mark && len(w) >= weightSize {
-				w = w[weightSize:]
-			}
-			for len(w) >= weightSize && w.mark() != mark {
-				w = w[weightSize:]
-			}
-			for ; len(w) >= weightSize && w.mark() == mark; w = w[weightSize:] {
-				s[w[2]%MaxLabels] += value * float32(int8(w[3]))
+			if len(found[i]) >= runHeader {
+				found[i].run(first[i], uint16(f.Hash)).addTo(&sums, int32(f.Value*precision))
 			}
 		}
 	}
+	for i := range s {
+		s[i] = float32(sums[i]) * (step / precision)
+	}
 	return s
+}
+
+// run returns the weights that a bucket, whose first mark is given, has for the wanted one.
+func (m Model) run(mark, wanted uint16) Model {
+	for mark != wanted {
+		if m = m[runHeader+2*int(m[2]):]; len(m) < runHeader {
+			return ""
+		}
+		mark = m.mark()
+	}
+	return m[runHeader:][:2*int(m[2])]
+}
+
+func (m Model) addTo(sums *[256]int32, value int32) {
+	for i := 0; i < len(m)-1; i += 2 {
+		sums[m[i]] += value * int32(int8(m[i+1]))
+	}
 }
 
 func (m Model) mark() uint16 { return uint16(m[0]) | uint16(m[1])<<8 }

@@ -1,58 +1,67 @@
 package learn
 
-// A table gives the class of each key. It is built at every stop and asked about
-// every word, and does both several times faster than a map.
-type table struct {
-	// keys is open-addressed, and never more than two thirds full.
-	keys []uint64
-	// places has the index in classes for each of keys, and 0 where there is none.
-	places  []uint16
-	classes []uint64
-	used    int
+import (
+	"encoding/binary"
+	"maps"
+	"slices"
+)
+
+// A Table gives the class of each word's key. Like a Model it is used where it
+// lies. It is a row of 8-byte cells: the number of slots, the slots, which are
+// open-addressed, and the classes. A slot is most of a key's hash, and a class's cell.
+type Table string
+
+const (
+	cellBytes = 8
+	cellMask  = 1<<16 - 1
+)
+
+func (t Table) cell(i uint64) uint64 {
+	b := t[i*cellBytes:][:cellBytes]
+	return uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 | uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
 }
 
-func newTable(size int) *table {
-	size += size/2 + 2
-	return &table{keys: make([]uint64, size), places: make([]uint16, size), classes: []uint64{0}}
-}
+func firstSlot(hash, slots uint64) uint64 { return 1 + hash>>32*slots>>32 }
 
-// slot is where key is, or would go.
-func (t *table) slot(key uint64) int {
-	i := int(mix(0, key) >> 32 * uint64(len(t.keys)) >> 32)
-	for t.places[i] != 0 && t.keys[i] != key {
-		if i++; i == len(t.keys) {
-			i = 0
+func (t Table) get(key uint64) (class uint64) {
+	if t == "" {
+		return 0
+	}
+	hash, slots := mix(0, key), t.cell(0)
+	for i := firstSlot(hash, slots); ; i++ {
+		if i > slots {
+			i = 1
+		}
+		switch slot := t.cell(i); {
+		case slot == 0:
+			return 0
+		case slot^hash <= cellMask:
+			return t.cell(slot & cellMask)
 		}
 	}
-	return i
 }
 
-func (t *table) get(key uint64) (class uint64) { return t.classes[t.places[t.slot(key)]] }
-
-// addClass returns the place by which set knows a class.
-func (t *table) addClass(class uint64) (place uint16) {
-	t.classes = append(t.classes, class)
-	return uint16(len(t.classes) - 1)
-}
-
-func (t *table) set(key uint64, place uint16) {
-	if 3*(t.used+1) > 2*len(t.keys) {
-		t.grow()
-	}
-	i := t.slot(key)
-	if t.places[i] == 0 {
-		t.used++
-	}
-	t.keys[i], t.places[i] = key, place
-}
-
-func (t *table) grow() {
-	larger := newTable(2 * len(t.keys))
-	larger.classes = t.classes
-	for i, place := range t.places {
-		if place != 0 {
-			larger.set(t.keys[i], place)
+func newTable(classes map[uint64]uint64) Table {
+	slots := uint64(2*len(classes) + 1)
+	cells, cellOf := make([]uint64, 1+slots), map[uint64]uint64{}
+	cells[0] = slots
+	for _, key := range slices.Sorted(maps.Keys(classes)) {
+		class, hash := classes[key], mix(0, key)
+		if cellOf[class] == 0 {
+			cellOf[class], cells = uint64(len(cells)), append(cells, class)
 		}
+		i := firstSlot(hash, slots)
+		for cells[i] != 0 {
+			i = i%slots + 1
+		}
+		cells[i] = hash&^cellMask | cellOf[class]
 	}
-	*t = *larger
+	if len(cells) > cellMask {
+		panic("learn: too many words for a table")
+	}
+	var data []byte
+	for _, cell := range cells {
+		data = binary.LittleEndian.AppendUint64(data, cell)
+	}
+	return Table(data)
 }

@@ -2,7 +2,9 @@ package learn
 
 import (
 	"cmp"
+	"maps"
 	"math"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -12,7 +14,21 @@ import (
 // A Thesaurus sorts telling words into classes of like meaning, which are the same
 // in every language. It decides nothing: the model learns what a class amounts
 // to, so what it learns of one word holds for the others.
-type Thesaurus struct{ *table }
+type Thesaurus struct {
+	table Table
+	// language is added to the keys of one language's own words.
+	language uint64
+}
+
+// In returns the Thesaurus of the shared words, and of the language's own if it is not "".
+func (t Table) In(language string) Thesaurus { return Thesaurus{t, prose.KeyOf(language)} }
+
+func (t Thesaurus) get(key uint64) (class uint64) {
+	if class = t.table.get(key + t.language); class != 0 || t.language == 0 {
+		return class
+	}
+	return t.table.get(key)
+}
 
 const (
 	// partial is the class of what is only the start of a phrase.
@@ -23,45 +39,38 @@ const (
 	longestEnding    = 6 // bytes
 )
 
-// NewThesaurus reads lines of the form "class: word word". stem* and *ending stand
-// for any such word, and _ joins a phrase. A later entry replaces an earlier one.
-func NewThesaurus(files ...string) Thesaurus {
-	const bytesPerKey = 5 // at the least, as a rule
-	size := 0
-	for _, data := range files {
-		size += len(data)
-	}
-	t := Thesaurus{newTable(size / bytesPerKey)}
-	for _, data := range files {
-		t.load(data)
-	}
-	return t
-}
-
-func (t Thesaurus) load(data string) {
-	var words []uint64
-	begun := t.addClass(partial)
-	for line := range strings.Lines(data) {
-		name, entries, _ := strings.Cut(line, ":")
-		class := t.addClass(prose.KeyOf(name))
-		for entry := range strings.FieldsSeq(entries) {
-			var key uint64
-			words = prose.AppendKeys(words[:0], entry)
-			for i, word := range words {
-				if i > 0 && t.get(key) == 0 {
-					t.set(key, begun)
-				}
-				key = joined(key, word)
+// CompileClasses reads a text for each language, and for "" the one that all share. Its lines
+// have the form "class: word word". stem* and *ending stand for any such word, and _
+// joins a phrase. A later entry replaces an earlier one, and a language's own a shared one.
+func CompileClasses(texts map[string]string) Table {
+	classes := map[uint64]uint64{}
+	for _, language := range slices.Sorted(maps.Keys(texts)) {
+		for line := range strings.Lines(texts[language]) {
+			name, entries, _ := strings.Cut(line, ":")
+			for entry := range strings.FieldsSeq(entries) {
+				addEntry(classes, prose.KeyOf(language), entry, prose.KeyOf(name))
 			}
-			switch {
-			case entry[0] == '*':
-				key += asEnding
-			case entry[len(entry)-1] == '*' && len(words) == 1:
-				key += asStem
-			}
-			t.set(key, class)
 		}
 	}
+	return newTable(classes)
+}
+
+func addEntry(classes map[uint64]uint64, language uint64, entry string, class uint64) {
+	var key uint64
+	words := prose.Tokenize(strings.NewReplacer("_", " ", "*", " ").Replace(entry))
+	for i, word := range words {
+		if i > 0 && classes[key] == 0 && classes[key+language] == 0 {
+			classes[key+language] = partial
+		}
+		key = joined(key, word.Key)
+	}
+	switch {
+	case entry[0] == '*':
+		key += asEnding
+	case entry[len(entry)-1] == '*' && len(words) == 1:
+		key += asStem
+	}
+	classes[key+language] = class
 }
 
 func joined(phrase, word uint64) uint64 { return phrase*31 + word }

@@ -25,32 +25,6 @@ func KeyOf(text string) (key uint64) {
 	return key
 }
 
-// AppendKeys adds the Key of each token of a phrase, whose words _ may part.
-// It spares the tokenizer the plain lower-case words that fill a word list.
-func AppendKeys(keys []uint64, phrase string) []uint64 {
-	start, inWord := len(keys), false
-	for _, r := range phrase {
-		switch {
-		case 'a' <= r && r <= 'z' || 'а' <= r && r <= 'я' || 'à' <= r && r <= 'ö':
-			if !inWord {
-				keys, inWord = append(keys, 0), true
-			}
-			keys[len(keys)-1] = Extend(keys[len(keys)-1], r)
-		case r == '_' || r == '*':
-			inWord = false
-		case Syllabic(r):
-			keys, inWord = append(keys, Extend(0, simplify(r))), false
-		default:
-			keys = keys[:start]
-			for _, t := range Tokenize(strings.ReplaceAll(phrase, "_", " ")) {
-				keys = append(keys, t.Key)
-			}
-			return keys
-		}
-	}
-	return keys
-}
-
 // Extend is the Key of a word that has one more letter.
 func Extend(key uint64, letter rune) uint64 {
 	return (key ^ key>>29 ^ uint64(letter)) * 0x9e3779b97f4a7c15

@@ -66,14 +66,3 @@ func TestLanguage(t *testing.T) {
 	}
 }
 
-func TestAppendKeysAgreesWithTheTokenizer(t *testing.T) {
-	for _, phrase := range []string{"fix", "test*", "*ando", "can_t", "can't", "Über_alles", "déjà_vu", "всё_ещё", "готов*", "無法", "テスト_ok", "pr을", "e2e", "re-run", "✅", "*"} {
-		want := []uint64{7}
-		for _, token := range Tokenize(strings.ReplaceAll(phrase, "_", " ")) {
-			want = append(want, token.Key)
-		}
-		if got := AppendKeys([]uint64{7}, phrase); !slices.Equal(got, want) {
-			t.Errorf("AppendKeys(%q) = %v, want %v", phrase, got, want)
-		}
-	}
-}

@@ -6,18 +6,17 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/doneyet-dev/doneyet/internal/read/learn"
 	"github.com/doneyet-dev/doneyet/internal/read/prose"
 )
 
-// thesaurusData has no comments: each line is a class of words of like sense in the nine languages.
+// Classes is compiled from thesaurus.txt by the train command, which alone may set it.
 //
-//go:embed thesaurus.txt
-var thesaurusData string
+//go:embed classes.bin
+var Classes learn.Table
 
-var thesaurus = sync.OnceValue(func() learn.Thesaurus { return learn.NewThesaurus(thesaurusData) })
+func thesaurus() learn.Thesaurus { return Classes.In("") }
 
 // The groups of features.
 const (

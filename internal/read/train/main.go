@@ -41,6 +41,9 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	if flags.NArg() != 1 {
 		return errors.New("name one folder of transcripts")
 	}
+	if err := writeClasses(*root); err != nil {
+		return err
+	}
 	messages, err := loadMessages(ctx, flags.Arg(0), out)
 	if err != nil {
 		return err

@@ -60,6 +60,14 @@ func TestWeightsAreFresh(t *testing.T) {
 	}
 }
 
+func TestClassesAreFresh(t *testing.T) {
+	for _, w := range wordLists() {
+		if table, err := w.compile(".."); err != nil || table != *w.inUse {
+			t.Errorf("%s is stale (%v): retrain as docs/language.md says", w.compiled, err)
+		}
+	}
+}
+
 func TestRunWritesTheSameWeightsEachTime(t *testing.T) {
 	root := t.TempDir()
 	if err := os.CopyFS(root, fstest.MapFS{
