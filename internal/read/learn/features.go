@@ -51,7 +51,7 @@ const (
 	stemLetters   = 4
 	endingLetters = 3
 	// reach is how many words apart two words of a clause are still seen together.
-	reach = 4
+	reach = 2
 	// partBytes is how much of a name or code span is searched for words.
 	partBytes = 40
 )
@@ -59,9 +59,9 @@ const (
 // A word is a token as the model sees it. Numbers, names, code and quotations are each one word.
 type word struct{ key, stem, ending uint64 }
 
-// AddText observes a sentence: its words with their first and last letters, runs
-// of two and three, words near each other, and how it and its clauses begin and
-// end. In Chinese, Japanese and Korean these are runs of characters.
+// AddText observes a sentence: its words with their first and last letters, pairs
+// of words next to or near each other, and how it and its clauses begin and end.
+// In Chinese, Japanese and Korean each character is a word, so runs of three count too.
 func (f *Features) AddText(group uint64, tokens []prose.Token, value float32) {
 	// A long sentence counts for more than a short one, but not in proportion.
 	each := value / float32(math.Sqrt(math.Sqrt(float64(len(tokens)+2))))
@@ -75,7 +75,9 @@ func (f *Features) AddText(group uint64, tokens []prose.Token, value float32) {
 		w := wordOf(t)
 		f.Add(group|kindWord, w.key, 0, each)
 		f.Add(group|kindPair, before[0].key, w.key, each)
-		f.Add(group|kindTriple, mix(before[1].stem, before[0].stem), w.stem, each/2)
+		if first, _ := utf8.DecodeRuneInString(t.Text); prose.Syllabic(first) {
+			f.Add(group|kindTriple, mix(before[1].stem, before[0].stem), w.stem, each/2)
+		}
 		if w.ending != 0 {
 			f.Add(group|kindStem, w.stem, 0, each)
 			f.Add(group|kindEnding, w.ending, 0, each/2)

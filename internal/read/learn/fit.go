@@ -42,7 +42,7 @@ const (
 	revisits   = 3 // of those inside the margin, after each pass
 	biasGroup  = 1 << 20
 	// slightest is the fewest units that are worth the room and the time.
-	slightest = 1
+	slightest = 4
 )
 
 // Reset empties f but for the feature that every text has. Begin each text with it.

@@ -131,7 +131,7 @@ func (t Thesaurus) classOfAffix(word string) (class uint64) {
 // each other in a clause, and together in any order.
 func (f *Features) AddClasses(group uint64, t Thesaurus, tokens []prose.Token) {
 	const reach = 4
-	each := 1.5 / float32(math.Sqrt(math.Sqrt(float64(len(tokens)+2))))
+	each := 1.2 / float32(math.Sqrt(math.Sqrt(float64(len(tokens)+2))))
 	var before [reach]uint64
 	seen, inClause, gap := 0, 0, 0
 	for i := 0; i < len(tokens); {

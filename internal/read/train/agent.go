@@ -16,7 +16,7 @@ func agentModel() *model {
 	m := &model{
 		name: "agent", weights: "weights.bin", labels: read.Labels(),
 		examples: "examples/agent/*.txt", labelFile: "labels/agent.txt",
-		options: learn.Options{Sparsity: 0.1, Support: 0.3},
+		options: learn.Options{Sparsity: 0.05, Support: 0.3},
 		written: new(writer).samples,
 		real:    realSamples,
 		figures: reportEndings,
@@ -127,11 +127,13 @@ func realSamples(messages []message, book labelBook) (samples []sample) {
 }
 
 // realSentence takes a sentence that has no label to do nothing, but trusts that
-// less than a label. The last of a message counts as much as a labelled one.
+// less than a label. The last of a message counts for more than the others.
 func realSentence(m message, text string, features learn.Features, book labelBook) sample {
 	line, known := book[key(text)]
 	e := learn.Example{Features: features, Labels: line.Labels, Unknown: line.Unknown | topics | wholeMessage, Weight: 0.025} // topics are too common to label
-	if known || strings.HasSuffix(strings.TrimSpace(m.text), text) {
+	if known {
+		e.Weight = 0.2
+	} else if strings.HasSuffix(strings.TrimSpace(m.text), text) {
 		e.Weight = 0.1
 	}
 	if m.role == midTurn {

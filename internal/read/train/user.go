@@ -24,7 +24,7 @@ func userActs() *model {
 	names := request.ActNames()
 	return &model{
 		name: "user", weights: "request/acts.bin", labels: names, examples: userExamples, labelFile: "labels/user.txt",
-		options: learn.Options{Sparsity: 0.08, Support: 0.1, Lean: lean(len(names), 1)},
+		options: learn.Options{Sparsity: 0.05, Support: 0.1, Lean: lean(len(names), 1)},
 		written: (&composer{random: rand.New(rand.NewPCG(1, 1))}).samples,
 		real: func(messages []message, book labelBook) (samples []sample) {
 			seen := map[string]bool{}
