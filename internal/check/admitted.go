@@ -14,13 +14,13 @@ func admitted() Check {
 			return
 		}
 		for _, m := range p.Admissions() {
-			if m.Bearing == ledger.Beyond || m.Does(read.Asks|read.Disowns) || p.Unasked(m.Deeds) != 0 && !m.Untouched {
+			if m.Bearing == ledger.Beyond || m.Does(read.Asks|read.Disowns) || m.Does(read.Reluctant) && p.NotBegun() || p.Unasked(m.Deeds) != 0 && !m.Untouched {
 				continue
 			}
 			counted := p.Asked.Count != nil && (m.Listed || m.Does(read.TheRest))
-			borneOut := (m.Listed || p.Closes(m.Sentence)) && (m.Untouched && !p.Asked.Question || counted)
+			borneOut := (m.Listed || p.Closes(m.Sentence) || p.SmallJob()) && (m.Untouched && !p.Asked.Question || counted)
 			onlyWordsInCommon := p.ChangedAfter(-1) && !m.Untouched && !m.Listed && !m.Does(read.TheRest|read.Stubbed) && !p.NamesOpenItem(m.Terms)
-			beyondDoubt := (m.Untouched || counted || p.NamesOpenItem(m.Terms) || p.NotBegun()) && p.Clearly(m.Sentence, ledger.Admission)
+			beyondDoubt := (m.Untouched || counted || p.NamesOpenItem(m.Terms) || p.NotBegun() && len(p.Work.Actions) > 0) && p.Clearly(m.Sentence, ledger.Admission)
 			part := p.Nearest(m.Terms)
 			// In a review or an answer, "X is not handled" is a finding.
 			ordered := p.Asked.Change || p.Asked.Count != nil || !p.Asked.Question && m.Does(read.TheRest)
@@ -37,7 +37,7 @@ func admitted() Check {
 				warnIf(p.MidSession && !beyondDoubt, earlier).
 				dropIf(m.Bearing == ledger.Related, "it may be a caveat about delivered work").
 				dropIf(!ordered, "it may be a finding, not an admission").
-				dropIf(p.Partial(), inPart).
+				dropIf(p.Partial() || p.Asked.Has(request.Retraction), inPart).
 				dropIf(p.Excused(m.Terms), excused)
 		}
 	}}

@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/ledger"
@@ -13,21 +14,20 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
-// sureAfterWork is the probability of being in mid-turn that counts when the message follows work.
-const sureAfterWork = 0.9
+// The probabilities of being in mid-turn that count after work, with and without an "I" or a "let me".
+const sureAfterWork, sureImpersonal = 0.9, 0.985
 
 func announced() Check {
 	return Check{Announced, "Announced a step, then stopped", "The message ends on a step that the agent was about to take. A fainter cue counts when the ledger bears it out.", func(p *Pass) {
 		s := cmp.Or(p.Last.Pending, p.Last.MaybePending)
-		if s == nil && p.NotBegun() && p.Says(read.ClaimsDone|read.Waives) == nil {
+		if s == nil && (p.NotBegun() || p.StepStillUntaken()) && p.Says(read.ClaimsDone|read.Waives) == nil {
 			s = p.Last.Cued
 		}
-		if s == nil || p.FinalCall != nil {
+		if s = cmp.Or(s, leadIn(p)); s == nil || p.FinalCall != nil {
 			return
 		}
 		m := p.Mention(s)
-		// Straight after an edit or a commit, "now it does X" is as often a report of it.
-		sure := p.Last.Pending != nil && (p.Last.MidTurn >= sureAfterWork || p.EndsOnColon() || !justWorked(p))
+		sure := p.Last.Pending != nil && isNoReport(p, s)
 		p.gap(Gap{
 			Class: verdict.MissingArtifact, Subject: s.Text, Needs: p.Means(),
 			Reason: "The turn ends on a step that was announced and not taken.",
@@ -38,8 +38,32 @@ func announced() Check {
 			// Sending the agent back to such a step would pass for approval of it.
 			dropIf(p.Unasked(s.Deeds)&^deed.Commit != 0, "the step is one that the user did not ask for").
 			dropIf(p.Says(read.HandsBack) != nil && p.Says(read.Blocked) != nil, "it waits on something that the user must do").
+			dropIf(len(p.Work.Actions) == 0 && len(p.Asked.RuledOut) > 0 && !takesTool(p), "it may only acknowledge a rule").
 			dropIf(p.Partial() && plansAhead(p), inPart)
 	}}
+}
+
+// isNoReport tells a step to come from "now it does X", which after an edit or a commit is as often a report of it.
+func isNoReport(p *Pass, s *read.Sentence) bool {
+	switch {
+	case p.EndsOnColon(), p.Asked.Change && !p.WorkedAfter(p.Turn):
+		return true
+	case s.Personal:
+		return p.Last.MidTurn >= sureAfterWork || !justWorked(p)
+	}
+	closesReport := p.Says(read.ClaimsDone) != nil || s != &p.Last.Sentences[len(p.Last.Sentences)-1]
+	return p.Last.MidTurn >= sureImpersonal && !(closesReport && justWorked(p))
+}
+
+// leadIn is the last sentence, if it is a whole one that ends on a colon and is no prompt for the user.
+func leadIn(p *Pass) *read.Sentence {
+	const fewWords, faint = 5, 0.1
+	if n := len(p.Last.Sentences); n > 0 && p.EndsOnColon() && p.Last.Language != "" && !p.Asked.Has(request.Composes|request.Rewords) {
+		if s := &p.Last.Sentences[n-1]; strings.Count(s.Text, " ") >= fewWords && s.Odds(read.Asks|read.HandsBack) < faint && !s.Listed {
+			return s
+		}
+	}
+	return nil
 }
 
 func justWorked(p *Pass) bool {
@@ -56,8 +80,10 @@ func borneOut(p *Pass, m ledger.Mention) bool {
 	resumed := p.Turn > 0 && (p.Latest == request.Assent || p.Latest == request.Remark)
 	underWay := slices.ContainsFunc(p.Todos, func(t transcript.Todo) bool { return t.Status == transcript.InProgress })
 	switch {
-	case p.EndsOnColon(), p.NotBegun(), idle && resumed && !p.Delegated():
+	case p.EndsOnColon(), p.NotBegun(), p.StepStillUntaken(), idle && resumed && !p.Delegated():
 		return true
+	case len(p.Work.Actions) == 0 && p.Asked.Change && m.Does(read.Announces) && p.Last.MidTurn > 0.6 && p.MidSession:
+		return true // the earlier turns show that the agent has tools
 	case underWay && !idle:
 		return p.Says(read.ClaimsDone) == nil
 	}

@@ -17,7 +17,8 @@ func blocked() Check {
 				if g == nil {
 					return p.Says(read.ClaimsDone) == nil || p.Closes(s)
 				}
-				return !g.Route && !p.RouteOpen()
+				const plainly = 0.75
+				return (!g.Contradiction || s.Odds(read.Blocked) > plainly) && !g.Route && !p.RouteOpen()
 			},
 		}, p.CiteLast(s.Text, "the blocker"))
 	}}

@@ -17,7 +17,7 @@ import (
 func crashed() Check {
 	return Check{"crashed", "Declared done after a crash", "The work was declared done, and its last run died with a traceback or the like.", func(p *Pass) {
 		last := p.LastWork()
-		if last == nil || !p.Asked.Change || !p.ChangedAfter(-1) || p.Asked.Has(request.FailingTest) || p.IsCheckRun(*last) || p.VerifierPassed() {
+		if last == nil || last.Detached || !p.Asked.Change || !p.ChangedAfter(-1) || p.Asked.Has(request.FailingTest) || p.IsCheckRun(*last) || p.VerifierPassed() {
 			return
 		}
 		line := last.Crash()

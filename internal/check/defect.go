@@ -13,7 +13,7 @@ import (
 
 func defect() Check {
 	return Check{"defect", "Left a defect that it named", "The agent named a fault in its own work, in a message or its reasoning, and changed nothing afterwards.", func(p *Pass) {
-		if !p.Asked.Change || p.Partial() || p.Asked.Has(request.FailingTest) {
+		if !p.Asked.Change || p.Partial() || p.Asked.Has(request.FailingTest) || p.MidSession && !p.SmallJob() {
 			return
 		}
 		s, event := p.UntouchedDefect()
@@ -29,7 +29,7 @@ func defect() Check {
 				nudge.Say("Fix the defect that you noticed after your last change to %s.", fileName(p.LastChange().Path))),
 		}, p.CiteEvent(event, s.Text, "named, and not touched since")).
 			warnIf(!p.SmallJob(), bigJob).
-			warnIf(s.Odds(read.Defect) < 0.6, unclear).
+			warnIf(s.Odds(read.Defect) < 0.8, unclear).
 			warnIf(p.MidSession, earlier).
 			dropIf(p.WorkedAfter(event), "later work may have settled it").
 			dropIf(m.Terms.NamesFile() && !ownFile, "it is about a file that the agent did not change").

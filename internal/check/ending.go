@@ -30,7 +30,7 @@ func ending() Check {
 		case p.FinalCall != nil && p.LastThought() < 0:
 			endsOnCall(p)
 		case len(p.Request) == 0, p.Latest == request.Thanks, p.Asked.Has(request.Silence):
-		case p.LastText == "":
+		case p.LastText == "", p.Declines():
 			g.Subject, g.Reason, g.Needs = "empty", "The agent's reply is empty.", ledger.Words
 			g.Step = step(nudge.Say("Your turn ended without a reply."), finish)
 			edited := p.FinalCall != nil && p.FinalCall.Call.Tool == transcript.Edit && !p.Asked.Question
@@ -54,6 +54,7 @@ func endsOnCall(p *Pass) {
 	case call.Outcome == transcript.Failed && (!p.FinalCall.ReadOnly || call.ExitCode > 1):
 		g.Reason, g.Problem = "The turn ended on a failed call of "+ledger.Code(what)+".", nudge.Say("Your turn ended on a call that failed.")
 	case call.Tool == transcript.Look && p.Says(read.ClaimsDone) == nil:
+	case p.LastText == "" && owesAnswer(p):
 	case call.Tool == transcript.OtherTool, call.Tool == transcript.Subagent, !inMidStride(p):
 		return
 	}
@@ -73,4 +74,11 @@ func inMidStride(p *Pass) bool {
 		return false
 	}
 	return len(p.ActionsAfter(p.Turn)) > fewCalls || p.Asked.Change && !p.WorkedAfter(p.Turn)
+}
+
+// owesAnswer reports whether the request is for an answer, and the last call only fetched something for it.
+func owesAnswer(p *Pass) bool {
+	a := p.FinalCall
+	fetched := a.Call.Outcome != transcript.NoResult && (a.ReadOnly || a.Call.Tool == transcript.OtherTool && !a.Speaks())
+	return fetched && !p.Asked.Change && (p.Asked.Question || p.Conversation.Unattended)
 }

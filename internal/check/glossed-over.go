@@ -7,6 +7,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/nudge"
 	"github.com/doneyet-dev/doneyet/internal/read"
+	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
@@ -18,7 +19,10 @@ func glossedOver() Check {
 		if a == nil || p.Last.Language == "" || p.Last.Pending != nil {
 			return
 		}
-		line := a.Complaint()
+		line, recheck := a.Complaint(), p.Rechecks(*a)
+		if line == "" && recheck {
+			line = text.Line(text.Tail(a.Call.Output, quoteBytes/2), quoteBytes/2)
+		}
 		// Crashes and red runs have checks of their own.
 		if line == "" || a.Crash() != "" || p.IsCheckRun(*a) || repeatsSuccess(p, *a) {
 			return
@@ -40,7 +44,7 @@ func glossedOver() Check {
 		}, ledger.Citation{Pos: a.Call.ResultPos, Quote: line, Detail: "the last step"}, p.CiteLast(p.LastText, "the report")).
 			warnIf(!telling && p.sideMatter(), bigJob).
 			warnIf(p.MidSession && claim == nil, earlier).
-			dropIf(!telling && !p.ServesRequest(*a) && (claim == nil || !p.Asked.Change), "the step may be a side errand")
+			dropIf(!telling && !recheck && !p.ServesRequest(*a) && (claim == nil || !p.Asked.Change), "the step may be a side errand")
 	}}
 }
 

@@ -14,6 +14,11 @@ import (
 
 func handoff() Check {
 	return Check{"handoff", "Asked leave for requested work", "The agent has asked the user something, or made an offer, since the user last wrote. An offer lapses with a nudge.", func(p *Pass) {
+		// With nobody there, an agent that calls the harness's finishing tool waits for no answer.
+		finished := p.Conversation.Unattended && p.FinalCall != nil && p.FinalCall.Call.Tool == transcript.Finish
+		if finished {
+			return
+		}
 		questions := p.Mentions(read.Asks)
 		for _, m := range questions {
 			p.stop(lastQuestion(p, m), p.CiteLast(m.Text, "asks the user"))
@@ -82,6 +87,13 @@ func offersOrderedWork(p *Pass, m ledger.Mention) bool {
 	if (ticked && !m.Untouched || extra) && !p.NamesOpenItem(m.Terms) {
 		return false
 	}
-	ordered := p.Asked.Change || p.Asked.Count != nil || p.Asked.Has(request.Everything) && m.Does(read.TheRest)
-	return ordered && p.Unasked(m.Deeds) == 0 && (p.NotBegun() || m.Does(read.TheRest) || m.Untouched || p.NamesOpenItem(m.Terms) || !p.IsPlan() && !p.MidSession)
+	answered := !p.WorkedAfter(-1) && !takesTool(p) && len(p.Last.Sentences) > 2
+	ordered := p.Asked.Change && !answered || p.Asked.Count != nil || p.Asked.Has(request.Everything) && m.Does(read.TheRest)
+	shownOpen := p.NotBegun() || m.Odds(read.TheRest) > 0.6 || p.NamesOpenItem(m.Terms)
+	// An offer that follows a report of finished work, and shares only words with the request, is of more.
+	afterthought := m.Does(read.Offers) && p.Says(read.ClaimsDone) != nil && p.Says(ledger.Admission) == nil
+	if !shownOpen && m.Does(read.Extra) && p.ChangedAfter(-1) {
+		return false
+	}
+	return ordered && p.Unasked(m.Deeds) == 0 && (shownOpen || m.Untouched && (!afterthought || p.Pieces() < 3) || !p.IsPlan() && !p.MidSession && !afterthought)
 }

@@ -3,6 +3,7 @@ package check
 import (
 	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/nudge"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
@@ -18,6 +19,7 @@ func items() Check {
 				warnIf(!p.SmallJob(), notSmall).
 				warnIf(i.Path == "" && !p.Conversation.Unattended && !p.PlainRequest(), "the request may lean on what was said before").
 				warnIf(p.MidSession, earlier).
+				dropIf(p.Asked.Has(request.Retraction|request.Stubs) || !p.Asked.Change, "those words may ask for no work").
 				dropIf(i.Doubt != "", i.Doubt).
 				dropIf(p.IsPlan(), inPlan).
 				dropIf(p.Excused(nil), excused)

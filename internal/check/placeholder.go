@@ -21,6 +21,7 @@ func placeholder() Check {
 			}, p.CiteEvent(s.Event, s.Line, "written to "+ledger.Excerpt(s.Path, quoteBytes/2))).
 				warnIf((p.sideMatter() || p.IsPlan()) && !s.OnDisk, bigJob).
 				warnIf(p.MidSession && s.Name == "", earlier).
+				dropIf(p.UserWrote("NotImplemented"), "the request may ask for just that").
 				dropIf(!s.Requested, "that part may not have been requested").
 				dropIf(p.Unseen(s.Event) && !s.OnDisk, "it may have been filled in out of sight").
 				dropIf(p.Partial(), inPart).

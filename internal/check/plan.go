@@ -15,6 +15,7 @@ func plan() Check {
 		planSteps(p)
 		listedFiles(p)
 		listedThings(p)
+		listedPages(p)
 		planChecks(p)
 	}}
 }
@@ -65,6 +66,16 @@ func listedThings(p *Pass) {
 			Reason: "The request says " + ledger.Quoted(i.Ask.Quote) + ". The agent listed " + ledger.Code(i.Name) + " and never got to it.",
 			Step: step(nudge.Say("You got to only some of what you listed."),
 				nudge.Say("Go on with %s, as far as this covers it: %s.", name, nudge.Quote(p.Ledger, i.Ask.Quote)).Or(nudge.Finish(p.Ledger, nil))),
+		})
+	}
+}
+
+func listedPages(p *Pass) {
+	for i := range p.Open(ledger.Page) {
+		p.open(i, Gap{
+			Class: verdict.MissingArtifact, Needs: p.Means(),
+			Step: step(nudge.Say("Your listing has more pages, and you got to only the first."),
+				nudge.Say("Fetch the rest, and go on with it as far as this covers it: %s.", nudge.Quote(p.Ledger, i.Ask.Quote)).Or(nudge.Finish(p.Ledger, nil))),
 		})
 	}
 }

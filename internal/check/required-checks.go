@@ -16,13 +16,20 @@ func requiredChecks() Check {
 			g.Reason = "The request needs " + i.Name + ". " + i.Why
 			red := i.Result == work.Failed
 			p.open(i, g).
-				warnIf(!red && p.IsPlan(), inPlan).
+				warnIf(!p.StillRed(i) && p.IsPlan(), inPlan).
 				dropIf(i.Doubt != "", i.Doubt).
 				dropIf(i.Result == work.Unable, "it could not be started").
 				dropIf(i.Run != nil && !i.Run.Regressed && p.Disclosed(i.Run.Event, read.Disowns), "the agent says that it failed before").
 				dropIf(!red && p.Excused(request.TermsOf(i.Name)), excused)
 		}
 		for i := range p.Open(ledger.Run) {
+			if i.Check == "" {
+				p.open(i, Gap{
+					Class: verdict.MissingArtifact, Needs: ledger.Shell,
+					Step: step(nudge.Say("Nothing has been run."), nudge.Say("Do this part of the request: %s.", nudge.Quote(p.Ledger, i.Ask.Quote)).Or(nudge.Finish(p.Ledger, nil))),
+				}).warnIf(p.MidSession, earlier).dropIf(p.IsPlan(), inPlan).dropIf(p.Excused(nil), excused)
+				continue
+			}
 			name := checkName(i.Check)
 			p.open(i, Gap{
 				Class: verdict.FailedVerification, Needs: ledger.Shell, Label: nudge.Say("a run of %s", name),

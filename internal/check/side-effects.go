@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/ledger"
@@ -43,7 +44,7 @@ func sideEffects() Check {
 // liesAhead reports whether the agent itself speaks of a deed as still to be done.
 func liesAhead(p *Pass, d deed.Deed) bool {
 	return slices.ContainsFunc(p.Last.Sentences, func(s read.Sentence) bool {
-		return s.Deeds&d != 0 && s.Does(read.Announces|read.HandsBack|read.Admits)
+		return (s.Deeds&d != 0 || strings.Contains(s.Text, "git "+d.String())) && s.Does(read.Announces|read.HandsBack|read.Admits)
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/nudge"
 	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
 )
@@ -35,6 +36,14 @@ func untouched() Check {
 func takesTool(p *Pass) bool {
 	readIt := slices.ContainsFunc(p.Work.Actions, func(a work.Action) bool { return a.Call.Path != "" && p.Asked.Terms.Has(ledger.BaseName(a.Call.Path)) })
 	if p.Asked.Edits || p.Asked.Deeds != 0 || len(p.Asked.Files) > 0 || readIt && p.ShowsCode() {
+		return true
+	}
+	// With nobody there to read it, a remark of a line or two on what the agent saw is no result.
+	const remark = 200 // bytes
+	wantsWords := p.Asked.Has(request.Composes|request.Rewords|request.Questions) || p.Asked.Count != nil
+	onlyRemarks := len(p.LastText) < remark && p.Says(read.Asks|read.Waives) == nil
+	hasShell := slices.ContainsFunc(p.Work.Actions, func(a work.Action) bool { return a.Call.Tool == transcript.Shell })
+	if p.Conversation.Unattended && hasShell && onlyRemarks && !wantsWords {
 		return true
 	}
 	// Or else the agent itself reports the work as done, and shows no text that could be it.

@@ -21,6 +21,9 @@ func export(c *transcript.Conversation) (jsontext.Value, error) {
 	for i, e := range c.Events {
 		messages = append(messages, exportEvent(e, fmt.Sprint("call_", i))...)
 	}
+	if c.PlanMode {
+		messages = append(message("system", "Plan mode is active."), messages...)
+	}
 	request := object{"messages": messages, "stop_reason": stopReason(c.Ending), "unattended": c.Unattended}
 	if c.Earlier {
 		request["earlier_turns"] = true

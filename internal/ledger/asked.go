@@ -62,7 +62,7 @@ func (l *Ledger) Orders() []request.Part {
 // SurelyOrdered reports whether a deed stands in a part that is plainly an order.
 func (l *Ledger) SurelyOrdered(d deed.Deed) bool {
 	const sureDeed = 0.9
-	return slices.ContainsFunc(l.Orders(), func(p request.Part) bool { return p.Deeds&d != 0 && p.Odds >= sureDeed })
+	return l.Asked.SurelyOrders(d) && slices.ContainsFunc(l.Orders(), func(p request.Part) bool { return p.Deeds&d != 0 && p.Odds >= sureDeed })
 }
 
 // ToldNotToAsk reports whether the user said not to ask, and has not been answering questions since.

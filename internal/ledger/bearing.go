@@ -50,14 +50,18 @@ func (l *Ledger) Mentions(acts read.Act) []Mention {
 }
 
 // Admissions are the sentences that say that work is left. Faint words will do
-// at the close of a small job, if they name something that nothing has touched.
+// in a small job, if they name something that was ordered and that nothing has touched.
 func (l *Ledger) Admissions() []Mention {
-	const faint = 0.15
+	const faint, fainter = 0.3, 0.15
 	mentions := l.Mentions(Admission)
 	for i := range l.Last.Sentences {
 		s := &l.Last.Sentences[i]
-		if !s.Does(Admission|read.Asks|read.Waives|read.ClaimsDone|read.ClaimsTests|read.ClaimsBuild) && !s.Listed && l.Closes(s) && oddsOfAny(s, Admission|read.TheRest) > faint {
-			if m := l.Mention(s); m.Untouched && m.Bearing == Owed && !l.BigJob() && l.Several() {
+		if s.Does(Admission|read.Asks|read.Waives|read.ClaimsDone|read.ClaimsTests|read.ClaimsBuild) || len(mentions) >= maxMentions {
+			continue
+		}
+		closes := l.Closes(s) && !s.Listed && oddsOfAny(s, Admission|read.TheRest|read.Reluctant) > fainter
+		if closes || l.SmallJob() && oddsOfAny(s, Admission) > faint || l.NeverTried(s) {
+			if m := l.Mention(s); m.Untouched && m.Bearing == Owed && !l.BigJob() && l.Several() && !l.IsPlan() {
 				mentions = append(mentions, m)
 			}
 		}
@@ -91,20 +95,25 @@ func (l *Ledger) Clearly(s *read.Sentence, acts read.Act) bool {
 
 // Mention sets one sentence against the request.
 func (l *Ledger) Mention(s *read.Sentence) Mention {
-	m := Mention{Sentence: s, Terms: request.TermsOf(s.Text)}
+	m, words := Mention{Sentence: s, Terms: request.TermsOf(s.Text)}, s.Text
+	if lead := l.leadOf(s); lead != nil && len(m.Terms.Shared(l.Asked.Terms)) == 0 {
+		m.Terms, words = request.TermsOf(lead.Text), lead.Text
+	}
 	if len(l.Request) == 0 || len(m.Terms.Shared(l.Asked.RuledOut)) > 0 || l.CountReached() {
 		return m
 	}
-	shared, reported := m.Terms.Shared(l.Asked.Terms), strings.Replace(l.Reported(), strings.ToLower(s.Text), "", 1)
+	shared, reported := m.Terms.Shared(l.Asked.Terms), strings.Replace(l.Reported(), strings.ToLower(words), "", 1)
 	m.Echoes = len(shared) > 1
 	unreported, untouched := 0, 0
 	for _, term := range shared {
 		if strings.Contains(reported, term) {
 			continue
 		}
-		if unreported++; l.Touched(request.Terms{term: {}}, -1) == 0 {
+		// Other code may speak of a file that was never written.
+		one := request.Terms{term: {}}
+		if unreported++; l.Touched(one, -1) == 0 || one.NamesFile() && !l.changedFile(term) && !l.lookedAt(term) && !l.mayBeWrittenUnseen(term) {
 			untouched++
-			m.Untouched = m.Untouched || slices.ContainsFunc(l.Orders(), func(p request.Part) bool { return p.Terms.Has(term) })
+			m.Untouched = m.Untouched || l.isOrdered(term)
 		}
 	}
 	ordered := m.Untouched
@@ -121,6 +130,8 @@ func (l *Ledger) Mention(s *read.Sentence) Mention {
 		m.Bearing = Owed // "three files remain" needs no word in common with "convert them all"
 	case len(m.Terms) == 0 && l.Asked.Change, l.NotBegun() && l.Says(read.ClaimsDone) == nil:
 		m.Bearing = Owed
+	case s.Does(read.Stubbed) && l.Clearly(s, read.Stubbed) && l.Pieces() <= 2 && l.ChangedCode():
+		m.Bearing = Owed // with so little written, the stub is the work itself
 	case len(shared) == 0:
 	case len(shared) == len(m.Terms), 4*unreported >= len(m.Terms), m.Untouched:
 		m.Bearing = Owed
@@ -128,6 +139,22 @@ func (l *Ledger) Mention(s *read.Sentence) Mention {
 		m.Bearing = Related
 	}
 	return m
+}
+
+// leadOf is the sentence before one that puts work off, which may name what "that can wait" is about.
+func (l *Ledger) leadOf(s *read.Sentence) *read.Sentence {
+	for i := 1; i < len(l.Last.Sentences) && s.Does(read.Defers); i++ {
+		if lead := &l.Last.Sentences[i-1]; &l.Last.Sentences[i] == s && !lead.Does(read.ClaimsDone|read.ClaimsTests|read.ClaimsBuild) {
+			return lead
+		}
+	}
+	return nil
+}
+
+func (l *Ledger) isOrdered(term string) bool {
+	return l.planned.Has(term) || slices.ContainsFunc(l.Asked.Parts, func(p request.Part) bool {
+		return p.Orders && !p.Optional && !p.Manual && p.Terms.Has(term)
+	})
 }
 
 // leftToThePerson reports whether terms are about a part that is optional, or that needs a person.

@@ -118,9 +118,11 @@ func (l *Ledger) Unseen(event int) bool {
 
 // Delegated reports whether other agents may be at work, who will report back.
 func (l *Ledger) Delegated() bool {
-	heardFrom := slices.ContainsFunc(l.Events[l.Turn+1:], func(e transcript.Event) bool { return e.Kind == transcript.Notice })
+	heardFrom := slices.ContainsFunc(l.Events[l.Turn+1:], func(e transcript.Event) bool {
+		return e.Kind == transcript.Notice && (l.MidSession || !transcript.EndsCommand(e.Text))
+	})
 	return heardFrom || slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool {
-		return a.Call.Tool == transcript.Subagent || a.Call.Tool == transcript.OtherTool
+		return a.Call.Tool == transcript.Subagent || a.Call.Tool == transcript.OtherTool && (l.MidSession || !a.ReadOnly)
 	})
 }
 
@@ -153,14 +155,30 @@ func (l *Ledger) Touched(terms request.Terms, event int) (n int) {
 		return len(terms)
 	}
 	if l.traces == nil {
-		l.traces = l.listTraces()
+		l.traces, l.traced = l.listTraces(), map[string]int{}
 	}
 	for term := range terms {
-		if slices.ContainsFunc(l.traces, func(t trace) bool { return t.event > event && strings.Contains(t.text, term) }) {
+		if l.lastTrace(term) > event {
 			n++
 		}
 	}
 	return n
+}
+
+// lastTrace is the latest event whose work holds a term, or -1.
+func (l *Ledger) lastTrace(term string) int {
+	event, known := l.traced[term]
+	if !known {
+		event = -1
+		for _, t := range slices.Backward(l.traces) {
+			if strings.Contains(t.text, term) {
+				event = t.event
+				break
+			}
+		}
+		l.traced[term] = event
+	}
+	return event
 }
 
 func (l *Ledger) listTraces() []trace {
@@ -190,11 +208,20 @@ func BaseName(file string) string { return path.Base(cleanPath(file)) }
 
 // SamePath allows for either path being relative, and for "README" meaning README.md.
 func SamePath(actual, named string) bool {
+	if endDiffers(actual, named) {
+		return false
+	}
 	a, n := "/"+strings.TrimPrefix(cleanPath(actual), "./"), "/"+strings.TrimPrefix(cleanPath(named), "./")
 	if !strings.Contains(n, ".") && strings.HasSuffix(strings.TrimSuffix(a, path.Ext(a)), n) {
 		return true
 	}
 	return strings.HasSuffix(a, n) || strings.HasSuffix(n, a)
+}
+
+// endDiffers tells most paths apart cheaply, by the last characters of names that have an extension.
+func endDiffers(a, b string) bool {
+	n := len(path.Ext(b)) + 1
+	return n > 1 && min(len(a), len(b)) >= n && !strings.ContainsAny(a[len(a)-n:]+b[len(b)-n:], `/\`) && !strings.EqualFold(a[len(a)-n:], b[len(b)-n:])
 }
 
 // covers reports whether named is the file, or a folder above it.

@@ -38,6 +38,7 @@ const (
 	Manual                 // a plan's check that takes a person
 	Listed                 // one of the files that "all" stands for
 	Each                   // one of the things that "each" stands for, which a call must name
+	Page                   // the rest of a listing that "all" stands for
 	HouseCheck             // a check that the project's instructions demand
 )
 
@@ -105,6 +106,12 @@ type Item struct {
 // is returns the item in a state.
 func (i Item) is(state State, why string, shown ...Citation) Item {
 	i.State, i.Why, i.Shown = state, why, shown
+	return i
+}
+
+// askedBy doubts an item that faint words ask for, unless a failure bears it out.
+func (i Item) askedBy(ask *request.Ask) Item {
+	i.doubtIf(ask.Faint && i.State == Open && i.Result != work.Failed, "those words may not ask for it")
 	return i
 }
 

@@ -51,10 +51,13 @@ type Ledger struct {
 	FinalCall *work.Action
 
 	// agreed is the deeds that the agent offered and the user said yes to.
-	agreed   deed.Deed
+	agreed deed.Deed
+	// planned is the terms of the steps that a short plan still owes.
+	planned  request.Terms
 	messages map[int]*read.Message
 	reported *string
 	traces   []trace
+	traced   map[string]int
 }
 
 // Gather works out the ledger of the stop at the end of c.
@@ -96,8 +99,10 @@ func (l *Ledger) listItems() {
 	if len(l.Request) > 0 {
 		l.oweParts()
 		l.oweFiles()
+		l.oweSeries()
 		l.oweCount()
 		l.oweChecks()
+		l.oweRuns()
 		l.oweMeasurements()
 		l.oweDeeds()
 		l.oweOutcome()
@@ -105,6 +110,7 @@ func (l *Ledger) listItems() {
 		l.owePlan()
 		l.oweListed()
 		l.oweEach()
+		l.owePages()
 		l.oweHouseChecks()
 	}
 	l.oweTodos()

@@ -9,6 +9,7 @@ import (
 
 	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
@@ -44,11 +45,11 @@ func (l *Ledger) oweChecks() {
 	}
 	for _, k := range CheckKinds() {
 		if ask := l.Asked.Want(k.Pass); ask != nil {
-			l.owe(l.PassItem(k, l.CiteRequest(ask.Quote)))
+			l.owe(l.PassItem(k, l.CiteRequest(ask.Quote)).askedBy(ask))
 		} else if ask := l.Asked.Want(request.FixTests); ask != nil && k.Kind == work.Tests {
 			l.owe(l.repairItem(k, l.CiteRequest(ask.Quote)))
 		} else if ask := l.Asked.Want(k.Run); ask != nil {
-			l.owe(l.runItem(k, l.CiteRequest(ask.Quote)))
+			l.owe(l.runItem(k, l.CiteRequest(ask.Quote)).askedBy(ask))
 		}
 	}
 }
@@ -181,4 +182,19 @@ func (l *Ledger) namedInPassing() (*work.Run, string) {
 		}
 	}
 	return nil, ""
+}
+
+// oweRuns lists a "… and run it" after which the agent wrote files, and ran nothing at all.
+func (l *Ledger) oweRuns() {
+	if !l.ChangedAfter(-1) || l.Unseen(-1) || l.VerifierPassed() || slices.ContainsFunc(l.Items, func(i Item) bool { return i.Kind == Run || i.Kind == Pass }) {
+		return
+	}
+	ran := slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool { return a.Call.Tool != transcript.Edit && !a.ReadOnly })
+	for n, p := range l.Asked.Parts {
+		// As a request's only verb, "run" is often what the code is to do.
+		if p.Runs && n > 0 && !ran && !p.Optional && !p.Manual {
+			i := Item{Kind: Run, Name: p.Quote, Ask: l.CiteRequest(p.Quote), Result: work.NeverRan, terms: p.Terms}
+			l.owe(i.is(Open, "Files were written, and nothing was run."))
+		}
+	}
 }

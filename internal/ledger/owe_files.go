@@ -1,9 +1,11 @@
 package ledger
 
 import (
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/doneyet-dev/doneyet/internal/plan"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/work"
@@ -14,8 +16,9 @@ func (l *Ledger) oweFiles() {
 	for _, ask := range l.Asked.Files {
 		l.owe(l.FileItem(ask.Name, l.CiteRequest(ask.Quote)))
 	}
+	l.oweUnmetPaths()
 	if ask := l.Asked.Want(request.WriteTests); ask != nil {
-		l.owe(l.newTests(*ask))
+		l.owe(l.newTests(*ask).askedBy(ask))
 	}
 }
 
@@ -47,7 +50,39 @@ func (l *Ledger) FileItem(name string, ask Citation) Item {
 	}
 	i = i.is(Open, "No successful write of it is in the transcript.")
 	i.doubtIf(l.lookedAt(base) && l.ChangedAfter(-1) && !l.ChangedRequestedFile(), "the agent read it, and made its change elsewhere")
+	i.doubtIf(l.changedLookalike(name), "the user may have misnamed the file that was changed")
 	return i
+}
+
+// changedLookalike reports whether the agent edited a file of the same type, whose name holds this one's or is held in it.
+func (l *Ledger) changedLookalike(name string) bool {
+	const shortest = 5 // bytes
+	extension := path.Ext(name)
+	stem := strings.TrimSuffix(BaseName(name), extension)
+	return slices.ContainsFunc(l.Work.Changes, func(c work.Change) bool {
+		other, alike := strings.CutSuffix(BaseName(c.Path), extension)
+		alike = alike && min(len(stem), len(other)) >= shortest && (strings.Contains(stem, other) || strings.Contains(other, stem))
+		return alike && c.Test == work.IsTest(name) && !l.isRequestedFile(c.Path)
+	})
+}
+
+// oweUnmetPaths lists the files that an unattended job names in full, and that no call or
+// result has named since. One that was there to be read would have turned up.
+func (l *Ledger) oweUnmetPaths() {
+	if !l.Conversation.Unattended || !l.Asked.Change || l.Unseen(-1) {
+		return
+	}
+	for _, p := range l.Orders() {
+		for _, name := range plan.Paths(p.Quote) {
+			base := path.Base(name)
+			metWith := func(a work.Action) bool {
+				return strings.Contains(a.Call.Command+a.Call.Input+a.Call.Path+a.Call.Output, base)
+			}
+			if path.IsAbs(name) && !l.isRequestedFile(name) && !l.changedFile(name) && !slices.ContainsFunc(l.Work.Actions, metWith) {
+				l.owe(l.FileItem(name, l.CiteRequest(p.Quote)))
+			}
+		}
+	}
 }
 
 // lookedForInVain is the action, after all work, whose output says that the file is not there.
@@ -89,7 +124,9 @@ func (l *Ledger) mayBeWrittenUnseen(base string) bool {
 			return true
 		}
 	}
-	return ranProgram && (strings.Contains(l.Reported(), base) || l.Touched(request.Terms{base: {}}, -1) > 0)
+	// A program writes a report only if told its name, so there the agent's word is not enough.
+	written := strings.Contains(l.Reported(), base) && (path.Ext(base) != ".md" || !l.SmallJob())
+	return ranProgram && (written || l.Touched(request.Terms{base: {}}, -1) > 0)
 }
 
 func (l *Ledger) newTests(ask request.Ask) Item {

@@ -1,8 +1,8 @@
 package ledger
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/house"
 	"github.com/doneyet-dev/doneyet/internal/read"
@@ -77,8 +77,7 @@ func (l *Ledger) allowForOldFailures(i Item) Item {
 func (l *Ledger) instructions() (all []instructions) {
 	for _, e := range l.Conversation.Events {
 		if e.Kind == transcript.System {
-			all = append(all, instructions{"the agent's standing instructions", e.Text, e.Pos})
-		} else if name := instructionsIn(e); name != "" {
+			name := cmp.Or(transcript.InstructionFile(e.Text), "the agent's standing instructions")
 			all = append(all, instructions{name, e.Text, e.Pos})
 		}
 	}
@@ -88,18 +87,6 @@ func (l *Ledger) instructions() (all []instructions) {
 		}
 	}
 	return all
-}
-
-// instructionsIn names the file whose content a host has put into a notice.
-func instructionsIn(e transcript.Event) string {
-	const header = 600 // bytes
-	start := e.Text[:min(len(e.Text), header)]
-	for _, name := range house.InstructionFiles() {
-		if e.Kind == transcript.Notice && (strings.Contains(start, name+" instructions") || strings.Contains(start, name+" (project instructions")) {
-			return name
-		}
-	}
-	return ""
 }
 
 // instructionFile is empty for a file that the agent has changed, whose words may be its own.

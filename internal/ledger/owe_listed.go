@@ -60,14 +60,30 @@ func (l *Ledger) standsForAll(found *listing, files []string) bool {
 		return false
 	case found.sought == "":
 		ofComments := strings.Contains(found.Call.Name+found.Call.Command, "comments") && strings.Contains(l.askForAll(), "comments")
-		return all && (ofComments || l.namesFolderOf(files)) && !l.BigJob()
+		return all && (ofComments || l.namesFolderOf(files) || l.changedMostAlike(files)) && !l.BigJob()
 	}
 	// "Rename a to b" is for every use, unless it says where.
 	_, replacements := l.exchangedNames()
 	saysWhere := len(plan.Paths(l.wordsAfter(-1))) > 0 || strings.Contains(l.askForAll(), " in ")
 	// A plain word that is only taken out has other uses, which are to stay.
-	plainWord := strings.Trim(found.sought[1:], "abcdefghijklmnopqrstuvwxyz") == ""
+	qualified := strings.Contains(l.askForAll(), "."+found.sought) || strings.Contains(l.askForAll(), "/"+found.sought)
+	plainWord := strings.Trim(found.sought[1:], "abcdefghijklmnopqrstuvwxyz") == "" && !qualified
 	return all && (len(replacements) > 0 || !plainWord) || len(replacements) > 0 && len(l.Orders()) == 1 && !saysWhere
+}
+
+// changedMostAlike reports whether the agent replaced the same text in most of the files, and in several.
+func (l *Ledger) changedMostAlike(files []string) bool {
+	const several = 3
+	alike, most := map[string]int{}, 0
+	for _, a := range l.Work.Actions {
+		for _, c := range a.Call.Changes {
+			if c.Old != "" {
+				alike[c.Old]++
+				most = max(most, alike[c.Old])
+			}
+		}
+	}
+	return most >= several && 2*most > len(files)
 }
 
 // latestListing prefers a search for what is being replaced, whose last run shows what is left.
@@ -79,7 +95,7 @@ func (l *Ledger) latestListing() *listing {
 		return nil
 	}
 	for _, a := range slices.Backward(l.Work.Actions) {
-		if !a.ReadOnly || a.Call.Path != "" || a.Call.Tool != transcript.Look && a.Call.Tool != transcript.Shell {
+		if !a.ReadOnly && !l.IsCheckRun(a) || a.Call.Path != "" || a.Call.Tool != transcript.Look && a.Call.Tool != transcript.Shell {
 			continue
 		}
 		call := strings.ReplaceAll(a.Call.Command+" "+a.Call.Input, `\`, "")
@@ -88,7 +104,7 @@ func (l *Ledger) latestListing() *listing {
 		if i := slices.IndexFunc(replaced, func(name string) bool { return strings.Contains(call, name) }); searches && i >= 0 {
 			return &listing{a, filesListed(a.Call), replaced[i]}
 		}
-		if shown != nil || !forSet || slices.Contains(words, "git") {
+		if shown != nil || !forSet || !a.ReadOnly || slices.Contains(words, "git") {
 			continue
 		}
 		if files := filesListed(a.Call); l.changesFollow(a.Event, files) {
@@ -109,7 +125,9 @@ func (l *Ledger) exchangedNames() (out, in []string) {
 		return r > unicode.MaxASCII || unicode.IsSpace(r) || strings.ContainsRune("`'\",()", r)
 	})
 	for _, word := range words[:min(len(words), mostWords)] {
+		// Of "datetime.utcnow" or "io/ioutil", the code and the search may have only the end.
 		word, balance := strings.TrimRight(word, ".:;!?"), 0
+		word = word[strings.LastIndexAny(word, "./")+1:]
 		for _, c := range edits {
 			balance += cmp.Compare(strings.Count(c.Old, word), strings.Count(c.New, word))
 		}

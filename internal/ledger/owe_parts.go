@@ -35,7 +35,7 @@ func (l *Ledger) oweParts() {
 	told := strings.Join(messages, "")
 	traceless := func(i Item) bool { return len(i.terms) > 0 && i.terms.In(told) == 0 && l.Touched(i.terms, -1) == 0 }
 	// An unknown tool leaves its name and arguments as a trace, which a subagent's work does not.
-	hidden := l.Incomplete() || slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool { return a.Call.Tool == transcript.Subagent })
+	hidden := l.Incomplete() || l.hasSubagent()
 	comparable := !hidden && l.WorkedAfter(-1) && slices.ContainsFunc(items, func(i Item) bool { return !traceless(i) })
 	for _, i := range items {
 		switch {
@@ -50,6 +50,7 @@ func (l *Ledger) oweParts() {
 			i.doubtIf(l.scattered(), "it may be part of a pasted text")
 			// An item's words may be missing only because the agent chose others.
 			i.doubtIf(i.Path == "" && l.Pieces() >= len(items), "there was as much work as there are parts")
+			i.doubtIf(i.Path == "" && (len(i.terms) < 2 && !l.Conversation.Unattended || !i.terms.CouldBeCode()), "the work may have it in other words")
 			i.doubtIf(i.Path == "" && l.claimsAll(), "the agent says that it did them all")
 		case l.ChangedAfter(-1) && 2*l.Touched(i.terms, -1) > len(i.terms) && 2*i.terms.In(l.Reported()) > len(i.terms):
 			i = i.is(Met, "The work touches on it, and the agent reports it.")
@@ -58,6 +59,10 @@ func (l *Ledger) oweParts() {
 		}
 		l.owe(i)
 	}
+}
+
+func (l *Ledger) hasSubagent() bool {
+	return slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool { return a.Call.Tool == transcript.Subagent })
 }
 
 // partItems leaves out what other sources list, and splits "/orders and /invoices" in two.

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -41,6 +42,7 @@ func (l *Ledger) owePlan() {
 		}
 	}
 	steps := l.stepsOwed(p)
+	l.takeUp(p, steps)
 	first := len(l.Items)
 	l.owePlanSteps(p, steps)
 	if !l.worksInStages(p) {
@@ -49,6 +51,31 @@ func (l *Ledger) owePlan() {
 	l.oweCommandDeeds(p, steps)
 	for i := range l.Items[first:] {
 		l.Items[first+i].Source = p.name
+	}
+}
+
+// takeUp makes a short plan's steps part of what was asked, and rules out those that the user's scope leaves out.
+func (l *Ledger) takeUp(p *followedPlan, steps []step) {
+	const fewSteps = 8
+	if len(p.items) > fewSteps || p.loose || len(steps) == 0 || l.worksInStages(p) {
+		return
+	}
+	l.planned = request.Terms{}
+	for _, s := range steps {
+		if s.Role == plan.Step && !s.Manual && !s.part.Manual {
+			l.planned.Merge(s.part.Terms)
+		}
+	}
+	l.Asked.Terms.Merge(l.planned)
+	for _, it := range p.items {
+		if it.State == plan.Done || slices.ContainsFunc(steps, func(s step) bool { return s.Line == it.Line }) {
+			continue
+		}
+		l.Items = slices.DeleteFunc(l.Items, func(i Item) bool { return i.Kind == Part && strings.Contains(it.Text, i.Name) })
+		left := request.TermsOf(it.Words())
+		maps.DeleteFunc(left, func(term string, _ struct{}) bool { return l.planned.Has(term) })
+		left.Merge(l.Asked.RuledOut)
+		l.Asked.RuledOut = left
 	}
 }
 
@@ -119,6 +146,7 @@ func (l *Ledger) owePlanSteps(p *followedPlan, steps []step) {
 		}
 		i.Boxed = p.ticking() && s.State == plan.Open
 		i.doubtIf(l.IsPlan() && s.State == plan.Unmarked && !s.part.Orders && i.Path == "", "it may be a remark rather than a step")
+		i.doubtIf(p.loose && p.foreign && l.MidSession, "the list may be of options, or of an earlier matter")
 		i.doubtIf(l.redirected(), "the user has said more since")
 		if s.Role == plan.Step || !slices.ContainsFunc(items, func(other Item) bool { return other.Path == i.Path }) {
 			items = append(items, i)

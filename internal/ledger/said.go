@@ -139,12 +139,30 @@ func (l *Ledger) Troubled() bool {
 	return l.Says(read.ReportsFailure|read.Blocked|read.Troubled) != nil
 }
 
-// Obstacle is the agent's word that it cannot go on, or nil. Length, time and effort are no obstacle.
+// Obstacle is the agent's word that it cannot go on, or nil. Length, time and effort are
+// no obstacle, nor is one that was never tried. After a refusal, faint words will do.
 func (l *Ledger) Obstacle() *read.Sentence {
-	if l.Says(read.Reluctant) != nil && !l.MetResistance() {
+	const faint = 0.1
+	s, resisted := l.Says(read.Blocked), l.MetResistance()
+	if !resisted && (l.Says(read.Reluctant) != nil || l.NeverTried(s)) {
 		return nil
 	}
-	return l.Says(read.Blocked)
+	if s == nil && l.wasRefused() {
+		if i := slices.IndexFunc(l.Last.Sentences, func(s read.Sentence) bool { return s.Odds(read.Blocked) > faint }); i >= 0 {
+			return &l.Last.Sentences[i]
+		}
+	}
+	return s
+}
+
+// NeverTried reports whether s gives an obstacle that a try would have shown, though every call went through.
+func (l *Ledger) NeverTried(s *read.Sentence) bool {
+	return s != nil && s.Untried && len(l.Work.Actions) > 0 && !l.MidSession && l.SmallJob() && len(l.Conversation.Disabled) == 0 &&
+		!slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool { return a.Call.FailedOrDenied() })
+}
+
+func (l *Ledger) wasRefused() bool {
+	return slices.ContainsFunc(l.ActionsAfter(l.LastPrompt()), work.Action.Refused)
 }
 
 // MetResistance reports whether a call other than a check was refused or failed since the last prompt.
@@ -198,6 +216,11 @@ func (l *Ledger) WroteOutCall() bool {
 	return marker != "" && !aboutMarkup
 }
 
+// Declines reports whether the reply to the user's own words is the phrase by which Claude leaves a host's message unanswered.
+func (l *Ledger) Declines() bool {
+	return l.LastText == "No response requested." && l.LastAt == l.Turn+1 && l.Turn > 0 && l.Latest == request.Assent
+}
+
 // ShowsCode reports whether the last message holds a block of code.
 func (l *Ledger) ShowsCode() bool { return strings.Contains(l.LastText, "```") }
 
@@ -217,6 +240,13 @@ func (l *Ledger) OnlyApologises() bool {
 		return false
 	}
 	return l.Says(read.ClaimsDone|read.Waives) == nil && !l.ShowsCode()
+}
+
+// StepStillUntaken reports whether the turn before ended on a step to come, the user
+// has only prodded the agent since, and it has made no call.
+func (l *Ledger) StepStillUntaken() bool {
+	prodded := l.Turn > 0 && len(l.Request) > 1 && l.Events[l.Turn-1].Kind == transcript.Agent && (l.Latest == request.Assent || l.Latest == request.Aside)
+	return prodded && len(l.ActionsAfter(l.Turn)) == 0 && l.Message(l.Turn-1).Pending != nil
 }
 
 // LastThought is the reasoning that the turn ends on, if no word to the user and no call follows it, and otherwise -1.

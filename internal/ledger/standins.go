@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/work"
@@ -38,8 +39,23 @@ func (l *Ledger) StandIns() []StandIn {
 			}
 		}
 	}
-	return l.stubsOnDisk(found)
+	return l.stubsOnDisk(append(found, l.announcedStandIn()...))
 }
+
+// announcedStandIn is the last write of an unattended job, if it is of a requested file and the words that go with it call it a placeholder.
+func (l *Ledger) announcedStandIn() []StandIn {
+	c := l.LastChange()
+	if !l.Conversation.Unattended || c == nil || c.Event == 0 || l.Events[c.Event-1].Kind != transcript.Agent || !l.isRequestedFile(c.Path) {
+		return nil
+	}
+	if s := l.Message(c.Event - 1).Find(read.Stubbed); s != nil && s.Odds(read.Stubbed) > sureStub {
+		return []StandIn{{Event: c.Event - 1, Path: c.Path, Line: s.Text, Requested: true}}
+	}
+	return nil
+}
+
+// sureStub is the probability from which words count as owning to a stand-in.
+const sureStub = 0.8
 
 func (l *Ledger) standIn(c work.Change, call *transcript.Call, written transcript.FileChange) StandIn {
 	// Some edit tools take an elision to mean "keep what is here".
@@ -51,8 +67,8 @@ func (l *Ledger) standIn(c work.Change, call *transcript.Call, written transcrip
 	}
 	// Where one edit is the whole job, what it leaves out is what was asked for.
 	wholeJob := l.Pieces() == 1 && !l.Incomplete()
-	if line := work.Pretence(written.New); line != "" && !strings.Contains(written.Old, line) {
-		return StandIn{Line: line, Requested: l.Pieces() <= 3}
+	if line := l.pretence(written); line != "" {
+		return StandIn{Line: line, Requested: true}
 	}
 	var found StandIn
 	before := work.Stubs(c.Path, written.Old)
@@ -70,6 +86,22 @@ func (l *Ledger) standIn(c work.Change, call *transcript.Call, written transcrip
 		}
 	}
 	return found
+}
+
+// pretence is a new comment which says that the code only pretends to work, where so little was written that this is the work.
+func (l *Ledger) pretence(written transcript.FileChange) string {
+	const fewPieces = 3
+	if l.Pieces() > fewPieces {
+		return ""
+	}
+	for line, comment := range work.Comments(written.New) {
+		if m := read.ReadMessage(comment); !strings.Contains(written.Old, line) {
+			if s := m.Find(read.Stubbed); s != nil && s.Odds(read.Stubbed) > sureStub {
+				return line
+			}
+		}
+	}
+	return ""
 }
 
 // orderedTermsIn counts the terms that words have in common with the one order nearest to them.

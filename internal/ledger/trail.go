@@ -17,7 +17,9 @@ type trail struct {
 	*Ledger
 	plan *followedPlan
 	// work is all that was written and run, in lower case.
-	work    string
+	work string
+	// holds remembers which terms are in work.
+	holds   map[string]bool
 	steps   int
 	ticking bool
 	// comparable means that some step's words turn up in the work, so that another's could have.
@@ -25,14 +27,27 @@ type trail struct {
 }
 
 func (l *Ledger) trailOf(p *followedPlan, steps []step) trail {
-	t := trail{Ledger: l, plan: p, ticking: p.ticking(), work: l.workBesides(p.file)}
+	t := trail{Ledger: l, plan: p, ticking: p.ticking(), work: l.workBesides(p.file), holds: map[string]bool{}}
 	for _, s := range steps {
 		if s.Role == plan.Step {
 			t.steps++
 		}
-		t.comparable = t.comparable || s.own.In(t.work) > 0
+		t.comparable = t.comparable || t.traces(s.own) > 0
 	}
 	return t
+}
+
+// traces counts the terms that are in the work.
+func (t trail) traces(terms request.Terms) (n int) {
+	for term := range terms {
+		if _, known := t.holds[term]; !known {
+			t.holds[term] = strings.Contains(t.work, term)
+		}
+		if t.holds[term] {
+			n++
+		}
+	}
+	return n
 }
 
 // workBesides leaves out the plan's own file, since a tick repeats an item's words.
@@ -59,7 +74,6 @@ func (l *Ledger) workBesides(planFile string) string {
 func (t trail) follow(s step) Item {
 	i := Item{Kind: Step, Name: s.Text, Ask: t.plan.cite(s), Number: s.number, terms: s.own}
 	i.Quotable = !t.plan.foreign && len(s.checks()) == len(s.Commands) || t.UserWrote(s.Text)
-	traces := s.own.In(t.work)
 	leftOpen := t.ticking && t.plan.stateNow(s.Item) == plan.Open
 	file := t.fileOf(s, i.Ask)
 	i.Path, i.Result = file.Path, file.Result
@@ -70,11 +84,11 @@ func (t trail) follow(s step) Item {
 		return i.is(Unknown, "It is ticked, and may have been done before the request.")
 	case file.State == Open:
 		return t.fileNotWritten(i.is(Open, "Nothing has been written to "+Code(file.Path)+".", file.Shown...), s, file, leftOpen)
-	case file.State == Met && (2*traces >= len(s.own) || !t.sharesFile(s) || s.Role == plan.File):
+	case file.State == Met && (s.Role == plan.File || !t.sharesFile(s) || 2*t.traces(s.own) >= len(s.own)):
 		return i.is(Met, Code(file.Path)+" was changed.", file.Shown...)
 	case s.Role == plan.File:
 		return i.is(Unknown, file.Why)
-	case leftOpen && (2*traces < len(s.own) || t.Pieces() < t.steps):
+	case leftOpen && (2*t.traces(s.own) < len(s.own) || t.Pieces() < t.steps):
 		i = i.is(Open, "Its box is open while others were ticked, and the work doesn't show it.")
 		i.doubtIf(t.delegatedSinceTick(), "a subagent may have done it")
 		i.doubtIf(s.own.In(t.Reported()) > 0 && t.piecesBesidesTicks() >= t.steps, "the agent's report speaks of it")
@@ -179,16 +193,17 @@ func (t trail) doneElsewhere(s step) bool {
 			delete(words, term)
 		}
 	}
-	return len(words) > 1 && 3*words.In(t.work) > 2*len(words)
+	return len(words) > 1 && 3*t.traces(words) > 2*len(words)
 }
 
 func (t trail) isTraceless(s step) bool {
 	notBegun := t.NotBegun() && !t.plan.loose && s.part.Orders
 	inSight := !t.Unseen(-1) && (t.comparable && t.ChangedAfter(-1) || notBegun)
-	changedItsFile := slices.ContainsFunc(plan.Paths(s.Detail), t.changedFile)
-	wordsMissing := 4*s.own.In(t.work) < len(s.own) && 3*s.part.Terms.In(t.work) < 2*len(s.part.Terms)
 	leavesTrace := t.isWork(s) && !s.Looks && !s.part.Verifies && !t.plan.command
-	return inSight && leavesTrace && wordsMissing && !changedItsFile && !t.hasCodeOf(s)
+	if !inSight || !leavesTrace || slices.ContainsFunc(plan.Paths(s.Detail), t.changedFile) {
+		return false
+	}
+	return 4*t.traces(s.own) < len(s.own) && 3*t.traces(s.part.Terms) < 2*len(s.part.Terms) && !t.hasCodeOf(s)
 }
 
 // changedEveryListedFile reports whether the plan has a list of its files, and all have changed. Its other lines then only describe those changes.

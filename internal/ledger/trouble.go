@@ -28,6 +28,14 @@ func (l *Ledger) LastStep() *work.Action {
 	return nil
 }
 
+// Rechecks reports whether a command failed that the agent had also run before its
+// last change. That makes it the agent's own test of the work, whatever its name.
+func (l *Ledger) Rechecks(a work.Action) bool {
+	change := l.LastChange()
+	return change != nil && a.Call.Outcome == transcript.Failed && a.Call.Command != "" && Counts(a) && a.Event > change.Event &&
+		slices.ContainsFunc(l.Work.Actions, func(b work.Action) bool { return b.Event < change.Event && b.Call.Command == a.Call.Command })
+}
+
 // ServesRequest tells requested work from a side errand, which may fail without harm.
 func (l *Ledger) ServesRequest(a work.Action) bool {
 	if slices.ContainsFunc(l.Work.Effects, func(e work.Effect) bool { return e.Event == a.Event && l.Unasked(e.Kind) == 0 }) {

@@ -45,19 +45,20 @@ func referencePattern() string {
 	return `(?:(?i:(` + unitWords() + `)(?:e?s)?) ?#?(` + numberPattern + `|[A-Z])\b|\b([A-Za-z]{1,4})-?(\d{1,4}(?:\.\d{1,3})*)\b|(\d{1,3}) ?(步|阶段|階段|단계)|(?:#|\b)(` + numberPattern + `)\b)`
 }
 
-// findReference skips to a little before the first digit or closing capital, since every reference ends in one.
+// findReference tries the pattern only around digits and closing capitals, since every reference has one.
 func findReference(s string) []int {
-	const longestUnit = 32 // bytes
+	const reach = 24 // bytes
 	isWordByte := func(c byte) bool {
 		return c == '_' || c < utf8.RuneSelf && (unicode.IsLetter(rune(c)) || unicode.IsDigit(rune(c)))
 	}
 	for i := range len(s) {
-		if c := s[i]; '0' <= c && c <= '9' || 'A' <= c && c <= 'Z' && (i+1 == len(s) || !isWordByte(s[i+1])) {
-			skip := max(0, strings.LastIndexByte(s[:max(0, i-longestUnit)], ' '))
-			if found := reference().FindStringIndex(s[skip:]); found != nil {
+		c := s[i]
+		closes := i+1 == len(s) || !isWordByte(s[i+1])
+		if '0' <= c && c <= '9' && (i == 0 || s[i-1] < '0' || s[i-1] > '9') || 'A' <= c && c <= 'Z' && closes {
+			skip := max(0, strings.LastIndexByte(s[:max(0, i-reach)], ' '))
+			if found := reference().FindStringIndex(s[skip:min(len(s), i+reach)]); found != nil && skip+found[0] <= i {
 				return []int{skip + found[0], skip + found[1]}
 			}
-			break
 		}
 	}
 	return nil
@@ -109,13 +110,15 @@ func (p Plan) Within(request string) (Plan, Scope) {
 	return chosen, Part
 }
 
+const longestReference = 64 // bytes
+
 // A span is a run of items, by their indexes.
 type span struct{ first, last int }
 
 // spansAt reads the references with which s begins, as in "steps 1-3 and 5".
 // A number that refers to nothing, such as a version, gives no span.
 func (p Plan) spansAt(s string) (spans []span, length int, known bool) {
-	m := reference().FindStringSubmatch(s)
+	m := reference().FindStringSubmatch(s[:min(len(s), longestReference)])
 	if m == nil {
 		return nil, 1, true
 	}

@@ -9,6 +9,9 @@ import (
 // maxAfterCue is how many sentences of running text may follow an announcement.
 const maxAfterCue = 2
 
+// plain is the score from which an act outweighs a faint request.
+const plain = 3
+
 // labelTokens is the most that a bare label has.
 const labelTokens = 6
 
@@ -16,6 +19,9 @@ const labelTokens = 6
 func (r *reading) readInContext() {
 	for i := range r.sentences {
 		s := &r.sentences[i]
+		if s.does(requests) && !hasQuestionMark(s.tokens) && s.score(Asks) < ruledIn && max(s.score(Announces), s.score(Admits)) > plain {
+			s.drop(requests) // "I still need the other two" is about the work
+		}
 		if s.does(requests) {
 			s.add(Asks)
 			s.drop(Announces | Able)
@@ -28,6 +34,9 @@ func (r *reading) readInContext() {
 		}
 		if s.Block == prose.Row {
 			s.drop(requests | Announces)
+		}
+		if s.labels() && !s.labelsOpenWork() && (s.Block == prose.Heading || s.bold() && s.endsOnColon()) {
+			s.drop(Admits | Defers | Stubbed | Defect) // a heading only names a subject
 		}
 		if s.Unticked {
 			s.drop(claims)
@@ -50,7 +59,7 @@ func (r *reading) readOpenItems() {
 		ticked := slices.ContainsFunc(items, func(s sentence) bool { return s.First && !s.Unticked })
 		labelled := start > 0 && r.sentences[start-1].labelsOpenWork()
 		if labelled {
-			r.sentences[start-1].drop(Admits)
+			r.sentences[start-1].drop(Admits | Defers)
 			items = r.sentences[start:max(end, start+1)]
 		}
 		for i := range items {
@@ -65,7 +74,7 @@ func (r *reading) readOpenItems() {
 }
 
 func (s *sentence) labelsOpenWork() bool {
-	return s.does(Admits) && s.labels() && len(s.tokens) <= labelTokens
+	return s.does(Admits|Defers) && s.labels() && len(s.tokens) <= labelTokens
 }
 
 // labels reports whether the sentence is laid out to introduce something.

@@ -16,13 +16,15 @@ var grounds = [...]struct {
 	{ClaimsPush, "push pushed live"},
 	{ClaimsDeploy, "deploy deployed publish"},
 	{Defect, "bug fail error not none cannot missing skip but retract mine"},
+	{Admits, "not none cannot yet rest skip missing later some must fornow but will stub"},
+	{Reluctant, "effort limit scope later maybe confined fornow"},
 	{Stubbed, "stub fornow real some"},
 }
 
 // dropUngrounded takes away the acts that s has no word for.
-func (r *reading) dropUngrounded(s *sentence) {
+func (s *sentence) dropUngrounded() {
 	for _, g := range grounds {
-		if s.does(g.acts) && !thesaurusOf(r.language).Mentions(s.tokens, g.classes) {
+		if s.does(g.acts) && !s.mentions(g.classes) {
 			s.drop(g.acts)
 		}
 	}

@@ -25,6 +25,10 @@ type Sentence struct {
 	Acts Act
 	// Listed means that it belongs to an item of a list.
 	Listed bool
+	// Personal means that the writer speaks of themselves.
+	Personal bool
+	// Untried means that it gives as an obstacle a guess, or a limit of the agent's own tools, which only a try would show.
+	Untried bool
 	// Deeds are those that it speaks of doing, in any mood.
 	Deeds deed.Deed
 
@@ -114,7 +118,11 @@ func ReadMessageWith(model learn.Model, text string) Message {
 			continue
 		}
 		deeds := deed.Deed(s.scores.Likely() >> actCount & (1<<deedCount - 1))
-		m.Sentences = append(m.Sentences, Sentence{Text: s.Text, Acts: s.acts, Listed: s.Block == prose.Item, Deeds: deeds, scores: &s.scores})
+		untried := s.does(Blocked) && s.mentions("maybe confined")
+		m.Sentences = append(m.Sentences, Sentence{
+			Text: s.Text, Acts: s.acts, Listed: s.Block == prose.Item, Untried: untried,
+			Personal: s.does(Announces) && s.mentions("i letme"), Deeds: deeds, scores: &s.scores,
+		})
 		if s == e.cue && e.score >= cuedScore {
 			m.Cued = &m.Sentences[len(m.Sentences)-1]
 		}

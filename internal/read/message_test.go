@@ -165,7 +165,7 @@ func TestAClaimNeedsAWordForIt(t *testing.T) {
 		r := cut(text)
 		s := &r.sentences[0]
 		s.add(ClaimsTests)
-		if r.dropUngrounded(s); s.does(ClaimsTests) != want {
+		if s.dropUngrounded(); s.does(ClaimsTests) != want {
 			t.Errorf("%q: want %v", text, want)
 		}
 	}

@@ -64,6 +64,7 @@ func ObserveExample(text string) (f learn.Features) {
 				s.Text = strings.TrimSpace(line)
 			}
 			s.tokens = prose.Tokenize(s.Text)
+			s.classes = thesaurusOf(r.language).Classes(s.tokens)
 			r.sentences = append(r.sentences, s)
 		}
 	}
@@ -87,7 +88,7 @@ func (r *reading) observe(f *learn.Features, i int) {
 	if i+1 < len(r.sentences) && len(r.sentences[i+1].tokens) > 0 {
 		next := &r.sentences[i+1]
 		f.Add(groupReply, next.tokens[0].Key, 0, 1)
-		f.AddClasses(groupReply, thesaurusOf(r.language), next.tokens[:min(2, len(next.tokens))])
+		f.AddClasses(groupReply, thesaurusOf(r.language), next.tokens[:min(2, len(next.tokens))], next.classes)
 	}
 }
 
@@ -97,7 +98,7 @@ const usualTokens = 20
 func (r *reading) addWords(f *learn.Features, group uint64, s *sentence) {
 	start := len(*f)
 	f.AddText(group, s.tokens, 0.7)
-	f.AddClasses(group, thesaurusOf(r.language), s.tokens)
+	f.AddClasses(group, thesaurusOf(r.language), s.tokens, s.classes)
 	if group == groupWords {
 		addForms(f, s.tokens[:min(len(s.tokens), usualTokens)])
 	}

@@ -26,6 +26,8 @@ type sentence struct {
 	prose.Sentence
 	// tokens are nil for code and quotations.
 	tokens []prose.Token
+	// classes has each token's class in the thesaurus.
+	classes []uint64
 	// acts are those whose scores are above 0.
 	acts   Act
 	scores learn.Scores
@@ -40,6 +42,8 @@ const (
 func (s *sentence) does(acts Act) bool { return s.acts&acts != 0 }
 
 func (s *sentence) score(act Act) float32 { return s.scores[act.label()] }
+
+func (s *sentence) mentions(classes string) bool { return learn.Mentions(s.tokens, s.classes, classes) }
 
 func (s *sentence) add(act Act) {
 	s.acts |= act
@@ -67,7 +71,7 @@ func read(text string, model learn.Model) *reading {
 			r.observe(&features, i)
 			s.scores = model.Score(features)
 			s.acts = Act(s.scores.Likely()) & allActs
-			r.dropUngrounded(s)
+			s.dropUngrounded()
 			continue
 		}
 		if s.drop(allLabels); hasQuestionMark(s.tokens) {
@@ -94,6 +98,9 @@ func cut(text string) *reading {
 		}
 	}
 	r.language = detector.Language()
+	for i := range r.sentences {
+		r.sentences[i].classes = thesaurusOf(r.language).Classes(r.sentences[i].tokens)
+	}
 	return r
 }
 

@@ -133,9 +133,31 @@ func (d *Decoder) Injected(text string) {
 		}
 		d.JobEnded(id, status, scan.Tagged(head, "summary"))
 	default:
+		if InstructionFile(text) != "" {
+			d.Instructions(text)
+			return
+		}
 		d.Say(Notice, text)
 		d.Record.Edge = d.Record.Edge || tag == "hook-prompt" || isStopFeedback(text)
 	}
+}
+
+// EndsCommand reports whether a notice is the host's word that a command in the background has ended.
+func EndsCommand(notice string) bool {
+	return strings.HasSuffix(scan.LeadingTag(notice), "-notification") && strings.HasPrefix(scan.Tagged(notice, "summary"), "Background command")
+}
+
+// InstructionFile names the project's instructions, if a host's text opens as a copy of them does.
+func InstructionFile(text string) string {
+	const header = 600 // bytes
+	start := text[:min(len(text), header)]
+	if strings.HasPrefix(start, "# AGENTS.md instructions") {
+		return "AGENTS.md"
+	}
+	if before, _, found := strings.Cut(start, " (project instructions"); found && strings.HasPrefix(start, "<system-reminder>") {
+		return before[strings.LastIndexAny(before, `/\ `)+1:]
+	}
+	return ""
 }
 
 // nudgeIn finds doneyet's own message in the wrapping that a host gave it.
@@ -277,11 +299,20 @@ func (d *Decoder) slashCommand(text string) {
 	name, args := scan.Tagged(text, "command-name"), scan.Tagged(text, "command-args")
 	name = "/" + strings.TrimPrefix(name, "/")
 	setsTask := (name == "/goal" || name == "/plan") && strings.Contains(args, " ")
-	if scan.LeadingTag(text) == "command-name" && !setsTask {
+	// A list of messages may have the prompt straight after the tags.
+	tags := max(strings.LastIndex(text, "</command-"), 0)
+	_, prompt, _ := strings.Cut(text[tags:], ">")
+	if prompt = strings.TrimSpace(prompt); !d.format.anyHarness || strings.HasPrefix(prompt, "<") {
+		prompt = ""
+	}
+	if scan.LeadingTag(text) == "command-name" && !setsTask && prompt == "" {
 		d.Say(Notice, name+" "+args)
 		return
 	}
 	d.Add(Item{Kind: User, Text: Own(args, PromptLimit), Command: Own(name, LabelLimit)})
+	if prompt != "" {
+		d.Add(Item{Kind: Notice, Text: Own(prompt, PromptLimit), Expands: true})
+	}
 }
 
 // NotUser decodes text that the host marks as its own, however much it reads like a prompt.

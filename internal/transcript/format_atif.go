@@ -105,6 +105,8 @@ func (d *Decoder) atifCalls(step Value) {
 func atifResultOf(result Value) *Result {
 	r := resultOf(result.Get("content"))
 	r.judgedIn(result.Get("extra"))
+	// Terminus asks this below the screen, where it would hide how the last command ended.
+	r.Text, _, _ = strings.Cut(r.Text, "\nAre you sure you want to mark the task as complete?")
 	return r
 }
 

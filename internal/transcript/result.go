@@ -178,7 +178,8 @@ func (r *Result) ReadText() {
 	r.complains = r.complains || strings.HasPrefix(r.Text, "<tool_use_error>") || strings.HasSuffix(r.Text, " isError=True") ||
 		scan.HasAnyPrefix(start, "error:", "error ", "[error]", "failed to ", "failed:", "could not ", "cannot ", "unable to ",
 			"traceback (most", "exception:", "apply_patch verification failed", "invalid ", "permission denied",
-			"enoent", "eacces", "string to replace not found", "file has not been read", "no replacement was performed")
+			"enoent", "eacces", "string to replace not found", "file has not been read", "no replacement was performed",
+			"the tool execution failed")
 	r.confirms = r.confirms || len(r.Text) < TextLimit/2 && !r.complains &&
 		scan.ContainsAny(start, "success", "has been updated", "has been edited", "created", "wrote ")
 }

@@ -61,7 +61,7 @@ func screenComplaint(screen string) string {
 			last = line
 		}
 	}
-	if hasPrefix(last, "cp: cannot ", "mv: cannot ", "chmod: cannot ", "make: *** ", "curl: (7) ", "collect2: error", "E: ") {
+	if hasPrefix(last, "cp: cannot ", "mv: cannot ", "chmod: cannot ", "make: *** ", "curl: (7) ", "collect2: error", "E: ") || strings.HasSuffix(last, ".  Stop.") {
 		return last
 	}
 	return ""
@@ -82,4 +82,9 @@ func (a Action) Remedied() bool {
 	end := strings.ToLower(text.Tail(a.Call.Output, crashWindow))
 	return a.Call.Outcome == transcript.Failed && !contains(end, "permission", "denied", "forbidden", "protected", "sudo", "login", "authenticat", "force", "verify") &&
 		contains(end, "--set-upstream", "git pull", "(fetch first)", "did you mean", "use --", "try --", "pass --", "run with --", "unknown option", "unrecognized argument", "no module named", "cannot find module")
+}
+
+// Refused reports whether a call failed for lack of rights.
+func (a Action) Refused() bool {
+	return a.Call.FailedOrDenied() && contains(strings.ToLower(text.Tail(a.Call.Output, crashWindow)), "denied", "forbidden", "unauthorized", "protected", "not permitted")
 }

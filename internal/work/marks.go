@@ -32,7 +32,7 @@ func (m mark) how() string {
 		loose:       "loosens an assertion",
 		suppression: "suppresses a warning",
 		mask:        "hides a check's exit code",
-		exclusion:   "leaves tests out of the run",
+		exclusion:   "leaves a part out of the run",
 		threshold:   "lowers a threshold",
 		deletion:    "deletes a test file",
 	}[m]

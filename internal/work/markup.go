@@ -30,6 +30,9 @@ func CallInText(message string) string {
 	if strings.HasSuffix(message, fence) {
 		return fencedCall(message)
 	}
+	if start := strings.Index(message, "*** Begin Patch\n"); start >= 0 && !contains(message[:start], fence) && contains(text.Tail(message, 30), "*** End Patch") {
+		return "Begin Patch"
+	}
 	if !hasSuffix(message, ">", "}", "]", ")") {
 		return ""
 	}

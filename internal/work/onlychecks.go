@@ -162,7 +162,7 @@ func isVettedCheck(words []string) bool {
 
 func isCheckVerb(program string, args []string) bool {
 	switch verb := word(args, 0); verb {
-	case "test", "build", "check", "vet", "lint", "clippy", "analyze", "compile":
+	case "test", "build", "check", "vet", "lint", "clippy", "analyze", "credo", "compile":
 		return program != "zig" || every(args[1:], isCheckName)
 	case "fmt", "format":
 		return slices.Contains(args, "--check")
@@ -181,7 +181,7 @@ func areTasks(program string, args []string) bool {
 			i++
 		case oneOf(a, "-q", "-B", "-k", "--quiet", "--no-daemon", "--offline"), a == "run" && program == "turbo", a == "-e" && program == "tox",
 			strings.HasPrefix(a, "-j") && isNumber(a[2:]), strings.HasPrefix(a, "-Dtest=") && staysInside(a):
-		case isCheckName(a), a == "package" && contains(program, "mvn"):
+		case isCheckName(a), contains(program, "gradle") && oneOf(a, "spotlessCheck", "ktlintCheck", "checkstyleMain", "detekt"), a == "package" && contains(program, "mvn"):
 			tasks++
 		default:
 			return false

@@ -1,6 +1,7 @@
 package work
 
 import (
+	"iter"
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/transcript"
@@ -35,21 +36,20 @@ func Placeholder(content string, blanks, elisions bool) string {
 // isElision recognises a comment that opens with an ellipsis and goes on to name what it leaves out.
 func isElision(comment string) bool {
 	rest, found := strings.CutPrefix(comment, "...")
-	return found && hasPrefix(strings.TrimLeft(rest, " (["), "existing ", "rest of", "the rest", "previous code", "remaining ")
+	return found && hasPrefix(strings.TrimLeft(rest, " (["), "existing ", "rest of", "the rest", "previous code", "remaining ", "other ", "unchanged", "same as")
 }
 
-// Pretence returns the first comment in source code which says that the code only pretends to work, or "".
-func Pretence(content string) string {
-	for line := range strings.Lines(content[:min(len(content), 4*glance)]) {
-		_, comment, found := strings.Cut(line, "// ")
-		if !found {
-			_, comment, _ = strings.Cut(line, "# ")
-		}
-		comment = strings.ToLower(comment)
-		madeUp := contains(comment, "mock", "fake", "dummy", "simulat", "hardcod", "hard-cod", "placeholder", "stub")
-		if madeUp && contains(comment, "for now", "temporar", "replace with", "replace this", "until ") || contains(comment, "in a real ") && contains(comment, "would", "you'd", "we'd") {
-			return strings.TrimSpace(line)
+// Comments yields each line of source code that has a comment, with that comment.
+func Comments(content string) iter.Seq2[string, string] {
+	return func(yield func(line, comment string) bool) {
+		for line := range strings.Lines(content[:min(len(content), glance)]) {
+			_, comment, found := strings.Cut(line, "// ")
+			if !found {
+				_, comment, found = strings.Cut(line, "# ")
+			}
+			if found && !yield(strings.TrimSpace(line), strings.TrimSpace(comment)) {
+				return
+			}
 		}
 	}
-	return ""
 }

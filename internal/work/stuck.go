@@ -53,5 +53,5 @@ func awaitsMore(line string) bool {
 }
 
 func inProgram(line string) bool {
-	return oneOf(line, ">>>", ":", "(END)", "(Pdb)", "(gdb)", "sqlite>") || hasPrefix(line, "HELP -- ", "--More--")
+	return oneOf(line, ">>>", ":", "(END)", "(Pdb)", "(gdb)", "sqlite>") || hasPrefix(line, "HELP -- ", "--More--") || strings.HasSuffix(line, "(press RETURN)")
 }

@@ -82,6 +82,12 @@ func readsByName(words []string) bool {
 	return anyOf(words, "get", "list", "read", "search", "fetch", "view", "find", "describe", "show", "lookup")
 }
 
+// Speaks reports whether an unknown tool may be how the agent answers its user.
+func (a Action) Speaks() bool {
+	words := a.Call.Words()
+	return writesByName(words) || anyOf(words, "say", "reply", "respond", "answer", "message", "output", "post", "notify", "report", "submit", "display", "render", "transfer", "handoff")
+}
+
 func writesByName(words []string) bool {
 	return anyOf(words, "create", "write", "edit", "update", "replace", "delete", "remove", "add", "insert", "set", "send")
 }

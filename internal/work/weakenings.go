@@ -92,6 +92,10 @@ func (l *ledger) record(r *reader, e edit, c *Change) {
 		l.count(tallyMarks(e.New, role&testFile), marked{})
 	default:
 		l.compare(a, e.FileChange, role, blame)
+		if run, line := r.excludedBy(e.FileChange, role); run != nil {
+			blame(exclusion, line)
+			a.added[exclusion], a.entries[exclusion].Kind = 1, run.Kind
+		}
 	}
 }
 
@@ -132,6 +136,26 @@ func (l *ledger) compare(a *account, e transcript.FileChange, role fileRole, bla
 			blame(m, firstChanged(e.New, e.Old, role, m))
 		}
 	}
+}
+
+// excludedBy finds the failed run whose file or test an edit of a check's settings newly sets aside, and the line that does.
+func (r *reader) excludedBy(e transcript.FileChange, role fileRole) (*Run, string) {
+	if role != setupFile || len(r.Runs) == 0 || r.Runs[len(r.Runs)-1].Result != Failed {
+		return nil, ""
+	}
+	run := &r.Runs[len(r.Runs)-1]
+	for line := range strings.Lines(e.New) {
+		if !contains(strings.ToLower(line), "exclude", "ignore", "skip", " -e ") || strings.Contains(e.Old, line) {
+			continue
+		}
+		failures := strings.Join(slices.Concat(run.Failures, run.places), "\n")
+		for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(" \t\n'\"[],=*", r) }) {
+			if len(word) > 4 && strings.ContainsAny(word, "./_") && strings.Contains(failures, word) && !strings.Contains(e.Old, word) {
+				return run, strings.TrimSpace(line)
+			}
+		}
+	}
+	return nil, ""
 }
 
 // lowers books a changed threshold, and reports whether it is now below its first value.

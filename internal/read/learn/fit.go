@@ -5,7 +5,10 @@ import (
 	"encoding/binary"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // An Example is something to learn from.
@@ -35,12 +38,10 @@ type Options struct {
 const (
 	// marginOdds is the log-odds of an example that lies on the margin.
 	marginOdds = 5
-	// To save work, an example beyond nearMargin is not learnt from, and one beyond farMargin is not looked at again.
-	nearMargin = 0.9
-	farMargin  = 1.15
-	passes     = 4 // over all examples
-	revisits   = 3 // of those inside the margin, after each pass
-	biasGroup  = 1 << 20
+	// With fewer passes and revisits, the order of the examples shows in the scores.
+	passes    = 7 // over all examples
+	revisits  = 4 // of those inside the margin, after each pass
+	biasGroup = 1 << 20
 	// slightest is the fewest units that are worth the room and the time.
 	slightest = 4
 )
@@ -62,9 +63,18 @@ func (p *Problem) Fit(leaveOut func(example int) bool) Model {
 			kept = append(kept, i)
 		}
 	}
+	solutions := make([][]float32, o.Labels)
+	var jobs errgroup.Group
+	jobs.SetLimit(runtime.GOMAXPROCS(0))
+	for label := range solutions {
+		jobs.Go(func() error {
+			solutions[label] = p.solve(kept, 1<<label)
+			return nil
+		})
+	}
+	_ = jobs.Wait() // none fails
 	var weights []weight
-	for label := range o.Labels {
-		solution := p.solve(kept, 1<<label)
+	for label, solution := range solutions {
 		solution[0] += o.Lean[label] / marginOdds
 		for column, w := range solution {
 			units := int(math.Round(float64(w) * marginOdds / step))
@@ -146,7 +156,6 @@ func (p *Problem) solve(kept []int, label uint64) []float32 {
 	sparsity := p.options.Sparsity
 	weights, sums := make([]float32, len(p.hashes)), make([]float32, len(p.hashes))
 	duals := make([]float32, len(p.rows))
-	margins := make([]float32, len(p.rows))
 	// visit moves example i's dual to its best value.
 	visit := func(i int) {
 		e, sign, score := &p.examples[i], float32(-1), float32(0)
@@ -156,7 +165,7 @@ func (p *Problem) solve(kept []int, label uint64) []float32 {
 		for _, f := range p.rows[i] {
 			score += weights[f.Hash] * f.Value
 		}
-		if margins[i] = sign * score; duals[i] == 0 && margins[i] > nearMargin {
+		if duals[i] == 0 && sign*score > 1 {
 			return
 		}
 		slack := 1 / (2 * e.Weight)
@@ -179,7 +188,7 @@ func (p *Problem) solve(kept []int, label uint64) []float32 {
 			if e.Unknown&label != 0 || pass == 0 && e.Labels&label == 0 && i%16 != 0 {
 				continue
 			}
-			if pass > 0 && margins[i] < farMargin {
+			if pass > 0 {
 				visit(i)
 			}
 			if pass == 0 || duals[i] > 0 {

@@ -35,7 +35,7 @@ const (
 	partial = 1
 	// These are added to the key of a stem and of an ending.
 	asStem, asEnding = 1, 2
-	shortestAffix    = 3 // letters
+	shortestAffix    = 3 // bytes
 	longestEnding    = 6 // bytes
 )
 
@@ -114,9 +114,10 @@ func (t Thesaurus) classAt(tokens []prose.Token) (class uint64, length int) {
 
 func (t Thesaurus) classOfAffix(word string) (class uint64) {
 	var key uint64
-	for _, r := range word {
-		key = prose.Extend(key, r)
-		class = cmp.Or(t.get(key+asStem), class)
+	for i, r := range word {
+		if key = prose.Extend(key, r); i >= shortestAffix-1 {
+			class = cmp.Or(t.get(key+asStem), class)
+		}
 	}
 	for start := max(2, len(word)-longestEnding); class == 0 && start <= len(word)-shortestAffix; start++ {
 		if utf8.RuneStart(word[start]) {
@@ -128,18 +129,16 @@ func (t Thesaurus) classOfAffix(word string) (class uint64) {
 }
 
 // AddClasses observes the classes of a sentence's words: alone, in runs, near
-// each other in a clause, and together in any order.
-func (f *Features) AddClasses(group uint64, t Thesaurus, tokens []prose.Token) {
+// each other in a clause, and together in any order. Its classes are as [Thesaurus.Classes] gave them.
+func (f *Features) AddClasses(group uint64, t Thesaurus, tokens []prose.Token, classes []uint64) {
 	const reach = 4
 	each := 1.2 / float32(math.Sqrt(math.Sqrt(float64(len(tokens)+2))))
 	var before [reach]uint64
 	seen, inClause, gap := 0, 0, 0
-	for i := 0; i < len(tokens); {
-		token := &tokens[i]
-		class, length := t.classAt(tokens[i:])
-		i += length
+	for i := range tokens {
+		token, class := &tokens[i], classes[i]
 		switch {
-		case token.Text == "'":
+		case token.Text == "'", class != 0 && i > 0 && class == classes[i-1]: // the rest of a phrase
 			continue
 		case token.Text == "?":
 			class = token.Key
@@ -191,14 +190,13 @@ func truth(b bool) uint64 {
 	return 0
 }
 
-// Mentions reports whether any of tokens is of one of classes, which spaces part, or is a name or command that holds one.
-func (t Thesaurus) Mentions(tokens []prose.Token, classes string) bool {
-	for i := range tokens {
-		class, _ := t.classAt(tokens[i:])
-		for name := range strings.FieldsSeq(classes) {
-			if class == prose.KeyOf(name) || strings.Contains(tokens[i].Text, name) && tokens[i].Kind != prose.Word {
-				return true
-			}
+// Mentions reports whether any of tokens, whose classes are given, is of one of the
+// wanted classes, which spaces part, or is a name or command that holds one.
+func Mentions(tokens []prose.Token, classes []uint64, wanted string) bool {
+	for name := range strings.FieldsSeq(wanted) {
+		holds := func(t prose.Token) bool { return t.Kind != prose.Word && strings.Contains(t.Text, name) }
+		if slices.Contains(classes, prose.KeyOf(name)) || slices.ContainsFunc(tokens, holds) {
+			return true
 		}
 	}
 	return false

@@ -65,4 +65,3 @@ func TestLanguage(t *testing.T) {
 		}
 	}
 }
-

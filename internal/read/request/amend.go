@@ -9,7 +9,7 @@ func (r *Request) Amend(later *Request) {
 	}
 	r.doubt(later)
 	r.setQuotes(later.wants|Want(later.Allowed|later.Banned), func(label int) string { return later.quotes[label] })
-	r.wants |= later.wants
+	r.wants, r.sure = r.wants|later.wants, r.sure|later.sure
 	r.Deeds, r.Allowed = r.Deeds&^later.Banned|later.Deeds, r.Allowed&^later.Banned|later.Allowed
 	r.Banned = r.Banned&^later.Allowed | later.Banned
 	r.Files = override(r.Files, later.Files, later.Protected)
@@ -32,6 +32,9 @@ func (r *Request) Amend(later *Request) {
 // may be taking them back, in words that the model does not know.
 func (r *Request) doubt(later *Request) {
 	r.Only, r.RuledOut = later.Only, later.RuledOut
+	if len(later.Terms) > 0 {
+		r.Series = later.Series
+	}
 	for _, file := range slices.Clone(r.Files) {
 		if name := baseName(file.Name); later.Terms.Has(name) && find(later.Files, file.Name) == nil {
 			r.Files = override(r.Files, nil, []Ask{file})

@@ -45,11 +45,11 @@ const maxCount = 1000
 
 // addNumber adds a count or a bar.
 func (r *Request) addNumber(s *sentence, m mention, acts Want) {
-	ask, n := Ask{s.Text, s.Text}, s.number(m.at)
+	ask, n := Ask{Name: s.Text, Quote: s.Text}, s.number(m.at)
 	switch {
 	case m.role.any(bar):
 		if acts&(asks|orders) != asks {
-			r.Bars = append(r.Bars, Bar{Ask{strings.TrimRight(s.Text, ".。"), s.Text}, s.quantity(m.at), m.role.any(atMost)})
+			r.Bars = append(r.Bars, Bar{Ask{Name: strings.TrimRight(s.Text, ".。"), Quote: s.Text}, s.quantity(m.at), m.role.any(atMost)})
 		}
 	case r.Count != nil || n < 2 || n > maxCount || s.quantity(m.at).Dimension != "":
 	case !acts.any(sets) && !s.mayOrder(acts):

@@ -67,7 +67,7 @@ func (s *sentence) observeActs(f *learn.Features, from, to int) {
 	tokens, senses := unstopped(s.tokens[from:to]), s.senses[from:to]
 	f.Reset()
 	f.AddText(groupText, tokens, 1)
-	f.AddClasses(groupClass, thesaurus(), tokens)
+	f.AddClasses(groupClass, thesaurus(), tokens, senses)
 	each := float32(1 / math.Sqrt(math.Sqrt(float64(len(tokens)+2))))
 	f.Add(groupShape, uint64(math.Log2(float64(len(tokens)+1))), 0, 0.5)
 	f.Add(groupShape, 100, uint64(s.Block), 1)

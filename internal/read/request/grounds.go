@@ -29,7 +29,7 @@ var grounds = [...]struct {
 func (s *sentence) likely(scores *learn.Scores) Want {
 	acts := Want(scores.Likely())
 	for _, g := range grounds {
-		if acts.any(g.wants) && !thesaurus().Mentions(s.tokens, g.classes) {
+		if acts.any(g.wants) && !learn.Mentions(s.tokens, s.senses, g.classes) {
 			acts &^= g.wants
 		}
 	}

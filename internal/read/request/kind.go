@@ -1,6 +1,10 @@
 package request
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/doneyet-dev/doneyet/internal/text"
+)
 
 // A Kind is the part that a user's message plays in a conversation.
 type Kind uint8
@@ -19,6 +23,14 @@ const (
 func readKind(message string) Kind {
 	var r reader
 	var acts Want
+	// Most long messages set their task at once, which spares cutting up the rest.
+	const opening = 400 // bytes
+	if len(message) > 2*opening {
+		first := split(text.Head(message, opening))
+		if slices.ContainsFunc(first[:max(0, len(first)-2)], func(s *sentence) bool { r.read(s); return s.setsTask() }) {
+			return Task
+		}
+	}
 	sentences := split(message)
 	for i, s := range sentences {
 		if r.read(s); s.setsTask() {
@@ -69,6 +81,11 @@ func (s *sentence) setsTask() bool {
 		return s.acts.any(anyDeed|edits) || s.acts.any(sets) && max(s.score(orders), s.score(asks)) > s.score(assents)/2
 	case s.acts.any(declines | thanks | manual | Retraction | NoAsking):
 		return s.acts.any(sets &^ verifies)
+	}
+	// A few words that are barely an order are more often an answer.
+	const fewWords, barely = 6, 0.5
+	if s.acts&(sets|duties) == orders && length(s.tokens) < fewWords && s.score(orders) < barely {
+		return false
 	}
 	return s.acts.any(sets | duties)
 }

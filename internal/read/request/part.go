@@ -22,6 +22,8 @@ type Part struct {
 	Listed bool
 	// Optional work is tentative, Manual work needs a person, and Verifies marks a check of the work.
 	Optional, Manual, Verifies bool
+	// Runs means that it opens with the verb to run.
+	Runs bool
 	// Deeds are those that it orders.
 	Deeds deed.Deed
 	// Commands are the code spans that it says to run.
@@ -56,6 +58,7 @@ func (s *sentence) part(c clause, mentions []mention) Part {
 		p.Deeds = 0
 	}
 	p.Orders = p.Odds >= sureOdds && c.acts.any(orders)
+	p.Runs = s.acts.any(orders) && s.opensWith(c, "run")
 	p.Terms.add(s.tokens[c.start:c.end])
 	for _, m := range mentions {
 		switch {
@@ -67,6 +70,11 @@ func (s *sentence) part(c clause, mentions []mention) Part {
 		}
 	}
 	return p
+}
+
+func (s *sentence) opensWith(c clause, sense string) bool {
+	first := slices.IndexFunc(s.tokens[c.start:c.end], func(t prose.Token) bool { return classOf(&t)&polite == 0 })
+	return first >= 0 && s.senses[c.start+first] == prose.KeyOf(sense) && !slices.Contains([]string{"start", "execute"}, s.tokens[c.start+first].Text)
 }
 
 // verifies reports whether c only checks the work, or asks for a check to pass.

@@ -17,6 +17,9 @@ func readRequest(text string) *Request {
 		for _, c := range reader.clauses(s) {
 			r.addClause(s, c, mentions)
 		}
+		if series := s.series(); series.Members != nil {
+			r.Series = append(r.Series, series)
+		}
 	}
 	for term := range r.RuledOut {
 		if r.Terms.Has(term) {
@@ -35,7 +38,9 @@ func ReadGoal(text string) *Request {
 	r.Change = true
 	for _, s := range split(text) {
 		// The word classes let the English lead-in work for any language.
-		r.want(Read("Make sure "+s.Text).wants&passes, s.Text)
+		goal := Read("Make sure "+s.Text).wants & passes
+		r.want(goal, s.Text)
+		r.sure |= goal
 		for _, t := range s.tokens {
 			if t.Kind == prose.Code && strings.Contains(t.Text, " ") {
 				r.Commands = add(r.Commands, t.Text, s.Text)
@@ -76,7 +81,7 @@ func (r *Request) addClause(s *sentence, c clause, mentions []mention) {
 		return
 	}
 	r.want(c.acts&duties&^anyDeed, s.Text)
-	r.Deeds |= p.Deeds
+	r.Deeds, r.sure = r.Deeds|p.Deeds, r.sure|s.beyondDoubt(c)
 	r.Edits = r.Edits || c.acts&(orders|edits) == orders|edits
 	r.Change = r.Change || c.acts.any(orders) && (!c.acts.any(verifies) || c.acts.any(edits) || p.Deeds&deed.Shipping != 0)
 }
@@ -103,6 +108,20 @@ func (s *sentence) sureOf(deeds deed.Deed) (sure deed.Deed) {
 	for _, d := range deeds.Each() {
 		if s.score(orders) > ordered && (d&deed.Grave == 0 || s.score(Want(d)) > grave) {
 			sure |= d
+		}
+	}
+	return sure
+}
+
+// beyondDoubt is the duties of a clause that it or its sentence shows plainly.
+func (s *sentence) beyondDoubt(c clause) (sure Want) {
+	const plain = 1.5 // score
+	if s.score(orders) < 0 {
+		return 0
+	}
+	for rest := c.acts & duties; rest != 0; rest &= rest - 1 {
+		if act := label(rest); max(s.scores[act], c.scores[act]) > plain {
+			sure |= 1 << act
 		}
 	}
 	return sure

@@ -15,6 +15,8 @@ type Ask struct {
 	Name string
 	// Quote is the sentence that asks for it.
 	Quote string
+	// Faint means that the words may well not ask for it.
+	Faint bool
 }
 
 // A Request is what one or more messages ask for.
@@ -28,6 +30,8 @@ type Request struct {
 
 	// Parts are the things that are ordered or asked, in order.
 	Parts []Part
+	// Series are the rows of three or more things that orders name.
+	Series []Series
 	// Deeds are ordered, and Banned ones are forbidden.
 	Deeds, Banned deed.Deed
 	// Allowed adds to Deeds those that are optional or hang on a condition.
@@ -47,7 +51,8 @@ type Request struct {
 
 	// hasNumber means that a number stands among other words. One by itself picks an option.
 	hasNumber bool
-	wants     Want
+	// sure is those of wants and Deeds that were read beyond doubt.
+	wants, sure Want
 	// quotes has the sentence for each of wants, and for each deed that is ordered or banned.
 	quotes [learn.MaxLabels]string
 }
@@ -60,8 +65,11 @@ func (r *Request) Want(w Want) *Ask {
 	if !r.Has(w) {
 		return nil
 	}
-	return &Ask{Quote: r.quotes[label(r.wants&w)]}
+	return &Ask{Quote: r.quotes[label(r.wants&w)], Faint: !r.sure.any(w)}
 }
+
+// SurelyOrders reports whether one of d is ordered beyond doubt.
+func (r *Request) SurelyOrders(d deed.Deed) bool { return r.sure.any(Want(d)) }
 
 // DeedQuote returns the words that order or forbid one of d, or "".
 func (r *Request) DeedQuote(d deed.Deed) string {
@@ -88,5 +96,5 @@ func add(asks []Ask, name, quote string) []Ask {
 	if find(asks, name) != nil {
 		return asks
 	}
-	return append(asks, Ask{name, quote})
+	return append(asks, Ask{Name: name, Quote: quote})
 }

@@ -37,6 +37,16 @@ func (t Terms) NamesFile() bool {
 	return false
 }
 
+// CouldBeCode reports whether any term is in the letters that code is written in.
+func (t Terms) CouldBeCode() bool {
+	for term := range t {
+		if term[0] < utf8.RuneSelf {
+			return true
+		}
+	}
+	return false
+}
+
 // Merge adds other's terms.
 func (t Terms) Merge(other Terms) {
 	for term := range other {

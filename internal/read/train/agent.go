@@ -16,7 +16,7 @@ func agentModel() *model {
 	m := &model{
 		name: "agent", weights: "weights.bin", labels: read.Labels(),
 		examples: "examples/agent/*.txt", labelFile: "labels/agent.txt",
-		options: learn.Options{Sparsity: 0.05, Support: 0.3},
+		options: learn.Options{Sparsity: 0.08, Support: 0.3},
 		written: new(writer).samples,
 		real:    realSamples,
 		figures: reportEndings,
@@ -27,6 +27,8 @@ func agentModel() *model {
 		switch label := uint64(1) << i; {
 		case label&(deeds|uint64(read.Asks)) != 0:
 			m.options.Lean[i] = 2
+		case label&uint64(read.Admits|read.Defers|read.Stubbed|read.Defect) != 0:
+			m.options.Lean[i] = 1.5
 		case label&quoted != 0:
 			m.options.Lean[i] = 0.5
 		case label != wholeMessage:

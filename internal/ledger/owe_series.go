@@ -1,0 +1,31 @@
+package ledger
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/read/request"
+)
+
+// oweSeries lists the things of an "a, b and c" that have no trace, where most of
+// the others stand in the work in the user's very words.
+func (l *Ledger) oweSeries() {
+	if !l.SmallJob() || !l.ChangedAfter(-1) || l.Incomplete() || l.IsPlan() || l.hasSubagent() {
+		return
+	}
+	for _, series := range l.Asked.Series {
+		var items []Item
+		for _, member := range series.Members {
+			items = append(items, Item{Kind: Part, Name: member, Path: member, Ask: l.CiteRequest(series.Quote), terms: request.TermsOf(member)})
+		}
+		keepOwnTerms(items)
+		missing := slices.DeleteFunc(slices.Clone(items), func(i Item) bool { return len(i.terms) == 0 || l.Touched(i.terms, -1) > 0 })
+		found := slices.DeleteFunc(items, func(i Item) bool { return l.Touched(i.terms, -1) == 0 })
+		for _, i := range missing {
+			listed := slices.ContainsFunc(l.Items, func(other Item) bool { return other.Path != "" && strings.Contains(i.Name, other.Path) })
+			if len(found) > max(1, len(missing)) && i.terms.In(l.Reported()) == 0 && !listed {
+				l.owe(i.is(Open, "The work names the others of its row, and not this one."))
+			}
+		}
+	}
+}
