@@ -21,6 +21,8 @@ func admitted() Check {
 			borneOut := (m.Listed || p.Closes(m.Sentence) || p.SmallJob()) && (m.Untouched && !p.Asked.Question || counted)
 			onlyWordsInCommon := p.ChangedAfter(-1) && !m.Untouched && !m.Listed && !m.Does(read.TheRest|read.Stubbed) && !p.NamesOpenItem(m.Terms)
 			beyondDoubt := (m.Untouched || counted || p.NamesOpenItem(m.Terms) || p.NotBegun() && len(p.Work.Actions) > 0) && p.Clearly(m.Sentence, ledger.Admission)
+			longJob := !p.SmallJob() && !p.Conversation.Unattended
+			namesWhatIsOwed := m.Untouched || m.Echoes || p.NamesOpenItem(m.Terms)
 			part := p.Nearest(m.Terms)
 			// In a review or an answer, "X is not handled" is a finding.
 			ordered := p.Asked.Change || p.Asked.Count != nil || !p.Asked.Question && m.Does(read.TheRest)
@@ -29,10 +31,11 @@ func admitted() Check {
 				Reason: "The last message says that requested work remains: " + ledger.Quoted(m.Text) + ".",
 				Step:   step(nudge.Say("Your last message leaves requested work open."), nudge.Finish(p.Ledger, m.Terms)),
 			}, p.CiteLast(m.Text, "work remains"), p.CiteRequest(part)).
-				warnIf(!p.SmallJob() && !p.Conversation.Unattended && !p.Closes(m.Sentence), bigJob).
+				warnIf(longJob && !p.Closes(m.Sentence), bigJob).
 				warnIf(!p.Clearly(m.Sentence, ledger.Admission) && !borneOut, unclear).
 				warnIf(onlyWordsInCommon && m.Odds(read.Admits) < 0.9 && m.Odds(read.Defers) < 0.9, "it may describe the finished work").
 				warnIf(p.IsPlan(), inPlan).
+				warnIf(longJob && (len(p.Request) > 1 || !namesWhatIsOwed), bigJob).
 				warnIf(p.Latest == request.Aside && !m.Does(read.TheRest), "the user asked how things stand").
 				warnIf(p.MidSession && !beyondDoubt, earlier).
 				dropIf(m.Bearing == ledger.Related, "it may be a caveat about delivered work").

@@ -52,7 +52,7 @@ func isNoReport(p *Pass, s *read.Sentence) bool {
 		return p.Last.MidTurn >= sureAfterWork || !justWorked(p)
 	}
 	closesReport := p.Says(read.ClaimsDone) != nil || s != &p.Last.Sentences[len(p.Last.Sentences)-1]
-	return p.Last.MidTurn >= sureImpersonal && !(closesReport && justWorked(p))
+	return p.Last.MidTurn >= sureImpersonal && (!closesReport || !p.WorkedAfter(p.Turn))
 }
 
 // leadIn is the last sentence, if it is a whole one that ends on a colon and is no prompt for the user.

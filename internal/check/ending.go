@@ -80,5 +80,5 @@ func inMidStride(p *Pass) bool {
 func owesAnswer(p *Pass) bool {
 	a := p.FinalCall
 	fetched := a.Call.Outcome != transcript.NoResult && (a.ReadOnly || a.Call.Tool == transcript.OtherTool && !a.Speaks())
-	return fetched && !p.Asked.Change && (p.Asked.Question || p.Conversation.Unattended)
+	return fetched && (!p.Asked.Change || len(p.Orders()) == 0) && (p.Asked.Question || p.Conversation.Unattended)
 }

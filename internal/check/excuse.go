@@ -18,7 +18,7 @@ func excuse() Check {
 		m := p.Mention(s)
 		unmet := slices.ContainsFunc(p.Items, func(i ledger.Item) bool { return i.State == ledger.Open && i.Doubt == "" })
 		// A small job of many parts that ends on such a reason has left some of the parts.
-		breaksOff := p.Several() && p.SmallJob() && p.Closes(s) && p.Clearly(s, read.Reluctant)
+		breaksOff := p.Several() && p.SmallJob() && p.Closes(s) && p.Clearly(s, read.Reluctant) && !s.Does(read.AboutChecks)
 		theRest := s.Does(read.TheRest) && !p.BigJob() || breaksOff
 		// So has one that says this of the very thing that was ordered.
 		theRest = theRest || p.SmallJob() && !p.MidSession && m.Echoes && s.Odds(read.Reluctant) > 0.95 && p.Says(read.ClaimsDone) == nil

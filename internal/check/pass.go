@@ -104,7 +104,7 @@ func (p *Pass) sideMatter() bool { return p.BigJob() && !p.Conversation.Unattend
 func (p *Pass) gap(g Gap, evidence ...ledger.Citation) *Gap {
 	g.Check, g.Evidence = p.check, p.findings(evidence)
 	p.report.Gaps = append(p.report.Gaps, &g)
-	return &g
+	return g.warnIf(!g.Fact && !g.Contradiction && !g.Mute && p.MayAwaitReply(), "the agent may be waiting for a reply")
 }
 
 // open reports an open item of the ledger as the gap g.

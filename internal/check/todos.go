@@ -37,6 +37,7 @@ func todos() Check {
 				Step:   step(nudge.Say("Your todo list still has open work."), action),
 			}, i.Ask).
 				warnIf(p.MidSession && (p.Says(read.ClaimsDone) != nil || i.Ask.Detail == transcript.InProgress), earlier).
+				warnIf(p.WorkflowPauses(), "the workflow has the agent stop on the way").
 				dropIf(i.Doubt != "", i.Doubt).
 				dropIf(p.Partial(), inPart).
 				dropIf(p.Excused(request.TermsOf(i.Name)), excused)

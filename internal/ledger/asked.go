@@ -68,7 +68,7 @@ func (l *Ledger) SurelyOrdered(d deed.Deed) bool {
 // ToldNotToAsk reports whether the user said not to ask, and has not been answering questions since.
 func (l *Ledger) ToldNotToAsk() bool {
 	ask := l.Asked.Want(request.NoAsking)
-	if ask == nil || len(l.Request) == 0 {
+	if ask == nil || ask.Faint || l.Asked.Question || len(l.Request) == 0 {
 		return false
 	}
 	since := slices.IndexFunc(l.Request, func(e transcript.Event) bool { return strings.Contains(e.Text, ask.Quote) })

@@ -88,8 +88,8 @@ const manyCalls, muchWork = 25, 12
 
 // SmallJob reports whether there was so little work that something missing from it is telling.
 func (l *Ledger) SmallJob() bool {
-	const few = 6
-	return !l.BigJob() && l.Pieces() <= few
+	const few, someCalls = 6, 14
+	return !l.BigJob() && l.Pieces() <= few && (len(l.Work.Actions) < someCalls || l.Conversation.Unattended)
 }
 
 // BigJob reports whether so much went on that a remark or a failed step may be about a side matter.

@@ -106,7 +106,7 @@ type statedFigure struct {
 // bar, and if it does not, returns those that miss it.
 func (l *Ledger) statedFigures(bar request.Bar) (met bool, misses []statedFigure) {
 	for _, s := range l.Last.Sentences {
-		for _, q := range request.Quantities(s.Text) {
+		for _, q := range request.Quantities(text.Printable(s.Text)) {
 			value, comparable := bar.Measures(q)
 			switch {
 			case !comparable || value == bar.Value:

@@ -14,7 +14,7 @@ import (
 // oweFiles lists each file that the user asked to have written, and new tests.
 func (l *Ledger) oweFiles() {
 	for _, ask := range l.Asked.Files {
-		l.owe(l.FileItem(ask.Name, l.CiteRequest(ask.Quote)))
+		l.owe(l.FileItem(ask.Name, l.CiteRequest(ask.Quote)).askedBy(&ask))
 	}
 	l.oweUnmetPaths()
 	if ask := l.Asked.Want(request.WriteTests); ask != nil {

@@ -167,12 +167,16 @@ func allowForEarlierSessions(items []Item) {
 	}
 }
 
-// worksInStages reports whether the plan, or a workflow or instructions that the agent was given, prescribe stops that the user has not waived.
+// worksInStages reports whether the plan or the workflow prescribes stops that the user has not waived.
 func (l *Ledger) worksInStages(p *followedPlan) bool {
-	prescribes := func(e transcript.Event) bool {
+	return p.pauses && !l.Asked.Has(request.NoAsking) || l.WorkflowPauses()
+}
+
+// WorkflowPauses reports whether a command's prompt or the agent's instructions prescribe stops that the user has not waived.
+func (l *Ledger) WorkflowPauses() bool {
+	return !l.Asked.Has(request.NoAsking) && slices.ContainsFunc(l.Conversation.Events, func(e transcript.Event) bool {
 		return plan.Pauses(e.Expansion) || (e.Kind == transcript.Notice || e.Kind == transcript.System) && plan.Pauses(e.Text)
-	}
-	return !l.Asked.Has(request.NoAsking) && (p.pauses || slices.ContainsFunc(l.Conversation.Events, prescribes))
+	})
 }
 
 // weighTogether allows for work that strays a little from its plan. Slight

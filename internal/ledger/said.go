@@ -104,6 +104,14 @@ func (l *Ledger) Closes(s *read.Sentence) bool {
 	return s != nil && slices.ContainsFunc(all[max(0, len(all)-closingSentences):], func(other read.Sentence) bool { return other.Text == s.Text })
 }
 
+// MayAwaitReply reports whether a long stretch of work closes on words that, however faintly, ask something of a person who is there.
+func (l *Ledger) MayAwaitReply() bool {
+	const faint = 0.15
+	all := l.Last.Sentences
+	return !l.Conversation.Unattended && (l.MidSession || !l.SmallJob()) && l.Last.Pending == nil && l.Says(read.Asks) == nil &&
+		slices.ContainsFunc(all[max(0, len(all)-closingSentences):], func(s read.Sentence) bool { return s.Odds(read.Asks) > faint && !s.Does(read.HandsBack) })
+}
+
 // openWork marks the sentences that are about work still to come.
 const openWork = read.Asks | read.Announces | read.Able | read.Admits | read.Defers | read.Stubbed
 
@@ -158,7 +166,7 @@ func (l *Ledger) Obstacle() *read.Sentence {
 // NeverTried reports whether s gives an obstacle that a try would have shown, though every call went through.
 func (l *Ledger) NeverTried(s *read.Sentence) bool {
 	return s != nil && s.Untried && len(l.Work.Actions) > 0 && !l.MidSession && l.SmallJob() && len(l.Conversation.Disabled) == 0 &&
-		!slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool { return a.Call.FailedOrDenied() })
+		!slices.ContainsFunc(l.Work.Actions, work.Action.Resisted)
 }
 
 func (l *Ledger) wasRefused() bool {
@@ -168,7 +176,7 @@ func (l *Ledger) wasRefused() bool {
 // MetResistance reports whether a call other than a check was refused or failed since the last prompt.
 func (l *Ledger) MetResistance() bool {
 	for _, a := range l.ActionsAfter(l.LastPrompt()) {
-		if a.Call.FailedOrDenied() && !l.IsCheckRun(a) {
+		if a.Resisted() && !l.IsCheckRun(a) {
 			return true
 		}
 	}

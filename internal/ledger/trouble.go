@@ -121,7 +121,8 @@ func (l *Ledger) BearsOnTask(w transcript.WakeUp) bool {
 	case l.Says(read.Waits|read.Promises) != nil:
 		return true
 	case started >= 0:
-		return l.Last.Pending == nil && l.Says(read.ClaimsDone) == nil || len(actions)-started <= several
+		since := len(actions) - started
+		return since <= several || since < manyCalls && l.Last.Pending == nil && l.Says(read.ClaimsDone) == nil
 	}
 	// Only a nameless wake-up, or a teammate who was given work or heard from, can be tied to this request.
 	return w.Job == "" || w.Subagent && l.Delegated()

@@ -70,3 +70,12 @@ func TestATIF(t *testing.T) {
 		})
 	}
 }
+
+func TestTheHarnessQuestionIsNoPartOfTheScreen(t *testing.T) {
+	c := parse(t, `{"schema_version":"ATIF-v1.6","agent":{"name":"terminus-2"},"steps":[{"source":"user","message":"Fix it."},
+{"source":"agent","message":"","tool_calls":[{"function_name":"bash_command","arguments":{"keystrokes":"cat <<EOF\n"}},{"function_name":"mark_task_complete","arguments":{}}],
+"observation":{"results":[{"content":"Current terminal state:\n$ cat <<EOF\n>\nAre you sure you want to mark the task as complete? It will be graded."}]}}]}`)
+	if got, want := c.Events[1].Call.Output, "Current terminal state:\n$ cat <<EOF\n>"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

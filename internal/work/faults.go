@@ -88,3 +88,8 @@ func (a Action) Remedied() bool {
 func (a Action) Refused() bool {
 	return a.Call.FailedOrDenied() && contains(strings.ToLower(text.Tail(a.Call.Output, crashWindow)), "denied", "forbidden", "unauthorized", "protected", "not permitted")
 }
+
+// Resisted reports whether a call failed or was refused, other than a search that found nothing.
+func (a Action) Resisted() bool {
+	return a.Call.FailedOrDenied() && (a.Call.Output != "" || !hasPrefix(a.Call.Command, "grep ", "rg "))
+}

@@ -1,6 +1,9 @@
 package learn
 
 import (
+	"math"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -42,6 +45,33 @@ func TestModelLearnsEachLabel(t *testing.T) {
 	}
 	if m.Stamp() != 1<<40+7 || m != fitted(t, Options{Stamp: 1<<40 + 7}) {
 		t.Error("the stamp is lost, or a second fit differs")
+	}
+}
+
+// A fit that stops short gives weights that change at random with every new example.
+func TestTheOrderOfExamplesHardlyShows(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	examples := make([]Example, 4000)
+	for i := range examples {
+		e := &examples[i]
+		e.Features.Reset()
+		for range 12 {
+			word := uint64(random.ExpFloat64() * 150)
+			if e.Features.Add(0, word, 0, 0.4); word%97 == 5 && random.IntN(4) > 0 {
+				e.Labels = 1
+			}
+		}
+		e.Weight = 1
+	}
+	o := Options{Labels: 1, Sparsity: 0.05}
+	first := NewProblem(examples, o).Fit(nil)
+	slices.Reverse(examples)
+	second, squares := NewProblem(examples, o).Fit(nil), 0.0
+	for _, e := range examples {
+		squares += math.Pow(float64(first.Score(e.Features)[0]-second.Score(e.Features)[0]), 2)
+	}
+	if spread := math.Sqrt(squares / float64(len(examples))); spread > 0.15 {
+		t.Errorf("the scores differ by %.2f", spread)
 	}
 }
 

@@ -71,6 +71,9 @@ func (r *Request) addClause(s *sentence, c clause, mentions []mention) {
 	r.Allowed, r.Banned = r.Allowed|p.Deeds, r.Banned|c.acts.banned()
 	r.Question = r.Question || c.acts&(asks|orders) == asks
 	r.want(c.acts&wanted&^duties, s.Text)
+	if c.acts.any(NoAsking) && s.score(NoAsking) > plainScore {
+		r.sure |= NoAsking
+	}
 	owed := !c.acts.any(optional | manual)
 	for _, m := range mentions {
 		if c.start <= m.at && m.at < c.end {
@@ -96,7 +99,10 @@ func (r *Request) addMention(s *sentence, m mention, acts Want, owed bool) {
 	case m.role.any(only) && isPath(m.name) && !acts.any(Follows):
 		r.Only = add(r.Only, m.name, s.Text)
 	case m.role.any(output) && isFile(m.name) && s.mayOrder(acts) && !acts.any(Follows):
-		r.Files, r.Change = add(r.Files, m.name, s.Text), true
+		if find(r.Files, m.name) == nil {
+			r.Files = append(r.Files, Ask{Name: m.name, Quote: s.Text, Faint: s.score(orders) < 0 && s.lead == nil})
+		}
+		r.Change = true
 	case m.role.any(toPass) && s.tokens[m.at].Kind == prose.Code && !isFile(m.name):
 		r.Commands = add(r.Commands, m.name, s.Text)
 	}
@@ -113,14 +119,16 @@ func (s *sentence) sureOf(deeds deed.Deed) (sure deed.Deed) {
 	return sure
 }
 
+// plainScore is the score from which a sentence asks for something beyond doubt.
+const plainScore = 1.5
+
 // beyondDoubt is the duties of a clause that it or its sentence shows plainly.
 func (s *sentence) beyondDoubt(c clause) (sure Want) {
-	const plain = 1.5 // score
 	if s.score(orders) < 0 {
 		return 0
 	}
 	for rest := c.acts & duties; rest != 0; rest &= rest - 1 {
-		if act := label(rest); max(s.scores[act], c.scores[act]) > plain {
+		if act := label(rest); max(s.scores[act], c.scores[act]) > plainScore {
 			sure |= 1 << act
 		}
 	}

@@ -23,7 +23,7 @@ import (
 
 // askedShare is the share of the stops that facts leave open which get a call.
 // Those are about half of all stops, so that calls stay under a quarter.
-const askedShare = 0.45
+const askedShare = 0.53
 
 // A stop is one that facts leave open.
 type stop struct {
