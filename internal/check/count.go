@@ -7,6 +7,9 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
+// manyThings is more than people ask to have made one by one.
+const manyThings = 100
+
 func count() Check {
 	return Check{"count", "Delivered the wrong number", "There are fewer items, files or runs than were asked for, or more than the cap.", func(p *Pass) {
 		for i := range p.Open(ledger.Count) {
@@ -21,6 +24,7 @@ func count() Check {
 			p.gap(g, append(i.Shown, i.Ask)...).
 				warnIf(p.BigJob() && !p.Asked.Count.Files, bigJob).
 				warnIf(p.MidSession && !p.Asked.Count.Listed, earlier).
+				warnIf(i.Wanted > manyThings && i.Wanted > 10*i.Got, "the number may be a code or a size").
 				dropIf(i.Doubt != "", i.Doubt).
 				dropIf(p.IsPlan(), inPlan).
 				dropIf(p.Asked.Has(request.Checkpoint), inPart).

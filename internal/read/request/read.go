@@ -100,7 +100,7 @@ func (r *Request) addMention(s *sentence, m mention, acts Want, owed bool) {
 		r.Only = add(r.Only, m.name, s.Text)
 	case m.role.any(output) && isFile(m.name) && s.mayOrder(acts) && !acts.any(Follows):
 		if find(r.Files, m.name) == nil {
-			r.Files = append(r.Files, Ask{Name: m.name, Quote: s.Text, Faint: s.score(orders) < 0 && s.lead == nil})
+			r.Files = append(r.Files, Ask{Name: m.name, Quote: s.Text, Faint: s.score(orders) < 0 && (s.lead == nil || s.lead.score(orders) < 0)})
 		}
 		r.Change = true
 	case m.role.any(toPass) && s.tokens[m.at].Kind == prose.Code && !isFile(m.name):
