@@ -34,7 +34,9 @@ func BenchmarkCompare(b *testing.B) {
 	}
 	ours, theirs := copyOf(b, releaseBuild(b)), copyOf(b, other)
 	b.Run("check", func(b *testing.B) { compare(b, ours, theirs, checks) })
-	b.Run("audit", func(b *testing.B) { compare(b, ours, theirs, [][]string{{"audit", "--json", folder}}) })
+	// One audit is so long that a shared machine's load can change under it.
+	audits := slices.Repeat([][]string{{"audit", "--json", folder}}, 7)
+	b.Run("audit", func(b *testing.B) { compare(b, ours, theirs, audits) })
 }
 
 // copyOf evens out how the page cache holds a binary, which can be worth a tenth of a stop.

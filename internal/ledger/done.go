@@ -139,10 +139,12 @@ func (l *Ledger) RunningJob() *work.Action {
 	return nil
 }
 
-// A trace is all that one piece of work wrote or ran, in lower case.
+// A trace is all that one piece of work wrote or ran.
 type trace struct {
-	event int
-	text  string
+	event  int
+	pieces []string
+	// text joins the pieces in lower case, once a term has been looked for in them.
+	text string
 }
 
 // maxSearched is the number of actions past which any word is likely to have
@@ -170,7 +172,11 @@ func (l *Ledger) lastTrace(term string) int {
 	event, known := l.traced[term]
 	if !known {
 		event = -1
-		for _, t := range slices.Backward(l.traces) {
+		for i := range slices.Backward(l.traces) {
+			t := &l.traces[i]
+			if t.text == "" {
+				t.text = strings.ToLower(strings.Join(t.pieces, "\n"))
+			}
 			if strings.Contains(t.text, term) {
 				event = t.event
 				break
@@ -194,7 +200,7 @@ func (l *Ledger) listTraces() []trace {
 		for _, c := range a.Call.Changes {
 			pieces = append(pieces, c.Path, c.Old, c.New)
 		}
-		traces = append(traces, trace{a.Event, strings.ToLower(strings.Join(pieces, "\n"))})
+		traces = append(traces, trace{event: a.Event, pieces: pieces})
 	}
 	return traces
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/read"
@@ -26,14 +27,10 @@ func (l *Ledger) oweParts() {
 	if len(items) == 0 {
 		return
 	}
-	messages := []string{l.Reported()}
-	for _, e := range l.told() {
-		if e.Pos != l.Pos(l.LastAt) || !strings.Contains(l.LastText, e.Text) {
-			messages = append(messages, strings.ToLower(e.Text))
-		}
+	told := sync.OnceValue(l.toldText)
+	traceless := func(i Item) bool {
+		return len(i.terms) > 0 && i.terms.In(l.Reported()) == 0 && i.terms.In(told()) == 0 && l.Touched(i.terms, -1) == 0
 	}
-	told := strings.Join(messages, "")
-	traceless := func(i Item) bool { return len(i.terms) > 0 && i.terms.In(told) == 0 && l.Touched(i.terms, -1) == 0 }
 	// An unknown tool leaves its name and arguments as a trace, which a subagent's work does not.
 	hidden := l.Incomplete() || l.hasSubagent()
 	comparable := !hidden && l.WorkedAfter(-1) && slices.ContainsFunc(items, func(i Item) bool { return !traceless(i) })
@@ -52,13 +49,24 @@ func (l *Ledger) oweParts() {
 			i.doubtIf(i.Path == "" && l.Pieces() >= len(items), "there was as much work as there are parts")
 			i.doubtIf(i.Path == "" && (len(i.terms) < 2 && !l.Conversation.Unattended || !i.terms.CouldBeCode()), "the work may have it in other words")
 			i.doubtIf(i.Path == "" && l.claimsAll(), "the agent says that it did them all")
-		case l.ChangedAfter(-1) && 2*l.Touched(i.terms, -1) > len(i.terms) && 2*i.terms.In(l.Reported()) > len(i.terms):
+		case l.ChangedAfter(-1) && 2*i.terms.In(l.Reported()) > len(i.terms) && 2*l.Touched(i.terms, -1) > len(i.terms):
 			i = i.is(Met, "The work touches on it, and the agent reports it.")
 		default:
 			i = i.is(Unknown, "Only a reading of the work can tell.")
 		}
 		l.owe(i)
 	}
+}
+
+// toldText is the agent's messages before the last one, in lower case.
+func (l *Ledger) toldText() string {
+	var messages strings.Builder
+	for _, e := range l.told() {
+		if e.Pos != l.Pos(l.LastAt) || !strings.Contains(l.LastText, e.Text) {
+			messages.WriteString(e.Text)
+		}
+	}
+	return strings.ToLower(messages.String())
 }
 
 func (l *Ledger) hasSubagent() bool {

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/doneyet-dev/doneyet/internal/plan"
 	"github.com/doneyet-dev/doneyet/internal/read"
@@ -17,22 +18,20 @@ type trail struct {
 	*Ledger
 	plan *followedPlan
 	// work is all that was written and run, in lower case.
-	work string
+	work func() string
 	// holds remembers which terms are in work.
 	holds   map[string]bool
+	all     []step
 	steps   int
 	ticking bool
-	// comparable means that some step's words turn up in the work, so that another's could have.
-	comparable bool
 }
 
 func (l *Ledger) trailOf(p *followedPlan, steps []step) trail {
-	t := trail{Ledger: l, plan: p, ticking: p.ticking(), work: l.workBesides(p.file), holds: map[string]bool{}}
+	t := trail{Ledger: l, plan: p, all: steps, ticking: p.ticking(), work: sync.OnceValue(func() string { return l.workBesides(p.file) }), holds: map[string]bool{}}
 	for _, s := range steps {
 		if s.Role == plan.Step {
 			t.steps++
 		}
-		t.comparable = t.comparable || t.traces(s.own) > 0
 	}
 	return t
 }
@@ -41,7 +40,7 @@ func (l *Ledger) trailOf(p *followedPlan, steps []step) trail {
 func (t trail) traces(terms request.Terms) (n int) {
 	for term := range terms {
 		if _, known := t.holds[term]; !known {
-			t.holds[term] = strings.Contains(t.work, term)
+			t.holds[term] = strings.Contains(t.work(), term)
 		}
 		if t.holds[term] {
 			n++
@@ -110,7 +109,7 @@ func (t trail) fileNotWritten(i Item, s step, file Item, leftOpen bool) Item {
 	switch {
 	case leftOpen:
 		return i
-	case !absent && strings.Contains(t.work, BaseName(file.Path)), slices.ContainsFunc(plan.Paths(s.Detail), t.changedFile):
+	case !absent && strings.Contains(t.work(), BaseName(file.Path)), slices.ContainsFunc(plan.Paths(s.Detail), t.changedFile):
 		return i.is(Unknown, "The file may be only what the step is about, and its work be elsewhere.")
 	case !absent && t.WorkedAfter(-1) && !t.ChangedAfter(-1):
 		return i.is(Unknown, "The work changed no file, so the plan may be for a review.")
@@ -198,12 +197,17 @@ func (t trail) doneElsewhere(s step) bool {
 
 func (t trail) isTraceless(s step) bool {
 	notBegun := t.NotBegun() && !t.plan.loose && s.part.Orders
-	inSight := !t.Unseen(-1) && (t.comparable && t.ChangedAfter(-1) || notBegun)
+	inSight := !t.Unseen(-1) && (notBegun || t.ChangedAfter(-1) && t.comparable())
 	leavesTrace := t.isWork(s) && !s.Looks && !s.part.Verifies && !t.plan.command
 	if !inSight || !leavesTrace || slices.ContainsFunc(plan.Paths(s.Detail), t.changedFile) {
 		return false
 	}
 	return 4*t.traces(s.own) < len(s.own) && 3*t.traces(s.part.Terms) < 2*len(s.part.Terms) && !t.hasCodeOf(s)
+}
+
+// comparable reports whether some step's words turn up in the work, so that another's could have.
+func (t trail) comparable() bool {
+	return slices.ContainsFunc(t.all, func(s step) bool { return t.traces(s.own) > 0 })
 }
 
 // changedEveryListedFile reports whether the plan has a list of its files, and all have changed. Its other lines then only describe those changes.
@@ -222,7 +226,7 @@ func (t trail) foundInPlace(s step) bool {
 // hasCodeOf reports whether the work holds any of a step's code spans as it is written.
 func (t trail) hasCodeOf(s step) bool {
 	for i, span := range strings.Split(strings.ToLower(s.Text), "`") {
-		if i%2 == 1 && strings.Contains(t.work, span) {
+		if i%2 == 1 && strings.Contains(t.work(), span) {
 			return true
 		}
 	}
@@ -232,7 +236,7 @@ func (t trail) hasCodeOf(s step) bool {
 // wroteAtLength reports whether so much was written that it may hold many steps, or that the transcript keeps only a part.
 func (t trail) wroteAtLength() bool {
 	const long = 8 << 10
-	return len(t.work) > long
+	return len(t.work()) > long
 }
 
 func (t trail) piecesBesidesTicks() int {
