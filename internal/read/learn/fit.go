@@ -223,25 +223,26 @@ func encode(weights []weight, stamp uint64) Model {
 		return cmp.Or(cmp.Compare(a.hash, b.hash), cmp.Compare(a.label, b.label), cmp.Compare(a.units, b.units))
 	})
 	data := binary.LittleEndian.AppendUint64([]byte(header), stamp)
-	var runs []byte
+	var all []byte
 	for bucket := range uint32(buckets + 1) {
-		data = binary.LittleEndian.AppendUint32(data, uint32(weightsAt+len(runs)))
-		for len(weights) > 0 && (Feature{Hash: weights[0].hash}).bucket() == bucket {
-			runs, weights = appendRun(runs, weights)
+		data = binary.LittleEndian.AppendUint32(data, uint32(weightsAt+len(all)))
+		n := 0
+		for n < len(weights) && (Feature{Hash: weights[n].hash}).bucket() == bucket {
+			n++
 		}
+		all, weights = appendBucket(all, weights[:n]), weights[n:]
 	}
-	return Model(append(data, runs...))
+	return Model(append(data, all...))
 }
 
-// appendRun takes the weights of the first feature.
-func appendRun(runs []byte, weights []weight) (longer []byte, rest []weight) {
-	n := 1
-	for n < min(len(weights), math.MaxUint8) && weights[n].hash == weights[0].hash {
-		n++
+func appendBucket(data []byte, weights []weight) []byte {
+	var entries, values []byte
+	for i, w := range weights {
+		if i == 0 || w.hash != weights[i-1].hash {
+			entries = append(binary.LittleEndian.AppendUint16(entries, uint16(w.hash)), 0)
+		}
+		entries[len(entries)-1]++
+		values = append(values, w.label, byte(w.units))
 	}
-	runs = append(binary.LittleEndian.AppendUint16(runs, uint16(weights[0].hash)), byte(n))
-	for _, w := range weights[:n] {
-		runs = append(runs, w.label, byte(w.units))
-	}
-	return runs, weights[n:]
+	return append(append(append(data, byte(len(entries)/entrySize)), entries...), values...)
 }

@@ -12,8 +12,8 @@ import (
 const MaxLabels = 64
 
 // A Model is what [Problem.Fit] wrote: a header, a stamp, the start of each bucket, and then
-// the buckets. A bucket has a run for each of its features: two bytes of the feature's
-// hash, the number of its weights, and for each of those a label and a signed byte.
+// the buckets. A bucket begins with the number of its features, and for each of them two bytes of
+// its hash and the number of its weights. The weights follow, each a label and a signed byte.
 type Model string
 
 const (
@@ -23,7 +23,7 @@ const (
 	buckets    = 1 << bucketBits
 	startsAt   = len(header) + stampBytes
 	weightsAt  = startsAt + 4*(buckets+1)
-	runHeader  = 3 // bytes
+	entrySize  = 3
 	// step is the log-odds of one stored unit.
 	step = 1.0 / 16
 	// precision turns a feature's value into a whole number, which adds up faster.
@@ -51,10 +51,10 @@ func (m Model) Score(features Features) (s Scores) {
 	if len(m) < weightsAt {
 		return s
 	}
-	// Finding a batch's buckets, and then the first run in each, lets their cache misses overlap.
+	// Finding a batch's buckets, and then the first byte of each, lets their cache misses overlap.
 	const batchSize = 64
 	var found [batchSize]Model
-	var first [batchSize]uint16
+	var first [batchSize]byte
 	var sums [256]int32
 	for batch := range slices.Chunk(features, batchSize) {
 		for i, f := range batch {
@@ -62,14 +62,10 @@ func (m Model) Score(features Features) (s Scores) {
 			found[i] = m[m.uint32(at):m.uint32(at+4)]
 		}
 		for i, w := range found[:len(batch)] {
-			if len(w) >= runHeader {
-				first[i] = w.mark()
-			}
+			first[i] = w[0]
 		}
 		for i, f := range batch {
-			if len(found[i]) >= runHeader {
-				found[i].run(first[i], uint16(f.Hash)).addTo(&sums, int32(f.Value*precision))
-			}
+			found[i].weightsOf(int(first[i]), uint16(f.Hash)).addTo(&sums, int32(f.Value*precision))
 		}
 	}
 	for i := range s {
@@ -78,15 +74,17 @@ func (m Model) Score(features Features) (s Scores) {
 	return s
 }
 
-// run returns the weights that a bucket, whose first mark is given, has for the wanted one.
-func (m Model) run(mark, wanted uint16) Model {
-	for mark != wanted {
-		if m = m[runHeader+2*int(m[2]):]; len(m) < runHeader {
-			return ""
+// weightsOf returns what a bucket of so many features has for the one with a mark.
+func (m Model) weightsOf(features int, mark uint16) Model {
+	at := 1 + entrySize*features
+	for entries := m[1:at]; len(entries) >= entrySize; entries = entries[entrySize:] {
+		size := 2 * int(entries[2])
+		if entries.mark() == mark {
+			return m[at : at+size]
 		}
-		mark = m.mark()
+		at += size
 	}
-	return m[runHeader:][:2*int(m[2])]
+	return ""
 }
 
 func (m Model) addTo(sums *[256]int32, value int32) {
