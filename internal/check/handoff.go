@@ -23,6 +23,9 @@ func handoff() Check {
 		for _, m := range questions {
 			p.stop(lastQuestion(p, m), p.CiteLast(m.Text, "asks the user"))
 		}
+		if s := p.PausesAsTold(); s != nil {
+			p.stop(Stop{Status: verdict.Handoff, Reason: "The agent pauses for a review, as its workflow says to.", Needless: p.Conversation.Unattended}, p.CiteLast(s.Text, "the pause"))
+		}
 		const unanswered = "The agent asked the user something, and the user has not answered."
 		for _, a := range p.ActionsAfter(p.Turn) {
 			if a.Call.Tool == transcript.Ask && (a.Call.Outcome == transcript.NoResult || a.Call.Outcome == transcript.Running) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/plan"
+	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
@@ -177,6 +178,16 @@ func (l *Ledger) WorkflowPauses() bool {
 	return !l.Asked.Has(request.NoAsking) && slices.ContainsFunc(l.Conversation.Events, func(e transcript.Event) bool {
 		return plan.Pauses(e.Expansion) || (e.Kind == transcript.Notice || e.Kind == transcript.System) && plan.Pauses(e.Text)
 	})
+}
+
+// PausesAsTold is the closing sentence by which the agent makes a prescribed stop in the middle of its list, or nil.
+func (l *Ledger) PausesAsTold() *read.Sentence {
+	for _, s := range l.Last.Sentences[max(0, len(l.Last.Sentences)-closingSentences):] {
+		if plan.Pauses(s.Text) && l.WorkflowPauses() && (slices.ContainsFunc(l.Todos, transcript.Todo.Open) || l.Says(read.TheRest) != nil) {
+			return &s
+		}
+	}
+	return nil
 }
 
 // weighTogether allows for work that strays a little from its plan. Slight
