@@ -37,7 +37,7 @@ func admitted() Check {
 				warnIf(p.IsPlan(), inPlan).
 				warnIf(longJob && (len(p.Request) > 1 || !namesWhatIsOwed), bigJob).
 				warnIf(p.Latest == request.Aside && !m.Does(read.TheRest), "the user asked how things stand").
-				warnIf(p.MidSession && !beyondDoubt, earlier).
+				warnIf(p.amidMuch() && (!beyondDoubt || !p.Closes(m.Sentence)), muchElse).
 				dropIf(m.Bearing == ledger.Related, "it may be a caveat about delivered work").
 				dropIf(!ordered, "it may be a finding, not an admission").
 				dropIf(p.Partial() || p.Asked.Has(request.Retraction), inPart).

@@ -23,7 +23,7 @@ func count() Check {
 			}
 			p.gap(g, append(i.Shown, i.Ask)...).
 				warnIf(p.BigJob() && !p.Asked.Count.Files, bigJob).
-				warnIf(p.MidSession && !p.Asked.Count.Listed, earlier).
+				warnIf(p.amidMuch() && !p.Asked.Count.Files && (!p.Asked.Count.Listed || len(p.Work.Actions) > 0), muchElse).
 				warnIf(i.Wanted > manyThings && i.Wanted > 10*i.Got, "the number may be a code or a size").
 				dropIf(i.Doubt != "", i.Doubt).
 				dropIf(p.IsPlan(), inPlan).

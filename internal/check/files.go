@@ -25,8 +25,7 @@ func files() Check {
 				Step:   step(nudge.Say("Nothing has been written to %s.", name), nudge.Say("Write %s as requested.", name)),
 			}).
 				warnIf(p.IsPlan() && !p.Conversation.Unattended, inPlan).
-				warnIf(p.sideMatter() && i.Result != work.Failed, bigJob).
-				warnIf(p.MidSession && i.Result != work.Failed && !p.ChangedRequestedFile() && !claimed, earlier).
+				warnIf(i.Result != work.Failed && (p.sideMatter() || p.amidMuch() && !p.ChangedRequestedFile() && !claimed), muchElse).
 				dropIf(p.Excused(request.TermsOf("`"+i.Path+"`")), excused)
 		}
 		for i := range p.Open(ledger.NewTests) {
@@ -35,7 +34,7 @@ func files() Check {
 				Reason: "The request asks for tests, and none was written.",
 				Step: step(nudge.Say("No test has been written."),
 					nudge.Say("Write the tests that this asks for: %s.", nudge.Quote(p.Ledger, i.Ask.Quote)).Or(nudge.Say("Write the requested tests."))),
-			}).warnIf(p.IsPlan(), inPlan).warnIf(p.MidSession, earlier).dropIf(p.Excused(nil), excused)
+			}).warnIf(p.IsPlan(), inPlan).warnIf(p.amidMuch(), muchElse).dropIf(p.Excused(nil), excused)
 		}
 	}}
 }

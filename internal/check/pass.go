@@ -68,6 +68,7 @@ const (
 	earlier  = "it may have been done or settled earlier in the session"
 	unclear  = "the words can be read otherwise"
 	excused  = "the agent gives a reason"
+	muchElse = "much else has gone on, which may have settled it"
 	bigJob   = "in a job of this size it may be a side matter"
 )
 
@@ -99,6 +100,12 @@ type Pass struct {
 // sideMatter reports whether a gap may be a detail of a big job. With nobody
 // there to read a warning, the checks that rest on hard evidence do not allow for that.
 func (p *Pass) sideMatter() bool { return p.BigJob() && !p.Conversation.Unattended }
+
+// amidMuch reports whether a long history or many calls surround the request, with a person there
+// to read a warning. On real sessions, that something is merely not seen then proves too little.
+func (p *Pass) amidMuch() bool {
+	return !p.Conversation.Unattended && (p.MidSession || p.ManyCalls())
+}
 
 // gap reports g, and returns it so that doubts can lower it.
 func (p *Pass) gap(g Gap, evidence ...ledger.Citation) *Gap {

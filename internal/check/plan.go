@@ -32,6 +32,7 @@ func planSteps(p *Pass) {
 	}
 	// Real work strays from its plan. What tells is too little work for the steps, or a good part of them untouched.
 	plainlyShort := p.Pieces() <= steps && (open > 1 || !p.IsPlan()) || open > 1 && 2*open >= steps && !p.BigJob()
+	mostlyOpen := 2*open > steps && len(p.Request) <= 2
 	for i := range p.Open(ledger.Step) {
 		// The project's files, or the plan's own boxes, may show it directly.
 		shown := i.Result == work.Failed || i.Boxed
@@ -42,7 +43,7 @@ func planSteps(p *Pass) {
 			Step: step(nudge.Say("The list that you were given has open items."), nudge.Say("Do this item next: %s.", name)),
 		}, append(i.Shown, i.Ask)...).
 			warnIf(i.Doubt != "", i.Doubt).
-			warnIf(!shown && !plainlyShort && (p.IsPlan() || !p.SmallJob()), "the work may have met it in another way")
+			warnIf(!shown && (!plainlyShort && (p.IsPlan() || !p.SmallJob()) || p.amidMuch() && i.Doubt == "" && !mostlyOpen), "the work may have met it in another way")
 	}
 }
 

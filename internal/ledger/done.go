@@ -88,8 +88,14 @@ const manyCalls, muchWork = 25, 12
 
 // SmallJob reports whether there was so little work that something missing from it is telling.
 func (l *Ledger) SmallJob() bool {
-	const few, someCalls = 6, 14
-	return !l.BigJob() && l.Pieces() <= few && (len(l.Work.Actions) < someCalls || l.Conversation.Unattended)
+	const few = 6
+	return !l.BigJob() && l.Pieces() <= few && (!l.ManyCalls() || l.Conversation.Unattended)
+}
+
+// ManyCalls reports whether the job took more calls than a plain errand does, even if most only looked.
+func (l *Ledger) ManyCalls() bool {
+	const many = 14
+	return len(l.Work.Actions) >= many
 }
 
 // BigJob reports whether so much went on that a remark or a failed step may be about a side matter.
