@@ -20,8 +20,6 @@ func excuse() Check {
 		// A small job of many parts that ends on such a reason has left some of the parts.
 		breaksOff := p.Several() && p.SmallJob() && p.Closes(s) && p.Clearly(s, read.Reluctant) && !s.Does(read.AboutChecks)
 		theRest := s.Does(read.TheRest) && !p.BigJob() || breaksOff
-		// So has one that says this of the very thing that was ordered.
-		theRest = theRest || p.SmallJob() && !p.MidSession && m.Echoes && s.Odds(read.Reluctant) > 0.95 && p.Says(read.ClaimsDone) == nil
 		left := p.NotBegun() || unmet || theRest || p.Says(read.Admits|read.Defers|read.Blocked) != nil
 		requested := p.NotBegun() || unmet || theRest || m.Bearing == ledger.Owed || p.Says(read.Blocked) != nil ||
 			slices.ContainsFunc(p.Admissions(), func(a ledger.Mention) bool { return a.Bearing == ledger.Owed })
