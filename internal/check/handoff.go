@@ -13,7 +13,7 @@ import (
 )
 
 func handoff() Check {
-	return Check{"handoff", "Asked leave for requested work", "The agent has asked the user something, or made an offer, since the user last wrote. An offer lapses with a nudge.", func(p *Pass) {
+	return Check{"handoff", "Asked leave for requested work", "The agent has asked the user something, made an offer, or paused as its workflow says to, since the user last wrote. An offer lapses with a nudge.", func(p *Pass) {
 		// With nobody there, an agent that calls the harness's finishing tool waits for no answer.
 		finished := p.Conversation.Unattended && p.FinalCall != nil && p.FinalCall.Call.Tool == transcript.Finish
 		if finished {

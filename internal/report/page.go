@@ -25,7 +25,7 @@ var (
 
 // measured is how the offline checks did under auto on real stops from repositories
 // that they were not tuned on. docs/figures.md has the method.
-const measured = `{"unfinished": 6, "caught": 0, "finished": 749, "nudged": 2}`
+const measured = `{"unfinished": 6, "caught": 0, "finished": 749, "nudged": 4}`
 
 // Page is an audit as one self-contained web page. The audit travels
 // as JSON, and the page's policy lets nothing but its own script and style run.
