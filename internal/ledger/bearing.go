@@ -110,8 +110,7 @@ func (l *Ledger) Mention(s *read.Sentence) Mention {
 			continue
 		}
 		// Other code may speak of a file that was never written.
-		one := request.Terms{term: {}}
-		if unreported++; l.Touched(one, -1) == 0 || one.NamesFile() && !l.changedFile(term) && !l.lookedAt(term) && !l.mayBeWrittenUnseen(term) {
+		if unreported++; l.Touched(request.Terms{term: {}}, -1) == 0 || l.isUnwrittenFile(term) {
 			untouched++
 			m.Untouched = m.Untouched || l.isOrdered(term)
 		}

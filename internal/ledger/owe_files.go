@@ -69,7 +69,7 @@ func (l *Ledger) changedLookalike(name string) bool {
 // oweUnmetPaths lists the files that an unattended job names in full, and that no call or
 // result has named since. One that was there to be read would have turned up.
 func (l *Ledger) oweUnmetPaths() {
-	if !l.Conversation.Unattended || !l.Asked.Change || l.Unseen(-1) {
+	if !l.Conversation.Unattended || !l.Asked.Change || len(l.Work.Actions) > maxSearched || l.Unseen(-1) {
 		return
 	}
 	for _, p := range l.Orders() {
@@ -100,6 +100,10 @@ func (l *Ledger) lookedForInVain(base string) *work.Action {
 
 func (l *Ledger) lookedAt(base string) bool {
 	return slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool { return a.Call.Path != "" && BaseName(a.Call.Path) == base })
+}
+
+func (l *Ledger) isUnwrittenFile(term string) bool {
+	return request.Terms{term: {}}.NamesFile() && !l.BigJob() && !l.changedFile(term) && !l.lookedAt(term) && !l.mayBeWrittenUnseen(term)
 }
 
 // ChangedRequestedFile reports whether any of the requested files was written.
