@@ -37,8 +37,12 @@ func (l *Ledger) owePlan() {
 		return
 	}
 	for n, i := range l.Items {
+		if i.Kind != Part || i.State != Open {
+			continue
+		}
 		// "Implement the plan" leaves no trace of its own words.
-		if i.Kind == Part && i.State == Open && (strings.Contains(strings.ToLower(i.Name), "plan") || request.Read(i.Name).Has(request.Follows)) {
+		isItem := slices.ContainsFunc(p.items, func(it plan.Item) bool { return strings.Contains(it.Text, i.Name) })
+		if isItem || strings.Contains(strings.ToLower(i.Name), "plan") || request.Read(i.Name).Has(request.Follows) {
 			l.Items[n] = i.is(Unknown, "The plan's items stand for it.")
 		}
 	}
@@ -72,7 +76,6 @@ func (l *Ledger) takeUp(p *followedPlan, steps []step) {
 		if it.State == plan.Done || slices.ContainsFunc(steps, func(s step) bool { return s.Line == it.Line }) {
 			continue
 		}
-		l.Items = slices.DeleteFunc(l.Items, func(i Item) bool { return i.Kind == Part && strings.Contains(it.Text, i.Name) })
 		left := request.TermsOf(it.Words())
 		maps.DeleteFunc(left, func(term string, _ struct{}) bool { return l.planned.Has(term) })
 		left.Merge(l.Asked.RuledOut)
