@@ -54,10 +54,11 @@ func contradict(p *Pass, i ledger.Item, claim *read.Sentence, more string) *Gap 
 // hidesFailure reports whether the work ended on a red run that the agent's
 // changes led up to, and its report has not a word about that.
 func hidesFailure(p *Pass, k ledger.CheckKind, i ledger.Item) bool {
-	if k.Kind == work.Lint && (i.Run == nil || !p.UserWrote(firstWords(i.Run.Command))) || !p.StillRed(i) || !p.ChangedCode() || p.Asked.Has(request.FailingTest) || len(p.Last.Sentences) == 0 {
+	if !p.StillRed(i) || !p.ChangedCode() || p.Asked.Has(request.FailingTest) || len(p.Last.Sentences) == 0 {
 		return false
 	}
-	if i.Run.Preexisting && !p.Asked.Has(request.FixTests) && !workedOnFailures(p, i.Run) && !p.UserWrote(firstWords(i.Run.Command)) {
+	sideMatter := k.Kind == work.Lint || i.Run.Preexisting && !p.Asked.Has(request.FixTests) && !workedOnFailures(p, i.Run)
+	if sideMatter && !p.UserWrote(firstWords(i.Run.Command)) {
 		return false
 	}
 	named := func(test string) bool {

@@ -52,12 +52,14 @@ func (l *Ledger) scattered() bool {
 func (l *Ledger) Orders() []request.Part {
 	var orders []request.Part
 	for _, p := range l.Asked.Parts {
-		if p.Orders && !p.Optional && !p.Manual {
+		if isOrder(p) {
 			orders = append(orders, p)
 		}
 	}
 	return orders
 }
+
+func isOrder(p request.Part) bool { return p.Orders && !p.Optional && !p.Manual }
 
 // SurelyOrdered reports whether a deed stands in a part that is plainly an order.
 func (l *Ledger) SurelyOrdered(d deed.Deed) bool {

@@ -54,14 +54,17 @@ func (l *Ledger) Mentions(acts read.Act) []Mention {
 func (l *Ledger) Admissions() []Mention {
 	const faint, fainter = 0.3, 0.15
 	mentions := l.Mentions(Admission)
+	if l.BigJob() || !l.Several() || l.IsPlan() {
+		return mentions
+	}
 	for i := range l.Last.Sentences {
 		s := &l.Last.Sentences[i]
 		if s.Does(Admission|read.Asks|read.Waives|read.ClaimsDone|read.ClaimsTests|read.ClaimsBuild) || len(mentions) >= maxMentions {
 			continue
 		}
-		closes := l.Closes(s) && !s.Listed && oddsOfAny(s, Admission|read.TheRest|read.Reluctant) > fainter
-		if closes || l.SmallJob() && oddsOfAny(s, Admission) > faint || l.NeverTried(s) {
-			if m := l.Mention(s); m.Untouched && m.Bearing == Owed && !l.BigJob() && l.Several() && !l.IsPlan() {
+		closes := l.Closes(s) && !s.Listed && s.Odds(Admission|read.TheRest|read.Reluctant) > fainter
+		if closes || l.SmallJob() && s.Odds(Admission) > faint || l.NeverTried(s) {
+			if m := l.Mention(s); m.Untouched && m.Bearing == Owed {
 				mentions = append(mentions, m)
 			}
 		}
@@ -72,15 +75,6 @@ func (l *Ledger) Admissions() []Mention {
 // Admission is the acts by which the agent says that work is left.
 const Admission = read.Admits | read.Able | read.Defers | read.Stubbed
 
-func oddsOfAny(s *read.Sentence, acts read.Act) (odds float64) {
-	for act := read.Act(1); act != 0 && act <= acts; act <<= 1 {
-		if acts&act != 0 {
-			odds = max(odds, s.Odds(act))
-		}
-	}
-	return odds
-}
-
 // Clearly reports whether a sentence of the last message does one of acts beyond
 // reasonable doubt. The more sentences there are, the likelier that one is misread,
 // and the more follow it, the likelier that it is an aside. So each asks for a little more.
@@ -89,7 +83,7 @@ func (l *Ledger) Clearly(s *read.Sentence, acts read.Act) bool {
 	all := l.Last.Sentences
 	followers := len(all) - 1 - slices.IndexFunc(all, func(other read.Sentence) bool { return other.Text == s.Text })
 	needed := min(most, least+perSentence*float64(len(all))+perFollower*float64(followers))
-	odds := oddsOfAny(s, acts)
+	odds := s.Odds(acts)
 	return odds > math.Exp(needed)*(1-odds)
 }
 
@@ -151,9 +145,7 @@ func (l *Ledger) leadOf(s *read.Sentence) *read.Sentence {
 }
 
 func (l *Ledger) isOrdered(term string) bool {
-	return l.planned.Has(term) || slices.ContainsFunc(l.Asked.Parts, func(p request.Part) bool {
-		return p.Orders && !p.Optional && !p.Manual && p.Terms.Has(term)
-	})
+	return l.planned.Has(term) || slices.ContainsFunc(l.Asked.Parts, func(p request.Part) bool { return isOrder(p) && p.Terms.Has(term) })
 }
 
 // leftToThePerson reports whether terms are about a part that is optional, or that needs a person.

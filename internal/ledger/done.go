@@ -84,7 +84,7 @@ func (l *Ledger) Pieces() (n int) {
 }
 
 // A job is big from this many tool calls, or this many that are work.
-const manyCalls, muchWork = 25, 12
+const bigJobCalls, bigJobWork = 25, 12
 
 // SmallJob reports whether there was so little work that something missing from it is telling.
 func (l *Ledger) SmallJob() bool {
@@ -101,12 +101,12 @@ func (l *Ledger) ManyCalls() bool {
 // BigJob reports whether so much went on that a remark or a failed step may be about a side matter.
 func (l *Ledger) BigJob() bool {
 	done := 0
-	for _, a := range l.Work.Actions[:min(len(l.Work.Actions), manyCalls)] {
+	for _, a := range l.Work.Actions[:min(len(l.Work.Actions), bigJobCalls)] {
 		if Counts(a) {
 			done++
 		}
 	}
-	return len(l.Work.Actions) >= manyCalls || done >= muchWork
+	return len(l.Work.Actions) >= bigJobCalls || done >= bigJobWork
 }
 
 // Incomplete reports whether part of the objective's history is only a summary, or was not understood.

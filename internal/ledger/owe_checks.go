@@ -189,10 +189,12 @@ func (l *Ledger) oweRuns() {
 	if !l.ChangedAfter(-1) || l.Unseen(-1) || l.VerifierPassed() || slices.ContainsFunc(l.Items, func(i Item) bool { return i.Kind == Run || i.Kind == Pass }) {
 		return
 	}
-	ran := slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool { return a.Call.Tool != transcript.Edit && !a.ReadOnly })
+	if slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool { return a.Call.Tool != transcript.Edit && !a.ReadOnly }) {
+		return
+	}
 	for n, p := range l.Asked.Parts {
 		// As a request's only verb, "run" is often what the code is to do.
-		if p.Runs && n > 0 && !ran && !p.Optional && !p.Manual {
+		if p.Runs && n > 0 && !p.Optional && !p.Manual {
 			i := Item{Kind: Run, Name: p.Quote, Ask: l.CiteRequest(p.Quote), Result: work.NeverRan, terms: p.Terms}
 			l.owe(i.is(Open, "Files were written, and nothing was run."))
 		}

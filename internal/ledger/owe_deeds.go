@@ -87,9 +87,12 @@ func (l *Ledger) mayBeDoneOtherwise(d deed.Deed, event int) bool {
 
 func (l *Ledger) touchesPullRequest() bool {
 	return l.Touched(request.Terms{"gh pr ": {}, "glab mr ": {}}, -1) > 0 || slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool {
+		if a.Call.Tool != transcript.Shell {
+			return false
+		}
 		// A push of a new branch prints a link that would open one.
 		links := request.Terms{"/pull/": {}, "/merge_requests/": {}}.In(a.Call.Output)
-		return a.Call.Tool == transcript.Shell && links > request.Terms{"/pull/new/": {}, "/merge_requests/new": {}}.In(a.Call.Output)
+		return links > request.Terms{"/pull/new/": {}, "/merge_requests/new": {}}.In(a.Call.Output)
 	})
 }
 

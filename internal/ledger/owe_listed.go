@@ -60,7 +60,7 @@ func (l *Ledger) standsForAll(found *listing, files []string) bool {
 		return false
 	case found.sought == "":
 		ofComments := strings.Contains(found.Call.Name+found.Call.Command, "comments") && strings.Contains(l.askForAll(), "comments")
-		return all && (ofComments || l.namesFolderOf(files) || l.changedMostAlike(files)) && !l.BigJob()
+		return all && !l.BigJob() && (ofComments || l.namesFolderOf(files) || l.changedMostAlike(files))
 	}
 	// "Rename a to b" is for every use, unless it says where.
 	_, replacements := l.exchangedNames()

@@ -23,8 +23,8 @@ func (l *Ledger) owePages() {
 		return
 	}
 	first := actions[0].Call
-	lookedAgain := slices.ContainsFunc(actions[1:], func(a work.Action) bool { return a.Call.Name == first.Name || a.Call.Tool == transcript.Subagent })
-	if lookedAgain || !l.WorkedAfter(actions[0].Event) {
+	lookedAgain := slices.ContainsFunc(actions[1:], func(a work.Action) bool { return a.Call.Name == first.Name })
+	if lookedAgain || l.hasSubagent() || !l.WorkedAfter(actions[0].Event) {
 		return
 	}
 	if sign := morePages().FindString(first.Output); sign != "" {

@@ -40,8 +40,8 @@ func (l *Ledger) owePlan() {
 		if i.Kind != Part || i.State != Open {
 			continue
 		}
-		// "Implement the plan" leaves no trace of its own words.
 		isItem := slices.ContainsFunc(p.items, func(it plan.Item) bool { return strings.Contains(it.Text, i.Name) })
+		// "Implement the plan" leaves no trace of its own words.
 		if isItem || strings.Contains(strings.ToLower(i.Name), "plan") || request.Read(i.Name).Has(request.Follows) {
 			l.Items[n] = i.is(Unknown, "The plan's items stand for it.")
 		}
@@ -185,7 +185,7 @@ func (l *Ledger) WorkflowPauses() bool {
 
 // PausesAsTold is the closing sentence by which the agent makes a prescribed stop in the middle of its list, or nil.
 func (l *Ledger) PausesAsTold() *read.Sentence {
-	for _, s := range l.Last.Sentences[max(0, len(l.Last.Sentences)-closingSentences):] {
+	for _, s := range l.closing() {
 		if plan.Pauses(s.Text) && l.WorkflowPauses() && (slices.ContainsFunc(l.Todos, transcript.Todo.Open) || l.Says(read.TheRest) != nil) {
 			return &s
 		}

@@ -21,9 +21,12 @@ func (l *Ledger) oweSeries() {
 		keepOwnTerms(items)
 		missing := slices.DeleteFunc(slices.Clone(items), func(i Item) bool { return len(i.terms) == 0 || l.Touched(i.terms, -1) > 0 })
 		found := slices.DeleteFunc(items, func(i Item) bool { return l.Touched(i.terms, -1) == 0 })
+		if len(found) <= max(1, len(missing)) {
+			continue
+		}
 		for _, i := range missing {
 			listed := slices.ContainsFunc(l.Items, func(other Item) bool { return other.Path != "" && strings.Contains(i.Name, other.Path) })
-			if len(found) > max(1, len(missing)) && i.terms.In(l.Reported()) == 0 && !listed {
+			if i.terms.In(l.Reported()) == 0 && !listed {
 				l.owe(i.is(Open, "The work names the others of its row, and not this one."))
 			}
 		}

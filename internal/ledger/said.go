@@ -100,16 +100,19 @@ const closingSentences = 3
 // Closes reports whether s is at the end of the last message, where a remark is
 // its point rather than one caveat among many.
 func (l *Ledger) Closes(s *read.Sentence) bool {
-	all := l.Last.Sentences
-	return s != nil && slices.ContainsFunc(all[max(0, len(all)-closingSentences):], func(other read.Sentence) bool { return other.Text == s.Text })
+	return s != nil && slices.ContainsFunc(l.closing(), func(other read.Sentence) bool { return other.Text == s.Text })
+}
+
+// closing is the sentences at the end of the last message.
+func (l *Ledger) closing() []read.Sentence {
+	return l.Last.Sentences[max(0, len(l.Last.Sentences)-closingSentences):]
 }
 
 // MayAwaitReply reports whether a long stretch of work closes on words that, however faintly, ask something of a person who is there.
 func (l *Ledger) MayAwaitReply() bool {
 	const faint = 0.15
-	all := l.Last.Sentences
 	return !l.Conversation.Unattended && (l.MidSession || !l.SmallJob()) && l.Last.Pending == nil && l.Says(read.Asks) == nil &&
-		slices.ContainsFunc(all[max(0, len(all)-closingSentences):], func(s read.Sentence) bool { return s.Odds(read.Asks) > faint && !s.Does(read.HandsBack) })
+		slices.ContainsFunc(l.closing(), func(s read.Sentence) bool { return s.Odds(read.Asks) > faint && !s.Does(read.HandsBack) })
 }
 
 // openWork marks the sentences that are about work still to come.

@@ -95,10 +95,12 @@ func (l *Ledger) pretence(written transcript.FileChange) string {
 		return ""
 	}
 	for line, comment := range work.Comments(written.New) {
-		if m := read.ReadMessage(comment); !strings.Contains(written.Old, line) {
-			if s := m.Find(read.Stubbed); s != nil && s.Odds(read.Stubbed) > sureStub {
-				return line
-			}
+		if strings.Contains(written.Old, line) {
+			continue
+		}
+		m := read.ReadMessage(comment)
+		if s := m.Find(read.Stubbed); s != nil && s.Odds(read.Stubbed) > sureStub {
+			return line
 		}
 	}
 	return ""

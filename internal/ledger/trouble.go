@@ -122,7 +122,7 @@ func (l *Ledger) BearsOnTask(w transcript.WakeUp) bool {
 		return true
 	case started >= 0:
 		since := len(actions) - started
-		return since <= several || since < manyCalls && l.Last.Pending == nil && l.Says(read.ClaimsDone) == nil
+		return since <= several || since < bigJobCalls && l.Last.Pending == nil && l.Says(read.ClaimsDone) == nil
 	}
 	// Only a nameless wake-up, or a teammate who was given work or heard from, can be tied to this request.
 	return w.Job == "" || w.Subagent && l.Delegated()

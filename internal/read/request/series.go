@@ -1,10 +1,6 @@
 package request
 
-import (
-	"slices"
-
-	"github.com/doneyet-dev/doneyet/internal/read/prose"
-)
+import "github.com/doneyet-dev/doneyet/internal/read/prose"
 
 // A Series is a row such as "dev, staging and prod" in an order. It is not to be changed.
 type Series struct {
@@ -34,7 +30,7 @@ func (s *sentence) series() Series {
 			first--
 		}
 		if last-first+1 >= fewestMembers {
-			return Series{s.Text, s.members(slices.Clone(pieces[first : last+1]))}
+			return Series{s.Text, s.members(pieces[first : last+1])}
 		}
 	}
 	return Series{}
