@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/plan"
+	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/transcript/rawjson"
 	"github.com/doneyet-dev/doneyet/internal/work"
@@ -44,7 +45,7 @@ func shownBy(a work.Action, name string) string {
 	}
 	// Past a cut there is no telling what is inside a code fence.
 	start, _, _ := strings.Cut(a.Call.Output, rawjson.Gap)
-	return plan.WithoutLineNumbers(start)
+	return text.WithoutLineNumbers(start)
 }
 
 func printsFile(command, name string) bool {

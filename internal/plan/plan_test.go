@@ -10,6 +10,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 	"pgregory.net/rapid"
+
+	"github.com/doneyet-dev/doneyet/internal/text"
 )
 
 func describe(p Plan) string {
@@ -138,7 +140,7 @@ func TestReadsWhatToolsShow(t *testing.T) {
 		"     1\t- [ ] a\n     2\t- [x] b\n", "1→- [ ] a\n2→- [x] b", "00001| - [ ] a\n00002| - [x] b", "L1: - [ ] a\nL2: - [x] b",
 		`{"title": "Bug", "body": "- [ ] a\r\n- [x] b"}`,
 	} {
-		if got := describe(Parse(IssueBody(WithoutLineNumbers(shown)))); got != "1 step open <> a\n2 step done <> b\n" {
+		if got := describe(Parse(IssueBody(text.WithoutLineNumbers(shown)))); got != "1 step open <> a\n2 step done <> b\n" {
 			t.Errorf("%q gives\n%s", shown, got)
 		}
 	}

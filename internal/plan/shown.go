@@ -37,35 +37,6 @@ func findPause(text string) bool {
 		strings.Contains(text, "per") && mentions(text, "one task per|one story per|one item per|one phase per")
 }
 
-// WithoutLineNumbers undoes the numbering that an agent's tool for reading files adds.
-func WithoutLineNumbers(shown string) string {
-	var bare strings.Builder
-	bare.Grow(len(shown))
-	numbered := 0
-	for line := range strings.Lines(shown) {
-		rest, cut := cutLineNumber(line)
-		if bare.WriteString(rest); cut {
-			numbered++
-		}
-	}
-	if 2*numbered <= strings.Count(shown, "\n") {
-		return shown
-	}
-	return bare.String()
-}
-
-func cutLineNumber(line string) (rest string, found bool) {
-	number := strings.TrimLeft(strings.TrimPrefix(line, "L"), " ")
-	if rest = strings.TrimLeft(number, "0123456789"); rest != number {
-		for _, mark := range [...]string{"\t", "→", ": ", ":", " | ", " |", "| ", "|"} {
-			if rest, found := strings.CutPrefix(rest, mark); found {
-				return rest, true
-			}
-		}
-	}
-	return line, false
-}
-
 // IssueBody returns the description of an issue that a tool printed as JSON, and any other text as it is.
 func IssueBody(shown string) string {
 	var issue struct {

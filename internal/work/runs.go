@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/work/runner"
 )
@@ -217,7 +218,7 @@ func (r *reader) readLog(file string, out reply) {
 	if !ok {
 		return
 	}
-	run, f := &r.Runs[n], sawTests(withoutLineNumbers(out.output))
+	run, f := &r.Runs[n], sawTests(text.WithoutLineNumbers(text.Tail(out.output, glance)))
 	switch {
 	case f == nil || run.Kind != Tests || run.Result == Failed:
 	case f.fail != nil:
@@ -225,19 +226,6 @@ func (r *reader) readLog(file string, out reply) {
 	default:
 		run.settle(Passed, f.pass, f, out)
 	}
-}
-
-// withoutLineNumbers undoes the numbering that file readers add.
-func withoutLineNumbers(output string) string {
-	var b strings.Builder
-	for line := range strings.Lines(output[max(0, len(output)-glance):]) {
-		rest := strings.TrimLeft(line, " 0123456789")
-		if cut := strings.TrimLeft(rest, "\t→"); cut != rest {
-			line = cut
-		}
-		b.WriteString(line)
-	}
-	return b.String()
 }
 
 // discardsResult reports whether a script silences its commands and ignores their exit codes.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 )
 
@@ -108,7 +109,7 @@ func (l *ledger) count(now, was marked) {
 // compare books the difference that one edit makes.
 func (l *ledger) compare(a *account, e transcript.FileChange, role fileRole, blame func(mark, string)) {
 	if e.Whole {
-		e.Old = withoutLineNumbers(a.content)
+		e.Old = text.WithoutLineNumbers(text.Tail(a.content, glance))
 	}
 	was, now := tallyMarks(e.Old, role), tallyMarks(e.New, role)
 	// What was seen of a file may be only a part, which can hide a skip but not invent an assertion.
