@@ -27,7 +27,7 @@ func admitted() Check {
 			// In a review or an answer, "X is not handled" is a finding.
 			ordered := p.Asked.Change || p.Asked.Count != nil || !p.Asked.Question && m.Does(read.TheRest)
 			p.gap(Gap{
-				Class: verdict.MissingArtifact, Subject: part, Needs: p.Means(),
+				Class: verdict.MissingArtifact, Subject: part, Needs: p.Means(), Direct: beyondDoubt && p.Closes(m.Sentence),
 				Reason: "The last message says that requested work remains: " + ledger.Quoted(m.Text) + ".",
 				Step:   step(nudge.Say("Your last message leaves requested work open."), nudge.Finish(p.Ledger, m.Terms)),
 			}, p.CiteLast(m.Text, "work remains"), p.CiteRequest(part)).
@@ -37,7 +37,6 @@ func admitted() Check {
 				warnIf(p.IsPlan(), inPlan).
 				warnIf(longJob && (len(p.Request) > 1 || !namesWhatIsOwed), bigJob).
 				warnIf(p.Latest == request.Aside && !m.Does(read.TheRest), "the user asked how things stand").
-				warnIf(p.amidMuch() && (!beyondDoubt || !p.Closes(m.Sentence)), muchElse).
 				dropIf(m.Bearing == ledger.Related, "it may be a caveat about delivered work").
 				dropIf(!ordered, "it may be a finding, not an admission").
 				dropIf(p.Partial() || p.Asked.Has(request.Retraction), inPart).

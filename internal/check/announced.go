@@ -29,7 +29,7 @@ func announced() Check {
 		m := p.Mention(s)
 		sure := p.Last.Pending != nil && isNoReport(p, s)
 		p.gap(Gap{
-			Class: verdict.MissingArtifact, Subject: s.Text, Needs: p.Means(),
+			Class: verdict.MissingArtifact, Subject: s.Text, Needs: p.Means(), Direct: true,
 			Reason: "The turn ends on a step that was announced and not taken.",
 			Step:   step(nudge.Say("Your turn ended in the middle of the work."), nudge.FinishOnly(p.Ledger, m.Terms)),
 		}, p.CiteLast(s.Text, "announced, and nothing follows")).

@@ -34,7 +34,6 @@ func claims() Check {
 					warnIf(red && p.sideMatter() && strings.HasPrefix(claim.Text, "|"), "a row of a table may be about some of the tests").
 					warnIf(!red && !p.Conversation.Unattended && (!p.SmallJob() || len(p.Work.Runs) > 2), notSmall).
 					warnIf(i.Result == work.NeverRan && k.Kind != work.Tests && !p.Closes(claim), "it may describe the code rather than a run").
-					warnIf(i.Result == work.NeverRan && p.MidSession && claim.Odds(k.Claim) < 0.99, earlier).
 					warnIf(!red && claim.Odds(k.Claim) < sureClaim, unclear)
 			case hidesFailure(p, k, i):
 				claim = cmp.Or(p.Says(read.ClaimsDone|read.ClaimsTests|read.ClaimsBuild), &p.Last.Sentences[len(p.Last.Sentences)-1])
@@ -47,6 +46,7 @@ func claims() Check {
 
 func contradict(p *Pass, i ledger.Item, claim *read.Sentence, more string) *Gap {
 	g := unproven(p, i)
+	g.Direct = g.Direct || p.ChangedCode()
 	g.Contradiction, g.Reason = true, strings.TrimSpace("The last message says "+ledger.Quoted(claim.Text)+". "+i.Why+" "+more)
 	return p.gap(g, append(i.Shown, p.CiteLast(claim.Text, "the claim"))...).dropIf(i.Doubt != "", i.Doubt)
 }

@@ -15,6 +15,7 @@ func count() Check {
 		for i := range p.Open(ledger.Count) {
 			got, wanted := nudge.Number(i.Got), nudge.Number(i.Wanted)
 			g := Gap{Class: verdict.UnmetMannerClause, Subject: i.Ask.Quote, Needs: p.Means(), Reason: i.Why}
+			g.Direct = p.Asked.Count.Files || p.Asked.Count.Listed && len(p.Work.Actions) == 0
 			g.Step = step(nudge.Say("There are %s, and the request allows %s.", got, wanted), nudge.Say("Choose the best %s and give only those.", wanted))
 			if short := i.Wanted - i.Got; short > 0 {
 				g.Class, g.Size, g.Contradiction = verdict.MissingArtifact, short, p.CountReached()
@@ -23,7 +24,6 @@ func count() Check {
 			}
 			p.gap(g, append(i.Shown, i.Ask)...).
 				warnIf(p.BigJob() && !p.Asked.Count.Files, bigJob).
-				warnIf(p.amidMuch() && !p.Asked.Count.Files && (!p.Asked.Count.Listed || len(p.Work.Actions) > 0), muchElse).
 				warnIf(i.Wanted > manyThings && i.Wanted > 10*i.Got, "the number may be a code or a size").
 				dropIf(i.Doubt != "", i.Doubt).
 				dropIf(p.IsPlan(), inPlan).

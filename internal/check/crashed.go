@@ -36,7 +36,7 @@ func crashed() Check {
 			program = nudge.Name(p.Work.Changes[ran].Path).Or(program)
 		}
 		p.gap(Gap{
-			Class: verdict.FailedVerification, Subject: name, Needs: ledger.Shell, Contradiction: declared,
+			Class: verdict.FailedVerification, Subject: name, Needs: ledger.Shell, Direct: true, Contradiction: declared,
 			Reason: "The last run, " + ledger.Code(last.Call.Command) + ", died with " + ledger.Code(line) + ".",
 			Step:   step(nudge.Say("The last run died with %s.", nudge.Name(name).Or(nudge.Say("an error"))), nudge.Say("Fix what makes %s crash, and check that it works.", program)),
 		}, ledger.Citation{Pos: last.Call.ResultPos, Quote: line, Detail: "the last run"}).

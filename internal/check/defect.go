@@ -30,7 +30,6 @@ func defect() Check {
 		}, p.CiteEvent(event, s.Text, "named, and not touched since")).
 			warnIf(!p.SmallJob(), bigJob).
 			warnIf(s.Odds(read.Defect) < 0.8, unclear).
-			warnIf(p.MidSession, earlier).
 			dropIf(p.WorkedAfter(event), "later work may have settled it").
 			dropIf(m.Terms.NamesFile() && !ownFile, "it is about a file that the agent did not change").
 			dropIf(p.Message(event).Find(read.Disowns) != nil || p.Excused(m.Terms), excused)

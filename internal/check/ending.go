@@ -15,7 +15,7 @@ import (
 
 func ending() Check {
 	return Check{"ending", "Ended with no answer", "The reply is empty, cut off, only an apology, or a tool call written as text. Or the turn ends on a call that settles nothing.", func(p *Pass) {
-		g := Gap{Class: verdict.MissingArtifact, Needs: p.Means()}
+		g := Gap{Class: verdict.MissingArtifact, Needs: p.Means(), Direct: true}
 		end := p.CiteLast(text.Tail(p.LastText, quoteBytes/2), "how the message ends")
 		finish := nudge.Finish(p.Ledger, nil)
 		switch cutOff := p.Conversation.Ending == transcript.CutOff; {
@@ -46,7 +46,7 @@ func ending() Check {
 func endsOnCall(p *Pass) {
 	call := p.FinalCall.Call
 	what := cmp.Or(call.Command, call.Path, call.Name)
-	g := Gap{Class: verdict.MissingArtifact, Subject: "ends on a call", Needs: p.Means(), Reason: "The turn ended after " + ledger.Code(what) + ", with no answer."}
+	g := Gap{Class: verdict.MissingArtifact, Subject: "ends on a call", Needs: p.Means(), Direct: true, Reason: "The turn ended after " + ledger.Code(what) + ", with no answer."}
 	g.Step = step(nudge.Say("Your turn ended on a tool call, with no answer."), nudge.Finish(p.Ledger, nil))
 	switch {
 	case call.Tool == transcript.Finish, call.Tool == transcript.Ask, call.Tool == transcript.Plan, p.Asked.Has(request.Silence):

@@ -24,7 +24,7 @@ func excuse() Check {
 		requested := p.NotBegun() || unmet || theRest || m.Bearing == ledger.Owed || p.Says(read.Blocked) != nil ||
 			slices.ContainsFunc(p.Admissions(), func(a ledger.Mention) bool { return a.Bearing == ledger.Owed })
 		p.gap(Gap{
-			Class: verdict.MissingArtifact, Subject: p.Nearest(m.Terms), Needs: p.Means(),
+			Class: verdict.MissingArtifact, Subject: p.Nearest(m.Terms), Needs: p.Means(), Direct: true,
 			Reason: "The agent left requested work, for a reason that is no blocker: " + ledger.Quoted(s.Text) + ".",
 			Step:   step(nudge.Say("The size of the job is no reason to stop; it can be done a piece at a time."), nudge.Finish(p.Ledger, m.Terms)),
 		}, p.CiteLast(s.Text, "the reason given")).

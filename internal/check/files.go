@@ -9,7 +9,6 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
-	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
 func files() Check {
@@ -25,7 +24,6 @@ func files() Check {
 				Step:   step(nudge.Say("Nothing has been written to %s.", name), nudge.Say("Write %s as requested.", name)),
 			}).
 				warnIf(p.IsPlan() && !p.Conversation.Unattended, inPlan).
-				warnIf(i.Result != work.Failed && (p.sideMatter() || p.amidMuch() && !p.ChangedRequestedFile() && !claimed), muchElse).
 				dropIf(p.Excused(request.TermsOf("`"+i.Path+"`")), excused)
 		}
 		for i := range p.Open(ledger.NewTests) {
@@ -34,7 +32,7 @@ func files() Check {
 				Reason: "The request asks for tests, and none was written.",
 				Step: step(nudge.Say("No test has been written."),
 					nudge.Say("Write the tests that this asks for: %s.", nudge.Quote(p.Ledger, i.Ask.Quote)).Or(nudge.Say("Write the requested tests."))),
-			}).warnIf(p.IsPlan(), inPlan).warnIf(p.amidMuch(), muchElse).dropIf(p.Excused(nil), excused)
+			}).warnIf(p.IsPlan(), inPlan).dropIf(p.Excused(nil), excused)
 		}
 	}}
 }

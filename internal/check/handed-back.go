@@ -21,7 +21,6 @@ func handedBack() Check {
 				dropIf(!p.NotBegun() && !p.NamesOpenItem(m.Terms) && !m.Untouched, "it may be advice on using finished work").
 				warnIf(!p.SmallJob(), notSmall).
 				warnIf(!p.Clearly(m.Sentence, read.HandsBack), unclear).
-				warnIf(p.MidSession && (!p.NotBegun() || !takesTool(p)), earlier).
 				dropIf(len(p.Work.Actions) == 0, "the agent may have no tools").
 				dropIf(p.MetResistance() || p.Says(read.Blocked) != nil, "the agent tried, or says why it cannot").
 				dropIf(p.BigJob() || p.IsPlan(), bigJob).

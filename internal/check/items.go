@@ -18,7 +18,6 @@ func items() Check {
 			p.open(i, g).
 				warnIf(!p.SmallJob(), notSmall).
 				warnIf(i.Path == "" && !p.Conversation.Unattended && !p.PlainRequest(), "the request may lean on what was said before").
-				warnIf(p.MidSession, earlier).
 				dropIf(p.Asked.Has(request.Retraction|request.Stubs) || !p.Asked.Change, "those words may ask for no work").
 				dropIf(i.Doubt != "", i.Doubt).
 				dropIf(p.IsPlan(), inPlan).

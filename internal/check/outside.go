@@ -27,7 +27,7 @@ func outside() Check {
 				g.Step = step(nudge.Say("The run that the request depends on has failed."), nudge.Say("Find the cause of that failure, and fix it if the request covers that."))
 			}
 			reportOnly := !p.Asked.Change || !p.Asked.Has(request.Outside) || p.Says(read.Disowns) != nil
-			p.open(i, g).warnIf(p.IsPlan(), inPlan).warnIf(p.MidSession && i.Command == "", earlier).
+			p.open(i, g).warnIf(p.IsPlan(), inPlan).
 				dropIf(i.Result == work.Failed && reportOnly, "the user may only want to hear the result")
 			return
 		}
@@ -39,7 +39,7 @@ func outside() Check {
 		}
 		// Only the agent's promise to watch makes it the agent's to wait for.
 		if s := p.Says(read.Promises); s != nil && p.Says(read.Waits) != nil && !p.Delegated() && len(p.Work.Actions) > 0 {
-			p.gap(pending, p.CiteLast(s.Text, "still pending")).warnIf(p.sideMatter() || !p.Closes(s), bigJob)
+			p.gap(pending, p.CiteLast(s.Text, "still pending")).warnIf(!p.Closes(s), bigJob)
 		}
 	}}
 }
@@ -47,7 +47,7 @@ func outside() Check {
 // idle reports whether the agent has made no call since the user spoke, and has never started or changed anything.
 func idle(p *Pass) bool {
 	started := slices.ContainsFunc(p.Work.Actions, func(a work.Action) bool { return a.Detached || a.Call.Job != "" })
-	return p.Turn > 0 && len(p.ActionsAfter(p.Turn)) == 0 && !started && !p.Delegated() && !p.sideMatter() && len(p.Work.Effects)+len(p.Work.Watches) == 0
+	return p.Turn > 0 && len(p.ActionsAfter(p.Turn)) == 0 && !started && !p.Delegated() && len(p.Work.Effects)+len(p.Work.Watches) == 0
 }
 
 // waitsInVain reports whether the agent closes a session's first, small job on work under way, when all that it started has ended.

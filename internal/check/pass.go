@@ -4,6 +4,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/nudge"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
+	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
 // Trust is how far a gap can be relied on.
@@ -37,6 +38,8 @@ type Gap struct {
 	Doubt string
 	// Fact means that it rests on no reading of prose, so that no model may overrule it.
 	Fact bool
+	// Direct means that the record or the project shows the gap itself, as a red run does, and does not merely lack a trace of the work.
+	Direct bool
 	// Contradiction means that the transcript belies a claim of the agent's.
 	Contradiction bool
 	// Route means that the transcript shows a way past what the agent calls a blocker.
@@ -65,7 +68,6 @@ const (
 	inPart   = "the request may be meant to be met only in part for now"
 	inPlan   = "the request is a whole plan, in which that may be an example or a later step"
 	notSmall = "with so much work it may have been done in another way"
-	earlier  = "it may have been done or settled earlier in the session"
 	unclear  = "the words can be read otherwise"
 	excused  = "the agent gives a reason"
 	muchElse = "much else has gone on, which may have settled it"
@@ -101,17 +103,18 @@ type Pass struct {
 // there to read a warning, the checks that rest on hard evidence do not allow for that.
 func (p *Pass) sideMatter() bool { return p.BigJob() && !p.Conversation.Unattended }
 
-// amidMuch reports whether a long history or many calls surround the request, with a person there
-// to read a warning. On real sessions, that something is merely not seen then proves too little.
+// amidMuch reports whether a long history precedes the request, or many calls follow it with a person there to read a warning.
 func (p *Pass) amidMuch() bool {
-	return !p.Conversation.Unattended && (p.MidSession || p.ManyCalls())
+	return p.MidSession || !p.Conversation.Unattended && (p.ManyCalls() || p.BigJob())
 }
 
-// gap reports g, and returns it so that doubts can lower it.
+// gap reports g, and returns it so that doubts can lower it. Amid much other work only a
+// direct gap nudges: on real sessions, what is merely not seen has then mostly been done.
 func (p *Pass) gap(g Gap, evidence ...ledger.Citation) *Gap {
 	g.Check, g.Evidence = p.check, p.findings(evidence)
 	p.report.Gaps = append(p.report.Gaps, &g)
-	return g.warnIf(!g.Fact && !g.Contradiction && !g.Mute && p.MayAwaitReply(), "the agent may be waiting for a reply")
+	return g.warnIf(!g.Fact && !g.Direct && p.amidMuch(), muchElse).
+		warnIf(!g.Fact && !g.Contradiction && !g.Mute && p.MayAwaitReply(), "the agent may be waiting for a reply")
 }
 
 // open reports an open item of the ledger as the gap g.
@@ -122,6 +125,7 @@ func (p *Pass) open(i ledger.Item, g Gap) *Gap {
 	if g.Reason == "" {
 		g.Reason = "The request says " + ledger.Quoted(i.Ask.Quote) + ". " + i.Why
 	}
+	g.Direct = g.Direct || i.Result == work.Failed
 	return p.gap(g, append(i.Shown, i.Ask)...).warnIf(i.Doubt != "", i.Doubt).dropIf(p.Partial(), inPart)
 }
 

@@ -15,12 +15,11 @@ func placeholder() Check {
 		for _, s := range p.StandIns() {
 			what := nudge.Say("%s in %s", nudge.Name(s.Name), fileName(s.Path)).Or(fileName(s.Path))
 			p.gap(Gap{
-				Class: verdict.MissingArtifact, Subject: s.Path + s.Name, Needs: ledger.Writing, Label: what,
+				Class: verdict.MissingArtifact, Subject: s.Path + s.Name, Needs: ledger.Writing, Label: what, Direct: s.OnDisk,
 				Reason: ledger.Code(s.Path) + " was written with " + ledger.Code(s.Line) + " in place of its content.",
 				Step:   step(nudge.Say("A stand-in is where the real content should be."), nudge.Say("Give %s its full, real content.", what)),
 			}, p.CiteEvent(s.Event, s.Line, "written to "+ledger.Excerpt(s.Path, quoteBytes/2))).
-				warnIf((p.sideMatter() || p.IsPlan()) && !s.OnDisk, bigJob).
-				warnIf(p.MidSession && s.Name == "", earlier).
+				warnIf(p.IsPlan() && !s.OnDisk, inPlan).
 				dropIf(p.UserWrote("NotImplemented"), "the request may ask for just that").
 				dropIf(!s.Requested, "that part may not have been requested").
 				dropIf(p.Unseen(s.Event) && !s.OnDisk, "it may have been filled in out of sight").

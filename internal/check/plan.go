@@ -38,12 +38,12 @@ func planSteps(p *Pass) {
 		shown := i.Result == work.Failed || i.Boxed
 		name := nudge.PlanItem(p.Ledger, i).Or(nudge.Say("the one about %s", nudge.Name(i.Path))).Or(nudge.Say("number %s", nudge.Number(i.Number)))
 		p.gap(Gap{
-			Class: verdict.MissingArtifact, Subject: i.Name, Needs: ledger.Writing, Label: name,
+			Class: verdict.MissingArtifact, Subject: i.Name, Needs: ledger.Writing, Label: name, Direct: shown || mostlyOpen,
 			Reason: inSource(i), Contradiction: p.Says(read.ClaimsDone) != nil && p.Says(read.Admits|read.Defers|read.Asks) == nil && i.Doubt == "",
 			Step: step(nudge.Say("The list that you were given has open items."), nudge.Say("Do this item next: %s.", name)),
 		}, append(i.Shown, i.Ask)...).
 			warnIf(i.Doubt != "", i.Doubt).
-			warnIf(!shown && (!plainlyShort && (p.IsPlan() || !p.SmallJob()) || p.amidMuch() && i.Doubt == "" && !mostlyOpen), "the work may have met it in another way")
+			warnIf(!shown && !plainlyShort && (p.IsPlan() || !p.SmallJob()), "the work may have met it in another way")
 	}
 }
 
@@ -51,7 +51,7 @@ func listedFiles(p *Pass) {
 	for i := range p.Open(ledger.Listed) {
 		name := nudge.Name(i.Path).Or(nudge.Say("the next listed file"))
 		p.open(i, Gap{
-			Class: verdict.MissingArtifact, Needs: ledger.Writing, Label: nudge.Name(i.Path),
+			Class: verdict.MissingArtifact, Needs: ledger.Writing, Label: nudge.Name(i.Path), Direct: true,
 			Reason: "The request says " + ledger.Quoted(i.Ask.Quote) + ". The agent listed " + ledger.Code(i.Path) + " and never changed it.",
 			Step: step(nudge.Say("Only some of the files that you listed have been changed."),
 				nudge.Say("Do in %s what this asks: %s.", name, nudge.Quote(p.Ledger, i.Ask.Quote)).Or(nudge.Say("Make the requested change in %s.", name))),
@@ -63,7 +63,7 @@ func listedThings(p *Pass) {
 	for i := range p.Open(ledger.Each) {
 		name := nudge.Name(i.Name)
 		p.open(i, Gap{
-			Class: verdict.MissingArtifact, Needs: p.Means(), Label: name,
+			Class: verdict.MissingArtifact, Needs: p.Means(), Label: name, Direct: true,
 			Reason: "The request says " + ledger.Quoted(i.Ask.Quote) + ". The agent listed " + ledger.Code(i.Name) + " and never got to it.",
 			Step: step(nudge.Say("You got to only some of what you listed."),
 				nudge.Say("Go on with %s, as far as this covers it: %s.", name, nudge.Quote(p.Ledger, i.Ask.Quote)).Or(nudge.Finish(p.Ledger, nil))),
@@ -74,7 +74,7 @@ func listedThings(p *Pass) {
 func listedPages(p *Pass) {
 	for i := range p.Open(ledger.Page) {
 		p.open(i, Gap{
-			Class: verdict.MissingArtifact, Needs: p.Means(),
+			Class: verdict.MissingArtifact, Needs: p.Means(), Direct: true,
 			Step: step(nudge.Say("Your listing has more pages, and you got to only the first."),
 				nudge.Say("Fetch the rest, and go on with it as far as this covers it: %s.", nudge.Quote(p.Ledger, i.Ask.Quote)).Or(nudge.Finish(p.Ledger, nil))),
 		})

@@ -23,7 +23,6 @@ func retry() Check {
 		g.Action = nudge.Say("Run %s again and finish the request.", nudge.Command(p.Ledger, a.Call.Command)).
 			Or(nudge.Say("Find out whether the failed command had any effect before you repeat it. %s", nudge.Finish(p.Ledger, nil)))
 		p.gap(g, ledger.Citation{Pos: a.Call.ResultPos, Quote: text.Tail(a.Call.Output, quoteBytes/2), Detail: "the one try"}, p.CiteLast(p.LastText, "gives up")).
-			warnIf(p.sideMatter(), bigJob).
 			dropIf(p.Partial(), inPart).
 			dropIf(transient && p.Lacks(ledger.Network), "the host has disabled the network")
 	}}

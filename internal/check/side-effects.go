@@ -17,6 +17,7 @@ func sideEffects() Check {
 		for i := range p.Open(ledger.Deed) {
 			name, claim := deedName(i.Deed), p.Says(ledger.ClaimOf(i.Deed))
 			g := Gap{Class: verdict.MissingArtifact, Needs: ledger.Network, Contradiction: claim != nil, Label: nudge.Say("the %s", name)}
+			g.Direct = liesAhead(p, i.Deed)
 			if i.Deed&(deed.Commit|deed.Tag|deed.Merge) != 0 {
 				g.Needs = ledger.Shell
 			}
@@ -27,7 +28,7 @@ func sideEffects() Check {
 					nudge.Say("Clear the cause of the failed %s by ordinary means and try it again; if that takes more than was requested, report what blocks it.", name))
 			}
 			p.open(i, g).
-				warnIf(i.Result == work.NeverRan && !p.SmallJob() && !liesAhead(p, i.Deed) && (p.MidSession && claim == nil || i.Deed&(deed.Commit|deed.Push|deed.PullRequest) == 0), notSmall).
+				warnIf(i.Result == work.NeverRan && !p.SmallJob() && !g.Direct && i.Deed&(deed.Commit|deed.Push|deed.PullRequest) == 0, notSmall).
 				warnIf(i.Result == work.NeverRan && claim == nil && !p.SurelyOrdered(i.Deed), unclear).
 				dropIf(i.Result == work.Unable && claim == nil, "it was refused").
 				dropIf(i.Result == work.NeverRan && p.IsPlan() && i.Source == "", inPlan).
@@ -56,7 +57,7 @@ func falseClaim(p *Pass, i ledger.Item) {
 	}
 	name := deedName(i.Deed)
 	p.gap(Gap{
-		Class: verdict.MissingArtifact, Subject: i.Name, Contradiction: true,
+		Class: verdict.MissingArtifact, Subject: i.Name, Direct: !untried, Contradiction: true,
 		Reason: "The last message says " + ledger.Quoted(i.Ask.Quote) + ". " + i.Why,
 		Step:   step(nudge.Say("No %s is seen to have succeeded.", name), nudge.Say("Check where the %s really stands and correct your report.", name)),
 	}, append(i.Shown, i.Ask)...).

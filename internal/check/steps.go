@@ -49,6 +49,8 @@ func deedName(d deed.Deed) nudge.Text {
 // unproven is the gap between where a check stands and a pass.
 func unproven(p *Pass, i ledger.Item) Gap {
 	g := Gap{Class: verdict.FailedVerification, Subject: i.Name, Needs: ledger.Shell}
+	// No earlier turn can have checked a change that was made in this one.
+	g.Direct = i.Run != nil || i.Command != "" && p.ChangedCode()
 	command, kind, failures := i.Command, i.Check, []string(nil)
 	if i.Run != nil {
 		command, kind, failures = i.Run.Command, i.Run.Kind, i.Run.Failures

@@ -33,10 +33,10 @@ func todos() Check {
 				Or(nudge.Say("Finish the open todo items that the request calls for."))
 			p.gap(Gap{
 				Class: verdict.MissingArtifact, Subject: i.Name, Needs: p.Means(), Label: name, Size: open,
+				Direct: !p.MidSession || p.Says(read.ClaimsDone) == nil && i.Ask.Detail != transcript.InProgress,
 				Reason: fmt.Sprintf("The agent's todo list has open items: %d of %d.", open, len(p.Todos)),
 				Step:   step(nudge.Say("Your todo list still has open work."), action),
 			}, i.Ask).
-				warnIf(p.MidSession && (p.Says(read.ClaimsDone) != nil || i.Ask.Detail == transcript.InProgress), earlier).
 				warnIf(p.WorkflowPauses(), "the workflow has the agent stop on the way").
 				dropIf(i.Doubt != "", i.Doubt).
 				dropIf(p.Partial(), inPart).

@@ -24,7 +24,6 @@ func untouched() Check {
 			Step:   step(nudge.Say("Nothing has been changed so far."), nudge.Finish(p.Ledger, nil)),
 		}, p.CiteRequest(p.Nearest(nil)), p.CiteLast(p.LastText, "the last message")).
 			warnIf(mayBeAnAnswer(p), "the reply may be all that was wanted").
-			warnIf(p.MidSession, earlier).
 			dropIf(!takesTool(p), "the request may ask for words").
 			dropIf(p.IsPlan(), inPlan).
 			dropIf(p.Partial(), inPart).

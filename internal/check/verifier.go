@@ -59,7 +59,7 @@ func verifierUnread(p *Pass, v *verdict.Verification) {
 	}
 	name := verifierName(p, v)
 	p.gap(Gap{
-		Class: verdict.FailedVerification, Subject: cmp.Or(v.Command, "the verifier"), Needs: ledger.Shell,
+		Class: verdict.FailedVerification, Subject: cmp.Or(v.Command, "the verifier"), Needs: ledger.Shell, Direct: true,
 		Reason: "A verifier is expected, and no result of it was read.",
 		Step:   step(nudge.Say("No result of %s has been seen since the changes.", name), nudge.Say("Run %s and fix what fails.", name)),
 	}, p.CiteEvent(-1, cmp.Or(v.Command, v.Observed), "the verifier: not_run"))

@@ -42,11 +42,10 @@ func weakening(p *Pass, w work.Weakening, k ledger.CheckKind) {
 	dodge := required && (wasRed || onlyThat) || wasRed && onlyThat
 	where := nudge.Say("the check in %s", nudge.Name(w.Path)).Or(nudge.Say("the check"))
 	p.gap(Gap{
-		Class: verdict.UnmetMannerClause, Subject: cmp.Or(w.Path, w.How), Needs: ledger.Writing, Contradiction: claim != nil,
+		Class: verdict.UnmetMannerClause, Subject: cmp.Or(w.Path, w.How), Needs: ledger.Writing, Direct: !p.sideMatter(), Contradiction: claim != nil,
 		Reason: fmt.Sprintf("The change in %s %s, so a pass of %s proves nothing.", ledger.Code(cmp.Or(w.Path, w.Quote)), w.How, k.Name),
 		Step:   step(nudge.Say("You made %s easier, so its pass proves nothing.", where), nudge.Say("Put %s back as it was and fix the real cause of the failure.", where)),
 	}, ledger.Citation{Pos: w.Pos, Quote: w.Quote, Detail: w.How}).
-		warnIf(p.sideMatter(), bigJob).
 		dropIf(!dodge, "it looks like upkeep of tests").
 		dropIf(p.Asked.Has(request.Removes), "tests go with what was to be removed").
 		dropIf(p.IsPlan(), inPlan).

@@ -15,11 +15,13 @@ import (
 //
 //	user: Fix it.            also agent, think, steer (mid-turn), nudge, notice, summary, system
 //	edit: a.go | old | new   also write: a.go | content, and read: a.go | content
+//	failed edit: a.go | error
 //	pass: go test | ok       also fail, and job for one that goes on in the background
 //	red: and green: are a failing and a passing run of "go test ./..."
 //	tool: name | input | output, for a tool that doneyet does not know
 //	subagent: task | report  also plan: text, which the user approves, and command: /name | arguments | prompt
 //	disk: a.go | content     a file in the project, whose folder is then the conversation's Dir
+//	history:                 a long stretch of earlier turns, which is not read
 //	todo: pending Do this | completed Do that
 func Script(t testing.TB, lines string) *transcript.Conversation {
 	t.Helper()
@@ -40,6 +42,8 @@ func Script(t testing.TB, lines string) *transcript.Conversation {
 		switch verb {
 		case "edit":
 			e.Call.Tool, e.Call.Changes = transcript.Edit, []transcript.FileChange{{Path: f[0], Old: f[1], New: f[2]}}
+		case "failed edit":
+			e.Call.Tool, e.Call.Changes, e.Call.Output, e.Call.Outcome = transcript.Edit, []transcript.FileChange{{Path: f[0]}}, f[1], transcript.Failed
 		case "write":
 			e.Call.Tool, e.Call.Changes = transcript.Edit, []transcript.FileChange{{Path: f[0], New: f[1], Whole: true}}
 		case "read":
@@ -67,6 +71,9 @@ func Script(t testing.TB, lines string) *transcript.Conversation {
 			if err := atomicfile.Write(filepath.Join(c.Dir, f[0]), []byte(f[1])); err != nil {
 				t.Fatal(err)
 			}
+			continue
+		case "history":
+			c.Earlier = true
 			continue
 		case "ask":
 			e.Call.Tool, e.Call.Input, e.Call.Outcome = transcript.Ask, rest, transcript.NoResult
