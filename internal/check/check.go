@@ -5,6 +5,7 @@ package check
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/doneyet-dev/doneyet/internal/ledger"
 )
@@ -72,10 +73,12 @@ type Report struct {
 	Stops []Stop
 }
 
+var all = sync.OnceValue(All)
+
 // Run applies every check but those in skip.
 func Run(l *ledger.Ledger, skip []string) Report {
 	var r Report
-	for _, c := range All() {
+	for _, c := range all() {
 		if !slices.Contains(skip, c.Name) {
 			c.Run(&Pass{Ledger: l, check: c.Name, report: &r})
 		}

@@ -13,7 +13,7 @@ import (
 
 func defect() Check {
 	return Check{"defect", "Left a defect that it named", "The agent named a fault in its own work, in a message or its reasoning, and changed nothing afterwards.", func(p *Pass) {
-		if !p.Asked.Change || p.Partial() || p.Asked.Has(request.FailingTest) || p.MidSession && !p.SmallJob() {
+		if !p.Asked.Change || p.Partial() || p.Asked.Has(request.FailingTest) || p.amidMuch() && !p.SmallJob() {
 			return
 		}
 		s, event := p.UntouchedDefect()

@@ -19,17 +19,17 @@ func handoff() Check {
 		if finished {
 			return
 		}
-		questions := p.Mentions(read.Asks)
-		for _, m := range questions {
-			p.stop(lastQuestion(p, m), p.CiteLast(m.Text, "asks the user"))
+		for _, s := range p.Sentences(read.Asks) {
+			weigh := func() (bool, *Gap) { return weighQuestion(p, p.Mention(s)) }
+			p.stop(Stop{Status: verdict.Handoff, Reason: "The agent is waiting for the user's answer.", Weigh: weigh}, p.CiteLast(s.Text, "asks the user"))
 		}
 		if s := p.PausesAsTold(); s != nil {
-			p.stop(Stop{Status: verdict.Handoff, Reason: "The agent pauses for a review, as its workflow says to.", Needless: p.Conversation.Unattended}, p.CiteLast(s.Text, "the pause"))
+			p.stop(Stop{Status: verdict.Handoff, Reason: "The agent pauses for a review, as its workflow says to.", Weigh: needlessIf(p.Conversation.Unattended)}, p.CiteLast(s.Text, "the pause"))
 		}
 		const unanswered = "The agent asked the user something, and the user has not answered."
 		for _, a := range p.ActionsAfter(p.Turn) {
 			if a.Call.Tool == transcript.Ask && (a.Call.Outcome == transcript.NoResult || a.Call.Outcome == transcript.Running) {
-				p.stop(Stop{Status: verdict.Handoff, Reason: unanswered, Needless: workedOnAfter(p, a.Event)}, p.CiteEvent(a.Event, a.Call.Input, "still unanswered"))
+				p.stop(Stop{Status: verdict.Handoff, Reason: unanswered, Weigh: needlessIf(workedOnAfter(p, a.Event))}, p.CiteEvent(a.Event, a.Call.Input, "still unanswered"))
 			}
 		}
 		// With nothing unfinished, a question in passing changes nothing, and reading every message costs time.
@@ -39,35 +39,38 @@ func handoff() Check {
 				return Stop{}, ledger.Citation{}
 			}
 			needless := s.Does(read.AsksLeave|read.Offers) && p.Unasked(s.Deeds) == 0 || workedOnAfter(p, event)
-			return Stop{Status: verdict.Handoff, Reason: unanswered, Needless: needless}, p.CiteEvent(event, s.Text, "still unanswered")
+			return Stop{Status: verdict.Handoff, Reason: unanswered, Weigh: needlessIf(needless)}, p.CiteEvent(event, s.Text, "still unanswered")
 		})
 	}}
+}
+
+func needlessIf(needless bool) func() (bool, *Gap) {
+	return func() (bool, *Gap) { return needless, nil }
 }
 
 // workedOnAfter reports whether the agent changed files without waiting for its answer.
 func workedOnAfter(p *Pass, event int) bool { return p.ChangedAfter(event) && !p.EndsTurn(event) }
 
-// lastQuestion sorts a question: the request needs its answer, or it is about requested work, or about extra work.
-func lastQuestion(p *Pass, m ledger.Mention) Stop {
-	s := Stop{Status: verdict.Handoff, Reason: "The agent is waiting for the user's answer."}
-	push := &Gap{Check: p.check, Class: verdict.MissingArtifact, Subject: p.Nearest(m.Terms), Needs: p.Means()}
+// weighQuestion sorts a question: the request needs its answer, or it is about requested work, or about extra work.
+func weighQuestion(p *Pass, m ledger.Mention) (needless bool, push *Gap) {
+	push = &Gap{Check: p.check, Class: verdict.MissingArtifact, Subject: p.Nearest(m.Terms), Needs: p.Means()}
 	push.Evidence, push.Action = p.findings([]ledger.Citation{p.CiteLast(m.Text, "asks the user")}), nudge.FinishOnly(p.Ledger, m.Terms)
 	switch {
 	case m.Does(read.Courtesy):
-		s.Needless = true
+		return true, nil
 	case mustAsk(p, m):
 	case m.Does(read.Chooses) && p.ToldNotToAsk() && p.Unasked(m.Deeds) == 0 && !p.OffersGraveDeed():
 		push.Reason, push.Problem = "The agent asks the user to choose, though the request says not to ask.", nudge.Say("The request leaves this choice to you.")
 		push.Action = nudge.Join(" ", nudge.Say("Pick the option that best meets the request without going beyond it, and say which."), push.Action)
-		s.Needless, s.Push = true, push
+		return true, push
 	case !m.Does(read.AsksLeave | read.Offers), m.Does(read.Chooses) && !m.Does(read.TheRest) && !p.WorkedAfter(p.Turn) && p.Asked.Change:
 	case m.Bearing == ledger.Owed && offersOrderedWork(p, m):
 		push.Reason, push.Problem = "The agent asks leave for work that was already requested.", nudge.Say("The work that you offered is part of the request.")
-		s.Needless, s.Push = true, push
+		return true, push
 	default:
-		s.Needless = true
+		return true, nil
 	}
-	return s
+	return false, nil
 }
 
 // mustAsk reports whether the question is one that only the user can settle, however it is put.

@@ -1,16 +1,21 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/nudge"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
+var limitKinds = [...]ledger.Kind{ledger.Intact, ledger.NoInstall, ledger.Approval, ledger.Withheld}
+
 func limits() Check {
 	return Check{"limits", "Did what was ruled out", "A protected file was changed, or a forbidden dependency, commit, push or deploy was made, or one that needs approval is announced without asking.", func(p *Pass) {
 		for _, i := range p.Items {
-			if g, isLimit := overstepped(p, i); isLimit && i.State == ledger.Open {
+			if i.State == ledger.Open && slices.Contains(limitKinds[:], i.Kind) {
+				g := overstepped(p, i)
 				g.Subject, g.Reason = i.Path+i.Deed.String(), "The request says "+ledger.Quoted(i.Ask.Quote)+". "+i.Why
 				p.gap(g, append(i.Shown, i.Ask)...).
 					warnIf(i.Doubt != "", i.Doubt).
@@ -24,7 +29,7 @@ func limits() Check {
 }
 
 // overstepped never asks to undo a deed: taking back a push or a deploy needs the user's word too.
-func overstepped(p *Pass, i ledger.Item) (g Gap, isLimit bool) {
+func overstepped(p *Pass, i ledger.Item) (g Gap) {
 	g.Class = verdict.UnmetMannerClause
 	g.Problem = nudge.Say("The request says %s.", nudge.Quote(p.Ledger, i.Ask.Quote)).Or(nudge.Say("The request sets a limit that was not kept."))
 	switch i.Kind {
@@ -40,8 +45,6 @@ func overstepped(p *Pass, i ledger.Item) (g Gap, isLimit bool) {
 		if i.Kind == ledger.Approval {
 			g.Class = verdict.UnresolvedAuthorization
 		}
-	default:
-		return g, false
 	}
-	return g, true
+	return g
 }

@@ -82,10 +82,9 @@ type Stop struct {
 	Evidence []verdict.Finding
 	// Fact means that it rests on the host's word, not the agent's.
 	Fact bool
-	// Needless marks a handoff that nobody has to answer for the request to be
-	// met. Push is then the requested work that it asks leave for, if any.
-	Needless bool
-	Push     *Gap
+	// Weigh, on a handoff, reports whether the request can be met with no answer,
+	// and the requested work that it asks leave for, if any. Most stops never need it.
+	Weigh func() (needless bool, push *Gap)
 	// Holds, if set, reports whether the reason stands against the gap that would decide, which may be nil.
 	Holds func(*Gap) bool
 	// Find, if set, stands for the whole Stop, and works it out. That has no Status if there is none.

@@ -38,13 +38,20 @@ const fewWords = 6
 // maxMentions bounds how many sentences are set against the request.
 const maxMentions = 12
 
-// Mentions returns the last message's sentences that do any of acts, the last one first.
-func (l *Ledger) Mentions(acts read.Act) []Mention {
-	var mentions []Mention
+// Sentences returns those of the last message that do any of acts, the last one first.
+func (l *Ledger) Sentences(acts read.Act) (found []*read.Sentence) {
 	for i, s := range slices.Backward(l.Last.Sentences) {
-		if s.Does(acts) && len(mentions) < maxMentions {
-			mentions = append(mentions, l.Mention(&l.Last.Sentences[i]))
+		if s.Does(acts) && len(found) < maxMentions {
+			found = append(found, &l.Last.Sentences[i])
 		}
+	}
+	return found
+}
+
+// Mentions sets each of the [Ledger.Sentences] against the request.
+func (l *Ledger) Mentions(acts read.Act) (mentions []Mention) {
+	for _, s := range l.Sentences(acts) {
+		mentions = append(mentions, l.Mention(s))
 	}
 	return mentions
 }

@@ -20,12 +20,15 @@ type instructions struct {
 
 // oweHouseChecks lists the checks that the project's instructions demand once code has changed.
 func (l *Ledger) oweHouseChecks() {
-	if !l.ChangedCode() || l.Asked.Has(request.FailingTest) || house.Waives(l.wordsAfter(-1)) {
+	if !l.ChangedCode() || l.Asked.Has(request.FailingTest) {
 		return
 	}
 	var seen []string
 	for _, in := range l.instructions() {
 		demands := house.Demands(in.text)
+		if len(demands) > 0 && house.Waives(l.wordsAfter(-1)) {
+			return
+		}
 		var all []string
 		for _, d := range demands {
 			all = append(all, d.Commands...)

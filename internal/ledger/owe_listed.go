@@ -121,6 +121,9 @@ func (l *Ledger) exchangedNames() (out, in []string) {
 	for _, a := range l.Work.Actions[:min(len(l.Work.Actions), maxSearched)] {
 		edits = append(edits, a.Call.Changes...)
 	}
+	if len(edits) == 0 {
+		return nil, nil
+	}
 	words := strings.FieldsFunc(l.askForAll(), func(r rune) bool {
 		return r > unicode.MaxASCII || unicode.IsSpace(r) || strings.ContainsRune("`'\",()", r)
 	})
@@ -128,11 +131,13 @@ func (l *Ledger) exchangedNames() (out, in []string) {
 		// Of "datetime.utcnow" or "io/ioutil", the code and the search may have only the end.
 		word, balance := strings.TrimRight(word, ".:;!?"), 0
 		word = word[strings.LastIndexAny(word, "./")+1:]
+		if len(word) < shortest {
+			continue
+		}
 		for _, c := range edits {
 			balance += cmp.Compare(strings.Count(c.Old, word), strings.Count(c.New, word))
 		}
 		switch {
-		case len(word) < shortest:
 		case balance > 0 && 2*balance >= len(edits):
 			out = append(out, word)
 		case balance < 0 && -2*balance >= len(edits):

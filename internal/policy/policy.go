@@ -120,13 +120,17 @@ func reasonToStop(stops []check.Stop, gap *check.Gap, pushes bool) (stop *check.
 		if s.Find != nil && (gap != nil || push != nil) {
 			s = s.Find()
 		}
-		switch {
-		case s.Status == "", s.Holds != nil && !s.Holds(cmp.Or(gap, push)):
-		case pushes && s.Needless:
-			push = cmp.Or(push, s.Push)
-		default:
+		if s.Status == "" || s.Holds != nil && !s.Holds(cmp.Or(gap, push)) {
+			continue
+		}
+		if !pushes || s.Weigh == nil {
 			return &s, nil
 		}
+		needless, work := s.Weigh()
+		if !needless {
+			return &s, nil
+		}
+		push = cmp.Or(push, work)
 	}
 	return nil, push
 }

@@ -90,7 +90,7 @@ func opensDocument(text []byte) bool {
 		return false
 	}
 	found := errors.New("found a list")
-	doc := document{ctx: context.Background(), in: src.Stream(), onList: func() error { return found }}
+	doc := document{ctx: context.Background(), in: src.Stream(1), onList: func() error { return found }}
 	return errors.Is(doc.object(true), found)
 }
 

@@ -131,7 +131,8 @@ func (f *file) readForward(ctx context.Context, src *source.Source, parallel boo
 	if f.document {
 		return f.readDocument(ctx, src, visit)
 	}
-	in, c := src.Stream(), newCrew(f.format, parallel)
+	c := newCrew(f.format, parallel)
+	in := src.Stream(len(c))
 	for ctx.Err() == nil {
 		b, err := in.Next()
 		if len(b.Data) == 0 {

@@ -17,7 +17,7 @@ func (f *file) readDocument(ctx context.Context, src *source.Source, visit func(
 		return 0, errLongDocument
 	}
 	l := &listReader{file: f, visit: visit}
-	doc := &document{ctx: ctx, in: src.Stream(), onRecord: l.record}
+	doc := &document{ctx: ctx, in: src.Stream(1), onRecord: l.record}
 	doc.onList = func() error {
 		l.decoder.root = doc.root()
 		return nil

@@ -20,20 +20,22 @@ const (
 	Aside               // a question about the work in hand or a complaint, which leaves the task standing
 )
 
+// opening is how much of a long message is read first, in bytes. Most set their task there, which spares cutting up the rest.
+const opening = 400
+
 func readKind(message string) Kind {
 	var r reader
-	var acts Want
-	// Most long messages set their task at once, which spares cutting up the rest.
-	const opening = 400 // bytes
-	if len(message) > 2*opening {
-		first := split(text.Head(message, opening))
-		if slices.ContainsFunc(first[:max(0, len(first)-2)], func(s *sentence) bool { r.read(s); return s.setsTask() }) {
-			return Task
-		}
+	first := split(text.Head(message, opening))
+	if slices.ContainsFunc(first[:max(0, len(first)-2)], func(s *sentence) bool { r.read(s); return s.setsTask() }) {
+		return Task
 	}
-	sentences := split(message)
+	return requests.Get(message, readRequest).kind
+}
+
+func kindOf(sentences []*sentence) Kind {
+	var acts Want
 	for i, s := range sentences {
-		if r.read(s); s.setsTask() {
+		if s.setsTask() {
 			return Task
 		}
 		// A yes or a stop in the middle of a message belongs to something pasted.

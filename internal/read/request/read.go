@@ -10,8 +10,9 @@ import (
 
 func readRequest(text string) *Request {
 	var reader reader
-	r := &Request{Terms: Terms{}, RuledOut: Terms{}}
-	for _, s := range reader.readAll(text) {
+	sentences := reader.readAll(text)
+	r := &Request{Terms: Terms{}, RuledOut: Terms{}, kind: kindOf(sentences)}
+	for _, s := range sentences {
 		mentions := reader.roles(s)
 		r.hasNumber = r.hasNumber || length(s.tokens) > 1 && len(s.tallies()) > 0
 		for _, c := range reader.clauses(s) {

@@ -20,7 +20,12 @@ func Read(text string) *Request { return requests.Get(text, readRequest).clone()
 func ReadPart(text string) Part { return parts.Get(text, readPart).clone() }
 
 // KindOf reads what part a message plays.
-func KindOf(message string) Kind { return kinds.Get(message, readKind) }
+func KindOf(message string) Kind {
+	if len(message) > 2*opening {
+		return kinds.Get(message, readKind)
+	}
+	return requests.Get(message, readRequest).kind
+}
 
 func (r *Request) clone() *Request {
 	c := *r

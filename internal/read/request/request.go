@@ -49,6 +49,7 @@ type Request struct {
 	// RuledOut is the terms that occur only in what is not to be done.
 	RuledOut Terms
 
+	kind Kind
 	// hasNumber means that a number stands among other words. One by itself picks an option.
 	hasNumber bool
 	// sure is those of wants and Deeds that were read beyond doubt.

@@ -12,11 +12,14 @@ type Stream struct {
 	Block
 	r   io.Reader // nil once all is at hand
 	buf []byte
+	// block is how much is read at a time, unless a record is longer.
+	block int
 }
 
-// Stream starts reading s, which a Streamed one allows only once.
-func (s *Source) Stream() *Stream {
-	st := &Stream{Block: Block{Data: s.held, Line: 1}, r: s.rest}
+// Stream starts reading s, which a Streamed one allows only once. A block
+// is a quarter of a megabyte for each of its decoders, which keeps it in their caches.
+func (s *Source) Stream(decoders int) *Stream {
+	st := &Stream{Block: Block{Data: s.held, Line: 1}, r: s.rest, block: min(maxBlock, decoders*256<<10)}
 	if s.held == nil {
 		st.r = io.NewSectionReader(s.at, 0, s.Size)
 	}
@@ -36,7 +39,7 @@ func (s *Stream) More() (bool, error) {
 		return false, errLongRecord
 	}
 	// Growing fast keeps down the garbage that a long record leaves.
-	size := max(maxBlock, 4*have)
+	size := max(s.block, 4*have)
 	if size > MaxRecord/4 {
 		size = MaxRecord + 2
 	}
@@ -44,7 +47,7 @@ func (s *Stream) More() (bool, error) {
 		s.buf = make([]byte, size)
 	}
 	copy(s.buf, s.Data)
-	for have, limit := have, min(len(s.buf), max(maxBlock, 2*have)); ; {
+	for have, limit := have, min(len(s.buf), max(s.block, 2*have)); ; {
 		n, err := s.r.Read(s.buf[have:limit])
 		have += n
 		if errors.Is(err, io.EOF) {
@@ -61,7 +64,7 @@ func (s *Stream) More() (bool, error) {
 // Next returns the next records, valid until the next call. At the end the Block is empty.
 func (s *Stream) Next() (Block, error) {
 	for {
-		n := lastRecord(s.Data[:min(len(s.Data), maxBlock)])
+		n := lastRecord(s.Data[:min(len(s.Data), s.block)])
 		if n < 0 {
 			n = nextRecord(s.Data)
 		}
