@@ -15,6 +15,7 @@ func TestClaudeCode(t *testing.T) {
 		rejection = "The user doesn't want to proceed. To tell you how to proceed, the user said:\nstop"
 		remove    = `{"type":"queue-operation","operation":"remove"}`
 		attach    = `{"type":"attachment","uuid":"q","attachment":{"type":"queued_command","prompt":"Also this.","commandMode":"prompt"}}`
+		file      = `{"type":"attachment","uuid":"f","attachment":{"type":"file","filename":"/p/PLAN.md","content":{"type":"text","file":{"content":"1. Fix"}}}}`
 	)
 	prompt, reply := row("user", "p", "", `"Fix it."`), row("assistant", "r", "p", `"Done."`)
 	bash := func(id, parent string) string { return use(id, parent, "Bash", `{"command":"make"}`) }
@@ -57,6 +58,9 @@ func TestClaudeCode(t *testing.T) {
 		"host's origin outranks the text": {hoststest.Lines(prompt, row("user", "n", "p", `"Deploy now."`, `"origin":{"kind":"peer"}`)), "user"},
 		"resumed without a prompt":        {hoststest.Lines(prompt, reply, `{"type":"assistant","message":{"model":"<synthetic>","content":"No response requested."}}`), "user agent"},
 		"error in plain words":            {hoststest.Lines(prompt, `{"type":"assistant","message":{"model":"<synthetic>","content":"Prompt is too long"}}`), "user | errored"},
+
+		"a file named with @":           {hoststest.Lines(prompt, file, reply), "user look:ok agent"},
+		"a file that the host restored": {hoststest.Lines(prompt, reply, file), "user agent"},
 
 		"queued, in old versions": {hoststest.Lines(prompt, enqueue, remove, reply), "user mid-turn agent"},
 		"queued, attached first":  {hoststest.Lines(prompt, enqueue, attach, reply, remove), "user mid-turn agent"},
