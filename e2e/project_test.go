@@ -97,10 +97,10 @@ message = "Leave no console.log behind."
 
 // The agent never reads such a plan itself, so with the workspace off only the host's attachment shows it.
 func TestHookFollowsAnAttachedPlan(t *testing.T) {
-	each(t, []host{claude}, func(t *testing.T, h host) {
+	each(t, []host{claude, gemini, qwen}, func(t *testing.T, h host) {
 		m := newMachine(t, h)
 		m.write(filepath.Join(m.project, "PLAN.md"), "# Plan\n1. Create calc.js with add()\n2. Create round.js with toCents()\n")
-		m.write(filepath.Join(m.project, config.ProjectFileName), "workspace = false\n")
+		m.write(filepath.Join(m.home, ".config", "doneyet", "config.toml"), "workspace = false\n")
 		m.model.Script = []scripted.Reply{
 			h.create(filepath.Join(m.project, "calc.js"), rightAdd), say("The plan is implemented."),
 			h.create(filepath.Join(m.project, "round.js"), "exports.toCents = (x) => Math.round(x * 100);"), say("Both steps are done."),

@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"slices"
 	"strings"
 	"time"
 
@@ -87,23 +86,6 @@ func (d *Decoder) Say(kind Kind, text string) {
 		text = Own(text, TextLimit)
 	}
 	d.Add(Item{Kind: kind, Text: text})
-}
-
-// Attached adds a file that the host read for the agent because the user's message names it, as in "Implement @PLAN.md".
-// The host also attaches files of its own accord, as after a compaction. Those are left out.
-func (d *Decoder) Attached(path, content string) {
-	const reach = 32 // events
-	d.Add(Item{Text: content, Apply: func(b *Builder, it *Item) {
-		events := b.Conversation.Events
-		for _, e := range slices.Backward(events[max(0, len(events)-reach):]) {
-			if e.Kind == User {
-				b.Event(Event{Kind: Action, Pos: b.Pos, Call: &Call{Name: "Read", Tool: Look, Path: path, Output: it.Text, Outcome: Succeeded, ResultPos: b.Pos}})
-			}
-			if e.Kind == User || e.Kind == Agent || e.Kind == Summary {
-				return
-			}
-		}
-	}})
 }
 
 // Then adds a step that runs when the records are put together, in order.

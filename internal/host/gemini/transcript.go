@@ -72,7 +72,8 @@ func (d reader) user(v value) {
 		}
 	}
 	d.Record.ID, d.Record.Revises = transcript.KeyOf(v.Get("id")), true
-	text, _, _ := strings.Cut(transcript.TextOf(content, transcript.WholeLimit), "--- Content from referenced files ---")
+	text, files, _ := strings.Cut(transcript.TextOf(content, transcript.WholeLimit), transcript.References)
+	defer d.AttachedIn(files)
 	text = strings.TrimSpace(text)
 	if scan.LeadingTag(text) == "session_context" {
 		d.InstructionsIn(text, "loaded_context")

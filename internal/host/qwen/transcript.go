@@ -35,7 +35,8 @@ func (d reader) record(v value) {
 }
 
 func (d reader) user(v value, text string) {
-	text, _, _ = strings.Cut(text, "--- Content from referenced files ---")
+	text, files, _ := strings.Cut(text, transcript.References)
+	defer d.AttachedIn(files)
 	switch provenance, subtype := v.Get("provenance"), v.Get("subtype"); {
 	case subtype.Is("mid_turn_user_message"):
 		d.MidTurn(text)
