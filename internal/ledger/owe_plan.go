@@ -185,8 +185,11 @@ func (l *Ledger) WorkflowPauses() bool {
 
 // PausesAsTold is the closing sentence by which the agent makes a prescribed stop in the middle of its list, or nil.
 func (l *Ledger) PausesAsTold() *read.Sentence {
+	if !slices.ContainsFunc(l.Todos, transcript.Todo.Open) && l.Says(read.TheRest) == nil {
+		return nil
+	}
 	for _, s := range l.closing() {
-		if plan.Pauses(s.Text) && l.WorkflowPauses() && (slices.ContainsFunc(l.Todos, transcript.Todo.Open) || l.Says(read.TheRest) != nil) {
+		if plan.Pauses(s.Text) && l.WorkflowPauses() {
 			return &s
 		}
 	}

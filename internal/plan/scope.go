@@ -79,13 +79,15 @@ func (p Plan) Within(request string) (Plan, Scope) {
 		start := at + found[0]
 		spans, length, known := p.spansAt(request[start:])
 		at = start + length
+		if known && len(spans) == 0 {
+			continue
+		}
 		before, after := clauseAround(request, start, at)
 		switch {
 		case setsAside(before, after):
 			unwanted = append(unwanted, spans...)
 		case !known:
 			return nil, Unclear
-		case len(spans) == 0:
 		case endsWith(before, "up to|until|through|stop after|stop at") || beginsWith(after, "まで|까지"):
 			wanted = append(wanted, span{0, spans[0].last})
 		case length == found[1]-found[0] && (endsWith(before, "from|resume at") || beginsWith(after, "onward|から|부터")):

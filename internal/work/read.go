@@ -24,7 +24,7 @@ func Read(events []transcript.Event, roles transcript.Roles) *Log {
 		switch e := &events[i]; {
 		case e.Kind == transcript.Action && e.Call != nil:
 			r.action(e.Call)
-		case e.Kind == transcript.Summary && len(r.Actions) == 0, e.Kind == transcript.Notice && sawTests(e.Text) != nil:
+		case e.Kind == transcript.Summary && len(r.Actions) == 0, e.Kind == transcript.Notice && showsTests(e.Text):
 			r.delegated = r.tick()
 		}
 	}
@@ -80,7 +80,7 @@ func (r *reader) byTool(a *Action) {
 		r.readLog(c.Path, r.reply(c))
 	case transcript.Poll:
 		a.ReadOnly = c.Command == ""
-		if _, joined := r.replies[r.event]; !joined && sawTests(c.Output) != nil {
+		if _, joined := r.replies[r.event]; !joined && showsTests(c.Output) {
 			r.delegated = r.tick()
 		}
 	case transcript.Subagent:
@@ -151,6 +151,13 @@ var plans memo.Recent[*plan]
 
 func (r *reader) plan(script string) *plan {
 	return plans.Get(script, func(script string) *plan { return newPlan(r.parser.Parse(script)) })
+}
+
+// testsShown spares scanning a notice again at each of the stops that follow it.
+var testsShown memo.Recent[bool]
+
+func showsTests(output string) bool {
+	return testsShown.Get(output[max(0, len(output)-glance):], func(end string) bool { return sawTests(end) != nil })
 }
 
 func countActions(events []transcript.Event) int {

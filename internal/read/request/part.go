@@ -49,7 +49,7 @@ func readPart(text string) Part {
 
 func (s *sentence) part(c clause, mentions []mention) Part {
 	p := Part{
-		Quote: s.quote(c), Terms: Terms{}, Listed: s.Block == prose.Item,
+		Quote: s.quote(c), Terms: termsIn(s.tokens[c.start:c.end]), Listed: s.Block == prose.Item,
 		Optional: c.acts.any(optional), Manual: c.acts.any(manual), Verifies: c.verifies(),
 		Odds:  min(s.scores.Odds(label(orders)), c.scores.Odds(label(orders))),
 		Deeds: deed.Deed(c.acts&anyDeed) &^ s.acts.banned(),
@@ -59,7 +59,6 @@ func (s *sentence) part(c clause, mentions []mention) Part {
 	}
 	p.Orders = p.Odds >= sureOdds && c.acts.any(orders)
 	p.Runs = s.acts.any(orders) && s.opensWith(c, "run")
-	p.Terms.add(s.tokens[c.start:c.end])
 	for _, m := range mentions {
 		switch {
 		case m.name == "" || m.at < c.start || m.at >= c.end:

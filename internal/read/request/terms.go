@@ -16,8 +16,12 @@ type Terms map[string]struct{}
 
 // TermsOf returns the terms of a short text.
 func TermsOf(text string) Terms {
-	t := Terms{}
-	t.add(prose.Tokenize(text))
+	return termsIn(prose.Tokenize(text))
+}
+
+func termsIn(tokens []prose.Token) Terms {
+	t := make(Terms, len(tokens)/2)
+	t.add(tokens)
 	return t
 }
 
@@ -112,7 +116,7 @@ func (t Terms) addWords(text string) {
 		if len(word) <= 2 || common[word] {
 			continue
 		}
-		if term := stem(word); !common[term] {
+		if term := stem(word); term == word || !common[term] {
 			t[term] = struct{}{}
 		}
 	}
@@ -123,6 +127,9 @@ const stemLetters = 6
 
 func stem(word string) string {
 	for _, ending := range lexicon().endings {
+		if ending[len(ending)-1] != word[len(word)-1] {
+			continue
+		}
 		if rest, ok := strings.CutSuffix(word, ending); ok && utf8.RuneCountInString(rest) >= 4 {
 			word = rest
 			break
