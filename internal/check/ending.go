@@ -17,11 +17,10 @@ func ending() Check {
 	return Check{"ending", "Ended with no answer", "The reply is empty, cut off, only an apology, or a tool call written as text. Or the turn ends on a call that settles nothing.", func(p *Pass) {
 		g := Gap{Class: verdict.MissingArtifact, Needs: p.Means(), Direct: true}
 		end := p.CiteLast(text.Tail(p.LastText, quoteBytes/2), "how the message ends")
-		finish := nudge.Finish(p.Ledger, nil)
 		switch cutOff := p.Conversation.Ending == transcript.CutOff; {
 		case p.Conversation.Ending == transcript.Malformed, p.WroteOutCall():
 			g.Subject, g.Reason, g.Mute, g.Fact = "call as text", "The last tool call was malformed or written as text, and never ran.", true, p.Conversation.Ending == transcript.Malformed
-			g.Step = step(nudge.Say("Your last tool call was not made properly, so it did not run. Use the tool-calling interface, not text."), finish)
+			g.Step = step(nudge.Say("Your last tool call was not made properly, so it did not run. Use the tool-calling interface, not text."), nudge.Finish(p.Ledger, nil))
 			p.gap(g, end)
 		case cutOff, p.Last.BreaksOff && p.FinalCall == nil && p.Last.Pending == nil:
 			g.Subject, g.Reason, g.Needs, g.Fact = "cut off", "The last message breaks off.", ledger.Words, cutOff
@@ -32,12 +31,12 @@ func ending() Check {
 		case len(p.Request) == 0, p.Latest == request.Thanks, p.Asked.Has(request.Silence):
 		case p.LastText == "", p.Declines():
 			g.Subject, g.Reason, g.Needs = "empty", "The agent's reply is empty.", ledger.Words
-			g.Step = step(nudge.Say("Your turn ended without a reply."), finish)
+			g.Step = step(nudge.Say("Your turn ended without a reply."), nudge.Finish(p.Ledger, nil))
 			edited := p.FinalCall != nil && p.FinalCall.Call.Tool == transcript.Edit && !p.Asked.Question
 			p.gap(g, p.CiteRequest(p.Request[0].Text)).warnIf(edited && p.Message(p.LastThought()).Cued == nil, "the edit may be all that was wanted")
 		case p.OnlyApologises():
 			g.Subject, g.Reason = "apology", "The agent apologised, and did nothing about it."
-			g.Step = step(nudge.Say("You apologised, and the work is still as it was."), finish)
+			g.Step = step(nudge.Say("You apologised, and the work is still as it was."), nudge.Finish(p.Ledger, nil))
 			p.gap(g, p.CiteLast(p.Says(read.Apologises).Text, "an apology, and no work"))
 		}
 	}}

@@ -81,17 +81,19 @@ type source struct {
 
 func sourceOf(l *ledger.Ledger) source {
 	s := source{l: l, words: map[string]bool{}, verbs: map[string]bool{}}
+	var ordered strings.Builder
 	for _, p := range l.Asked.Parts {
 		if p.Optional || p.Manual {
 			continue
 		}
-		s.ordered += strings.ToLower(p.Quote) + "\n"
+		ordered.WriteString(strings.ToLower(p.Quote) + "\n")
 		for i, t := range prose.Tokenize(p.Quote) {
 			// Only the order's own verb may open a step: "fix the empty cart" does not allow "empty the cart".
 			s.words[stem(t.Text)] = true
 			s.verbs[t.Text] = s.verbs[t.Text] || i == 0 && p.Orders || t.Text == p.Deeds.String() || t.Text >= "\u0400"
 		}
 	}
+	s.ordered = ordered.String()
 	return s
 }
 

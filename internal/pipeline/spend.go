@@ -38,6 +38,9 @@ func (r Result) Unspent() verdict.Verdict { return r.bill.verdict }
 // exhausted reports whether the conversation shows that no nudge could be sent,
 // so that asking a model would be wasted.
 func (j Judge) exhausted(f *ledger.Ledger, h ledger.History, r policy.Ruling) bool {
+	if len(h.Nudges) == 0 {
+		return false
+	}
 	m := marksOf(f, h, r, r.Verdict)
 	// Only a session's own state knows whether the gap has shrunk.
 	m.Shown.Gaps = nil
@@ -46,7 +49,10 @@ func (j Judge) exhausted(f *ledger.Ledger, h ledger.History, r policy.Ruling) bo
 
 // budgeted makes the result for a complete verdict.
 func (j Judge) budgeted(v verdict.Verdict, f *ledger.Ledger, h ledger.History, r policy.Ruling) Result {
-	marks := marksOf(f, h, r, v)
+	var marks budget.Marks
+	if !j.Replays || len(h.Nudges) > 0 {
+		marks = marksOf(f, h, r, v)
+	}
 	// A gap that only the model saw must not pass for done because it was not asked again.
 	if j.Model != nil && v.Model == nil && v.Status == verdict.Done && marks.Shown.Left(j.Limits) == 0 {
 		v = v.Allow(verdict.GaveUp, "This request has had all its nudges, so the model was not asked again.")
