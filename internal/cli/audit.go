@@ -17,7 +17,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/report"
 )
 
-const replayGCPercent = 300
+const replayGCPercent = 400
 
 type auditOptions struct {
 	judgeFlags

@@ -53,7 +53,8 @@ func findReference(s string) []int {
 	}
 	for i := range len(s) {
 		c := s[i]
-		closes := i+1 == len(s) || !isWordByte(s[i+1])
+		// The end of "API" is no reference. "PhaseB" may be one.
+		closes := (i+1 == len(s) || !isWordByte(s[i+1])) && (i == 0 || s[i-1] < 'A' || s[i-1] > 'Z')
 		if '0' <= c && c <= '9' && (i == 0 || s[i-1] < '0' || s[i-1] > '9') || 'A' <= c && c <= 'Z' && closes {
 			skip := max(0, strings.LastIndexByte(s[:max(0, i-reach)], ' '))
 			if found := reference().FindStringIndex(s[skip:min(len(s), i+reach)]); found != nil && skip+found[0] <= i {

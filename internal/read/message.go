@@ -123,6 +123,7 @@ func ReadMessageWith(model learn.Model, text string) Message {
 			Text: s.Text, Acts: s.acts, Listed: s.Block == prose.Item, Untried: untried,
 			Personal: s.does(Announces) && s.mentions("i letme"), Deeds: deeds, scores: &s.scores,
 		})
+		s.tokens, s.classes = nil, nil // the scores would keep them alive
 		if s == e.cue && e.score >= cuedScore {
 			m.Cued = &m.Sentences[len(m.Sentences)-1]
 		}

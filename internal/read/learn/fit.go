@@ -224,13 +224,16 @@ func encode(weights []weight, stamp uint64) Model {
 	})
 	data := binary.LittleEndian.AppendUint64([]byte(header), stamp)
 	var all []byte
-	for bucket := range uint32(buckets + 1) {
-		data = binary.LittleEndian.AppendUint32(data, uint32(weightsAt+len(all)))
-		n := 0
-		for n < len(weights) && (Feature{Hash: weights[n].hash}).bucket() == bucket {
-			n++
+	for bucket := range uint32(buckets) {
+		n, start := 0, uint32(weightsAt+len(all))
+		for ; n < len(weights) && (Feature{Hash: weights[n].hash}).bucket() == bucket; n++ {
+			start |= 1 << sieveBit(weights[n].hash)
 		}
+		data = binary.LittleEndian.AppendUint32(data, start)
 		all, weights = appendBucket(all, weights[:n]), weights[n:]
+	}
+	if weightsAt+len(all) > 1<<startBits {
+		panic("learn: too many weights for a model")
 	}
 	return Model(append(data, all...))
 }

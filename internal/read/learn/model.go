@@ -11,19 +11,21 @@ import (
 // MaxLabels is the most labels that one model has. A set of them is a uint64.
 const MaxLabels = 64
 
-// A Model is what [Problem.Fit] wrote: a header, a stamp, the start of each bucket, and then
-// the buckets. A bucket begins with the number of its features, and for each of them two bytes of
-// its hash and the number of its weights. The weights follow, each a label and a signed byte.
+// A Model is what [Problem.Fit] wrote: a header, a stamp, the start and sieve of each bucket, and then the
+// buckets. A sieve has a bit set for each of its features. A bucket begins with their number, and for each
+// two bytes of its hash and the number of its weights. The weights follow, each a label and a signed byte.
 type Model string
 
 const (
-	header     = "doneyet-model-3\n"
+	header     = "doneyet-model-4\n"
 	stampBytes = 8
 	bucketBits = 15
 	buckets    = 1 << bucketBits
 	startsAt   = len(header) + stampBytes
-	weightsAt  = startsAt + 4*(buckets+1)
+	weightsAt  = startsAt + 4*buckets
 	entrySize  = 3
+	// startBits leave the rest of four bytes to the sieve.
+	startBits = 22
 	// step is the log-odds of one stored unit.
 	step = 1.0 / 16
 	// precision turns a feature's value into a whole number, which adds up faster.
@@ -51,21 +53,29 @@ func (m Model) Score(features Features) (s Scores) {
 	if len(m) < weightsAt {
 		return s
 	}
-	// Finding a batch's buckets, and then the first byte of each, lets their cache misses overlap.
+	// Most features are unknown, and the sieves turn most of those away. Finding a batch's
+	// buckets, and then the first byte of each, lets their cache misses overlap.
 	const batchSize = 64
-	var found [batchSize]Model
+	var kept [batchSize]Feature
+	var starts [batchSize]uint32
 	var first [batchSize]byte
 	var sums [256]int32
 	for batch := range slices.Chunk(features, batchSize) {
+		// A store whose place depended on a load would make the next load wait.
 		for i, f := range batch {
-			at := startsAt + 4*int(f.bucket())
-			found[i] = m[m.uint32(at):m.uint32(at+4)]
+			starts[i] = m.uint32(startsAt + 4*int(f.bucket()))
 		}
-		for i, w := range found[:len(batch)] {
-			first[i] = w[0]
-		}
+		n := uint32(0)
 		for i, f := range batch {
-			found[i].weightsOf(int(first[i]), uint16(f.Hash)).addTo(&sums, int32(f.Value*precision))
+			start := starts[i]
+			kept[n], starts[n] = f, start&(1<<startBits-1)
+			n += start >> sieveBit(f.Hash) & 1
+		}
+		for i, start := range starts[:n] {
+			first[i] = m[start]
+		}
+		for i, f := range kept[:n] {
+			m[starts[i]:].weightsOf(int(first[i]), uint16(f.Hash)).addTo(&sums, int32(f.Value*precision))
 		}
 	}
 	for i := range s {
@@ -73,6 +83,8 @@ func (m Model) Score(features Features) (s Scores) {
 	}
 	return s
 }
+
+func sieveBit(hash uint32) uint32 { return startBits + hash&0xffff*(32-startBits)>>16 }
 
 // weightsOf returns what a bucket of so many features has for the one with a mark.
 func (m Model) weightsOf(features int, mark uint16) Model {

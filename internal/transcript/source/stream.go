@@ -43,7 +43,7 @@ func (s *Stream) More() (bool, error) {
 	if size > MaxRecord/4 {
 		size = MaxRecord + 2
 	}
-	if size > len(s.buf) || len(s.buf) > 16*size {
+	if min(size, max(s.block, 2*have)) > len(s.buf) || len(s.buf) > 16*size {
 		s.buf = make([]byte, size)
 	}
 	copy(s.buf, s.Data)
