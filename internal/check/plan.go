@@ -38,7 +38,7 @@ func planSteps(p *Pass) {
 		shown := i.Result == work.Failed || i.Boxed
 		name := nudge.PlanItem(p.Ledger, i).Or(nudge.Say("the one about %s", nudge.Name(i.Path))).Or(nudge.Say("number %s", nudge.Number(i.Number)))
 		p.gap(Gap{
-			Class: verdict.MissingArtifact, Subject: i.Name, Needs: ledger.Writing, Label: name, Direct: shown || mostlyOpen,
+			Class: verdict.MissingArtifact, Subject: i.Name, Needs: ledger.Writing, Label: name, Direct: shown || mostlyOpen && i.Quotable,
 			Reason: inSource(i), Contradiction: p.Says(read.ClaimsDone) != nil && p.Says(read.Admits|read.Defers|read.Asks) == nil && i.Doubt == "",
 			Step: step(nudge.Say("The list that you were given has open items."), nudge.Say("Do this item next: %s.", name)),
 		}, append(i.Shown, i.Ask)...).
