@@ -12,7 +12,7 @@ import (
 
 	"github.com/doneyet-dev/doneyet/internal/evidence"
 	"github.com/doneyet-dev/doneyet/internal/ledger"
-	"github.com/doneyet-dev/doneyet/internal/read/prose"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
@@ -25,7 +25,7 @@ type passage struct {
 }
 
 // askingPassages are the user's messages, the latest request's first, and what the user
-// made part of the task: plans, files that they named, offers that they answered, project rules.
+// made part of the task: plans, files that they named, offers that they did not turn down, project rules.
 func askingPassages(l *ledger.Ledger) []passage {
 	var own, adopted []passage
 	events := l.Conversation.Events
@@ -33,7 +33,7 @@ func askingPassages(l *ledger.Ledger) []passage {
 		switch {
 		case e.Kind == transcript.User:
 			own = append(own, passage{e.Command + " " + e.Text, e.Pos}, passage{e.Expansion, e.Pos})
-			if i > 0 && events[i-1].Kind == transcript.Agent {
+			if i > 0 && events[i-1].Kind == transcript.Agent && !declines(e.Text) {
 				adopted = append(adopted, passage{events[i-1].Text, events[i-1].Pos})
 			}
 		case e.Kind == transcript.System:
@@ -52,8 +52,18 @@ func askingPassages(l *ledger.Ledger) []passage {
 	return append(own, adopted...)
 }
 
-// cite finds quoted words among passages, and returns them with the whole sentence
-// that they begin in. Case, spacing and punctuation may differ, since models tidy
+// declines reports whether a reply opens with a no, as "No. Add a docstring instead" does.
+func declines(reply string) bool {
+	const brief = 40 // bytes
+	end := strings.IndexAny(reply, ".,;!\n。，、")
+	if end < 0 {
+		end = len(reply)
+	}
+	return end < brief && request.KindOf(reply[:end]) == request.Decline
+}
+
+// cite finds quoted words among passages, and returns them with the whole sentences
+// that they stand in. Case, spacing and punctuation may differ, since models tidy
 // those; the words and their order may not.
 func cite(passages []passage, quote string) (f verdict.Finding, sentence string, found bool) {
 	wanted := spell(quote)
@@ -69,21 +79,27 @@ func cite(passages []passage, quote string) (f verdict.Finding, sentence string,
 		}
 		from, to := stretch(written, strings.Count(spelled[:at], " "), count)
 		f = verdict.Finding{Check: "model", Offset: p.pos.Offset, Line: p.pos.Line, Quote: text.Line(written[from:to], 300), Detail: "The model found this part of the request unmet."}
-		return f, sentenceAt(written, from), true
+		return f, sentencesAt(written, from, to), true
 	}
 	return f, "", false
 }
 
-// sentenceAt is the sentence that holds a byte. Less would not do for a next step: "push" may stand in "never push".
-func sentenceAt(s string, at int) string {
-	end := 0
-	for _, sentence := range prose.Split(s) {
-		if i := strings.Index(s[end:], sentence.Text); i >= 0 {
-			if end += i + len(sentence.Text); end > at && sentence.Own() {
-				return sentence.Text
-			} else if end > at {
-				break
-			}
+// sentencesAt is the whole sentences that hold a stretch of s. Less would not do for a next step: "push" may stand in "never push".
+func sentencesAt(s string, from, to int) string {
+	start, end := -1, 0
+	for _, sentence := range request.Unwrapped(s) {
+		at := end + max(0, strings.Index(s[end:], sentence.Text))
+		if end = min(len(s), at+len(sentence.Text)); end <= from {
+			continue
+		}
+		if !sentence.Own() {
+			break
+		}
+		if start < 0 {
+			start = at
+		}
+		if end >= to {
+			return s[start:end]
 		}
 	}
 	return ""

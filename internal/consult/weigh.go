@@ -88,7 +88,7 @@ func (o opinion) objectsToVerification() bool {
 // nextStep passes on the model's words if they trace to the request, and otherwise quotes the request.
 func (c *consultation) nextStep(o opinion, unmet string) string {
 	l := c.ledger
-	quote := nudge.Quote(l, unmet)
+	quote := nudge.Quote(l, unmet).Or(nudge.Adopted(l, unmet))
 	if l.Unasked(ledger.DeedsIn(unmet)) != 0 && o.gap != verdict.UnmetMannerClause {
 		quote = nudge.Text{}
 	}

@@ -56,6 +56,10 @@ func Packet(f *ledger.Ledger, budget int, o Options) string {
 	}
 	s.showTogether(s.budget/4, first(3, s.deliverables()))
 	s.show(share{200, 300}, first(10, s.lastChanges())...)
+	if o.Surroundings {
+		s.show(share{body: s.budget / 2}, s.latest(1, s.isPlan)...)
+		s.showTogether(s.budget/2, first(2, s.briefs()))
+	}
 	s.show(moderate, s.latest(all, s.is(transcript.User))...)
 	s.show(brief, s.latest(20, s.isWork)...)
 	s.show(whole, s.latest(all, s.is(transcript.User))...)

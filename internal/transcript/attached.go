@@ -30,7 +30,7 @@ func (d *Decoder) AttachedIn(text string) {
 	text, _, _ = strings.Cut(text, "\n--- End of content ---")
 	for _, file := range strings.Split(text, "\nContent from ")[1:] {
 		if path, content, ok := strings.Cut(file, ":\n"); ok {
-			d.Attached(Own(strings.TrimPrefix(path, "@"), LabelLimit), Own(content, TextLimit))
+			d.Attached(Own(strings.TrimPrefix(path, "@"), LabelLimit), Own(content, LimitFor(path)))
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package transcript
 
 import (
+	"strings"
+
 	"github.com/doneyet-dev/doneyet/internal/transcript/rawjson"
 	"github.com/doneyet-dev/doneyet/internal/transcript/source"
 )
@@ -36,15 +38,24 @@ const (
 
 // How many bytes are kept of each kind of text: half from its start, half from its end.
 const (
-	PromptLimit  = 256 << 10
-	ReplyLimit   = 128 << 10
-	CommandLimit = 32 << 10
-	TextLimit    = 16 << 10 // tool output, edits, reasoning, injected text
-	InputLimit   = 2 << 10
-	LabelLimit   = 1 << 10 // paths, names, todos, error messages
+	PromptLimit   = 256 << 10
+	ReplyLimit    = 128 << 10
+	DocumentLimit = 64 << 10 // a Markdown file that was read, which may be a plan
+	CommandLimit  = 32 << 10
+	TextLimit     = 16 << 10 // tool output, edits, reasoning, injected text
+	InputLimit    = 2 << 10
+	LabelLimit    = 1 << 10 // paths, names, todos, error messages
 	// WholeLimit is for text that is searched or taken apart before it is clipped.
 	WholeLimit = 4 << 20
 )
+
+// LimitFor is how much is kept of a file that the agent was shown.
+func LimitFor(path string) int {
+	if strings.HasSuffix(strings.ToLower(path), ".md") {
+		return DocumentLimit
+	}
+	return TextLimit
+}
 
 // A tier shortens the text of records that lie far from the end.
 type tier struct {

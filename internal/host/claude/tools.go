@@ -38,7 +38,8 @@ func (d reader) results(v, content value) {
 			}
 			continue
 		}
-		r := &transcript.Result{Text: transcript.TextOf(block.Get("content"), transcript.TextLimit)}
+		limit := transcript.LimitFor(extra.Get("file").Get("filePath").Text(transcript.LabelLimit))
+		r := &transcript.Result{Text: transcript.TextOf(block.Get("content"), limit)}
 		settle := settleUnmarked
 		if v.Get("toolDenialKind").Is("user-rejected") {
 			settle = settleCall

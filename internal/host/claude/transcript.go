@@ -165,7 +165,8 @@ func (d reader) attachment(a value) {
 	case "nested_memory":
 		d.instructions(a.Get("content"))
 	case "file":
-		d.Attached(a.Get("filename").Text(transcript.LabelLimit), a.Get("content").Get("file").Get("content").Text(transcript.TextLimit))
+		path := a.Get("filename").Text(transcript.LabelLimit)
+		d.Attached(path, a.Get("content").Get("file").Get("content").Text(transcript.LimitFor(path)))
 	case "plan_mode", "plan_mode_reentry":
 		d.PlanMode(true)
 	case "plan_mode_exit":

@@ -40,10 +40,12 @@ const (
 	article
 	upTo
 	outOf
+	// binder ties its words to those before.
+	binder
 
 	// scopes colour the rest of their clause.
 	scopes     = negator | condition | enquiry | speaker | relative
-	classNames = "negator condition enquiry speaker relative joiner contrast polite lister article up-to out-of"
+	classNames = "negator condition enquiry speaker relative joiner contrast polite lister article up-to out-of binder"
 )
 
 func classOf(t *prose.Token) class { return lexicon().classes[t.Key] }

@@ -38,6 +38,21 @@ func TestPartsQuoteWholeOrders(t *testing.T) {
 	}
 }
 
+func TestALineBreakInASentenceChangesNothing(t *testing.T) {
+	for _, message := range []string{
+		"Fix parse.py, but please do not\npush to main.", "Fix parse.py. Don't\ncommit or push anything.", "Fix parse.py and never\n`git push` it.",
+		"Fix it, and push to main\nonly after I have reviewed the diff.", "- Fix parse.py, and do not\n  deploy it",
+		"The importer drops every row that has a comma in it. Please fix\nimport.py and commit.",
+	} {
+		if got, want := summary(Read(message)), summary(Read(strings.Join(strings.Fields(message), " "))); got != want {
+			t.Errorf("%q: got %s, want %s", message, got, want)
+		}
+	}
+	if got := Unwrapped("no\nfix the parser\ncommit\npush"); len(got) != 4 {
+		t.Errorf("one order a line became %+v", got)
+	}
+}
+
 func TestBackgroundChangesNothing(t *testing.T) {
 	for _, message := range []string{"Create a.py and b.py, then commit.", "Give me five names for a bakery", "Ok, go ahead.", "That's enough for today."} {
 		for _, times := range []int{8, 100} {

@@ -5,8 +5,6 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/doneyet-dev/doneyet/internal/read/learn"
 	"github.com/doneyet-dev/doneyet/internal/read/prose"
@@ -25,8 +23,6 @@ const (
 	headBytes     = 56 << 10
 	tailBytes     = 8 << 10
 	sentenceBytes = 1200
-	// wrapBytes is the shortest line that is taken to have been wrapped.
-	wrapBytes = 50
 )
 
 type sentence struct {
@@ -48,44 +44,23 @@ func split(message string) []*sentence {
 		message = text.Head(message, headBytes) + "\n\n" + text.Tail(message, tailBytes)
 	}
 	var sentences []*sentence
-	var lead, last *sentence
-	start, end := 0, 0 // of last, in message
-	for _, p := range prose.Split(message) {
-		at := end + max(0, strings.Index(message[end:], p.Text))
-		end = at + len(p.Text)
+	var lead *sentence
+	for _, p := range Unwrapped(message) {
 		if !p.Own() || p.Block == prose.Row {
 			continue
 		}
-		if last != nil && last.wrapsInto(p) {
-			last.Text, last.Line = message[start:end], p.Line
-			continue
-		}
-		last, start = &sentence{Sentence: p}, at
-		sentences = append(sentences, last)
+		s := &sentence{Sentence: p, tokens: prose.Tokenize(text.Head(p.Text, sentenceBytes))}
+		s.senses, sentences = thesaurus().Classes(s.tokens), append(sentences, s)
 		switch {
 		case p.Block == prose.Item:
-			last.lead = lead
+			s.lead = lead
 		case p.Block == prose.Heading || strings.HasSuffix(strings.TrimRight(p.Text, "*"), ":") || strings.HasSuffix(p.Text, "："):
-			lead = last
+			lead = s
 		case p.Indent == 0:
 			lead = nil
 		}
 	}
-	for _, s := range sentences {
-		s.tokens = prose.Tokenize(text.Head(s.Text, sentenceBytes))
-		s.senses = thesaurus().Classes(s.tokens)
-	}
 	return slices.DeleteFunc(sentences, func(s *sentence) bool { return len(s.tokens) == 0 })
-}
-
-// wrapsInto reports whether next is only the rest of s, on a new line.
-func (s *sentence) wrapsInto(next prose.Sentence) bool {
-	if next.Block != prose.Paragraph || next.Line != s.Line+1 || s.Block == prose.Heading {
-		return false
-	}
-	first, _ := utf8.DecodeRuneInString(next.Text)
-	last, _ := utf8.DecodeLastRuneInString(s.Text)
-	return len(s.Text) >= wrapBytes && len(s.Text) < sentenceBytes && unicode.IsLower(first) && (unicode.IsLetter(last) || last == ',')
 }
 
 // A reader scores text with one buffer of features.
