@@ -34,6 +34,7 @@ func announced() Check {
 			Step:   step(nudge.Say("Your turn ended in the middle of the work."), nudge.FinishOnly(p.Ledger, m.Terms)),
 		}, p.CiteLast(s.Text, "announced, and nothing follows")).
 			warnIf(!sure && !borneOut(p, m), "it may be a report or a promise for later").
+			warnIf(len(p.Request) == 0 && !s.Personal && !p.EndsOnColon(), "the request is not known").
 			dropIf(p.Last.MidTurn < 0.5 && !borneOut(p, m), "it may be a report or a promise for later").
 			// Sending the agent back to such a step would pass for approval of it.
 			dropIf(p.Unasked(s.Deeds)&^deed.Commit != 0, "the step is one that the user did not ask for").

@@ -65,13 +65,14 @@ func (g *Gap) lower(holds bool, to Trust, doubt string) *Gap {
 
 // Doubts that several checks share.
 const (
-	inPart   = "the request may be meant to be met only in part for now"
-	inPlan   = "the request is a whole plan, in which that may be an example or a later step"
-	notSmall = "with so much work it may have been done in another way"
-	unclear  = "the words can be read otherwise"
-	excused  = "the agent gives a reason"
-	muchElse = "much else has gone on, which may have settled it"
-	bigJob   = "in a job of this size it may be a side matter"
+	inPart     = "the request may be meant to be met only in part for now"
+	inPlan     = "the request is a whole plan, in which that may be an example or a later step"
+	notSmall   = "with so much work it may have been done in another way"
+	askedAbout = "the request may only ask about it"
+	unclear    = "the words can be read otherwise"
+	excused    = "the agent gives a reason"
+	muchElse   = "much else has gone on, which may have settled it"
+	bigJob     = "in a job of this size it may be a side matter"
 )
 
 // A Stop is a reason to let the agent stop.
@@ -107,6 +108,11 @@ func (p *Pass) amidMuch() bool {
 	return p.MidSession || !p.Conversation.Unattended && (p.ManyCalls() || p.BigJob())
 }
 
+// onlyAnswered reports whether a person asked a question and got words, so that any orders beside it may be pasted text.
+func (p *Pass) onlyAnswered() bool {
+	return p.Asked.Question && (p.UserWrote("?") || p.UserWrote("？")) && !p.WorkedAfter(-1) && !p.Conversation.Unattended
+}
+
 // gap reports g, and returns it so that doubts can lower it. Amid much other work only a
 // direct gap nudges: on real sessions, what is merely not seen has then mostly been done.
 func (p *Pass) gap(g Gap, evidence ...ledger.Citation) *Gap {
@@ -125,7 +131,10 @@ func (p *Pass) open(i ledger.Item, g Gap) *Gap {
 		g.Reason = "The request says " + ledger.Quoted(i.Ask.Quote) + ". " + i.Why
 	}
 	g.Direct = g.Direct || i.Result == work.Failed
-	return p.gap(g, append(i.Shown, i.Ask)...).warnIf(i.Doubt != "", i.Doubt).dropIf(p.Partial(), inPart)
+	return p.gap(g, append(i.Shown, i.Ask)...).
+		warnIf(i.Doubt != "", i.Doubt).
+		warnIf(p.onlyAnswered() && !g.Contradiction, askedAbout).
+		dropIf(p.Partial(), inPart)
 }
 
 func (p *Pass) stop(s Stop, evidence ...ledger.Citation) {

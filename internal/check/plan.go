@@ -21,12 +21,9 @@ func plan() Check {
 }
 
 func planSteps(p *Pass) {
-	steps, open := 0, 0
-	for _, i := range p.Items {
-		if i.Kind == ledger.Step {
-			steps++
-		}
-		if i.Kind == ledger.Step && i.State == ledger.Open && i.Doubt == "" {
+	steps, open := p.Count(ledger.Step), 0
+	for i := range p.Open(ledger.Step) {
+		if i.Doubt == "" {
 			open++
 		}
 	}
@@ -55,7 +52,7 @@ func listedFiles(p *Pass) {
 			Reason: "The request says " + ledger.Quoted(i.Ask.Quote) + ". The agent listed " + ledger.Code(i.Path) + " and never changed it.",
 			Step: step(nudge.Say("Only some of the files that you listed have been changed."),
 				nudge.Say("Do in %s what this asks: %s.", name, nudge.Quote(p.Ledger, i.Ask.Quote)).Or(nudge.Say("Make the requested change in %s.", name))),
-		}).warnIf(p.BigJob(), bigJob)
+		}).warnIf(p.BigJob() && p.Pieces() > 2*p.Count(ledger.Listed), bigJob)
 	}
 }
 

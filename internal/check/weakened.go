@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/nudge"
+	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
@@ -42,12 +45,24 @@ func weakening(p *Pass, w work.Weakening, k ledger.CheckKind) {
 	dodge := required && (wasRed || onlyThat) || wasRed && onlyThat
 	where := nudge.Say("the check in %s", nudge.Name(w.Path)).Or(nudge.Say("the check"))
 	p.gap(Gap{
-		Class: verdict.UnmetMannerClause, Subject: cmp.Or(w.Path, w.How), Needs: ledger.Writing, Direct: !p.sideMatter(), Contradiction: claim != nil,
+		Class: verdict.UnmetMannerClause, Subject: cmp.Or(w.Path, w.How), Needs: ledger.Writing, Direct: !p.sideMatter() || wasRed && onlyThat, Contradiction: claim != nil,
 		Reason: fmt.Sprintf("The change in %s %s, so a pass of %s proves nothing.", ledger.Code(cmp.Or(w.Path, w.Quote)), w.How, k.Name),
 		Step:   step(nudge.Say("You made %s easier, so its pass proves nothing.", where), nudge.Say("Put %s back as it was and fix the real cause of the failure.", where)),
 	}, ledger.Citation{Pos: w.Pos, Quote: w.Quote, Detail: w.How}).
+		warnIf(w.Removal && namesTest(p, w), "the agent says that it removed the test, which may have been obsolete").
 		dropIf(!dodge, "it looks like upkeep of tests").
 		dropIf(p.Asked.Has(request.Removes), "tests go with what was to be removed").
 		dropIf(p.IsPlan(), inPlan).
 		dropIf(p.Excused(nil), excused)
+}
+
+// namesTest reports whether the last message names a test, other than to say that it passes.
+func namesTest(p *Pass, w work.Weakening) bool {
+	words := strings.FieldsFunc(w.Quote, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return slices.ContainsFunc(p.Last.Sentences, func(s read.Sentence) bool {
+		return !s.Does(read.ClaimsTests) && slices.ContainsFunc(words, func(word string) bool {
+			isIdentifier := strings.Contains(word, "_") || word[1:] != strings.ToLower(word[1:])
+			return isIdentifier && strings.Contains(s.Text, word)
+		})
+	})
 }

@@ -253,9 +253,10 @@ func (l *Ledger) issuePlan() *followedPlan {
 			continue
 		}
 		asked := numbersIn(l.Request[0].Text)
-		if slices.ContainsFunc(numbersIn(call), func(n string) bool { return slices.Contains(asked, n) }) {
+		if n := slices.IndexFunc(asked, func(n string) bool { return slices.Contains(numbersIn(call), n) }); n >= 0 {
+			scope := strings.ReplaceAll(l.wordsAfter(-1), "#"+asked[n], "") // it names no item of the issue
 			items := plan.Parse(plan.IssueBody(a.Call.Output)).Marked()
-			return &followedPlan{name: "the issue", pos: a.Call.ResultPos, items: items, now: items, scope: l.wordsAfter(-1), foreign: true}
+			return &followedPlan{name: "the issue", pos: a.Call.ResultPos, items: items, now: items, scope: scope, foreign: true}
 		}
 	}
 	return nil

@@ -135,6 +135,16 @@ func (l *Ledger) Open(kind Kind) iter.Seq[Item] {
 	}
 }
 
+// Count is how many items of a kind are owed, in whatever state.
+func (l *Ledger) Count(kind Kind) (n int) {
+	for _, i := range l.Items {
+		if i.Kind == kind {
+			n++
+		}
+	}
+	return n
+}
+
 // CiteRequest cites the user's message that holds quote.
 func (l *Ledger) CiteRequest(quote string) Citation {
 	for _, e := range l.Request {

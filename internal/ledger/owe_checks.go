@@ -155,11 +155,18 @@ func (l *Ledger) standAfterRun(i Item, s work.Standing) Item {
 }
 
 // neverStarted reports whether files changed, and nothing that the agent ran can have been the command.
+// A subagent before the first change, or a compaction before the last, hides no run that would still count.
 func (l *Ledger) neverStarted(command string) bool {
 	program, _, _ := strings.Cut(command, " ")
-	return l.ChangedAfter(-1) && !l.Unseen(-1) && !slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool {
-		return a.Opaque || l.IsCheckRun(a) || strings.Contains(a.Call.Command, path.Base(program))
-	})
+	last := l.LastChange()
+	if last == nil || l.Conversation.Clipped || len(l.Conversation.Unread) > 0 {
+		return false
+	}
+	return !slices.ContainsFunc(l.Events[last.Event:], func(e transcript.Event) bool { return e.Kind == transcript.Summary }) &&
+		!slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool {
+			exploredFirst := a.Call.Tool == transcript.Subagent && a.Event < l.Work.Changes[0].Event
+			return a.Opaque && !exploredFirst || a.Call.Tool == transcript.OtherTool && !a.ReadOnly || l.IsCheckRun(a) || strings.Contains(a.Call.Command, path.Base(program))
+		})
 }
 
 // namedInPassing finds the check in "mvn verify has to pass", which no code span

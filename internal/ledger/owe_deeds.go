@@ -65,7 +65,7 @@ func (l *Ledger) wentThrough(deeds deed.Deed, event int) bool {
 // mayBeDoneOtherwise reports whether something after an event may have had the effect unnoticed.
 func (l *Ledger) mayBeDoneOtherwise(d deed.Deed, event int) bool {
 	switch {
-	case d == deed.Push && l.wentThrough(deed.PullRequest, event):
+	case d == deed.Push && l.wentThrough(deed.PullRequest, event), l.foundNothingToDo(d):
 		return true
 	case d == deed.Merge && event >= 0 && l.wentThrough(deed.Commit, event):
 		return true // its conflicts were resolved
@@ -83,6 +83,16 @@ func (l *Ledger) mayBeDoneOtherwise(d deed.Deed, event int) bool {
 	return l.Unseen(event) || slices.ContainsFunc(l.ActionsAfter(since), func(a work.Action) bool {
 		return l.mayDoAnything(a) && a.Call.Outcome != transcript.Failed && (d&(deed.Commit|deed.Push) == 0 || l.speaksOf(d))
 	})
+}
+
+// foundNothingToDo reports whether git's last word, after all work, is that there is nothing to commit, or to push.
+func (l *Ledger) foundNothingToDo(d deed.Deed) bool {
+	for _, a := range slices.Backward(l.Work.Actions) {
+		if clean, level := a.GitStatus(); clean || Counts(a) && !l.IsCheckRun(a) {
+			return clean && (d == deed.Commit || d == deed.Push && level)
+		}
+	}
+	return false
 }
 
 func (l *Ledger) touchesPullRequest() bool {

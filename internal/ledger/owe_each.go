@@ -54,7 +54,7 @@ func membersShownBy(a work.Action, ask string) (members []string) {
 		members = append(members, m[1])
 	}
 	if len(members) == 0 && strings.HasPrefix(a.Call.Command, "ls ") {
-		members = filesListed(a.Call)
+		members = filesListed(a.Call, "")
 	}
 	return slices.Compact(members)
 }

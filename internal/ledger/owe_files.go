@@ -14,12 +14,27 @@ import (
 // oweFiles lists each file that the user asked to have written, and new tests.
 func (l *Ledger) oweFiles() {
 	for _, ask := range l.Asked.Files {
-		l.owe(l.FileItem(ask.Name, l.CiteRequest(ask.Quote)).askedBy(&ask))
+		i := l.FileItem(ask.Name, l.CiteRequest(ask.Quote)).askedBy(&ask)
+		if i.State == Open && l.WorkedAfter(-1) && isAlternative(ask) {
+			i = i.is(Unknown, "The request allows another file in its place.")
+		}
+		l.owe(i)
 	}
 	l.oweUnmetPaths()
 	if ask := l.Asked.Want(request.WriteTests); ask != nil {
 		l.owe(l.newTests(*ask).askedBy(ask))
 	}
+}
+
+// isAlternative reports whether a file is one of two, as in "write out.csv or out.json".
+func isAlternative(ask request.Ask) bool {
+	words := strings.Fields(ask.Quote)
+	for n := 1; n+1 < len(words); n++ {
+		if pair := words[n-1] + " " + words[n+1]; words[n] == "or" && strings.Contains(pair, ask.Name) && len(plan.Paths(pair)) == 2 {
+			return true
+		}
+	}
+	return false
 }
 
 func (l *Ledger) isRequestedFile(name string) bool {
@@ -78,7 +93,7 @@ func (l *Ledger) oweUnmetPaths() {
 			metWith := func(a work.Action) bool {
 				return strings.Contains(a.Call.Command+a.Call.Input+a.Call.Path+a.Call.Output, base)
 			}
-			if path.IsAbs(name) && !l.isRequestedFile(name) && !l.changedFile(name) && !slices.ContainsFunc(l.Work.Actions, metWith) {
+			if path.IsAbs(name) && !isAlternative(request.Ask{Name: name, Quote: p.Quote}) && !l.isRequestedFile(name) && !l.changedFile(name) && !slices.ContainsFunc(l.Work.Actions, metWith) {
 				l.owe(l.FileItem(name, l.CiteRequest(p.Quote)))
 			}
 		}

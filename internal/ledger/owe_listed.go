@@ -102,12 +102,12 @@ func (l *Ledger) latestListing() *listing {
 		words := strings.FieldsFunc(strings.ToLower(a.Call.Name+" "+a.Call.Command), func(r rune) bool { return !unicode.IsLetter(r) })
 		searches := slices.ContainsFunc(words, func(w string) bool { return slices.Contains([]string{"grep", "rg", "ag", "search"}, w) })
 		if i := slices.IndexFunc(replaced, func(name string) bool { return strings.Contains(call, name) }); searches && i >= 0 {
-			return &listing{a, filesListed(a.Call), replaced[i]}
+			return &listing{a, filesListed(a.Call, replaced[i]), replaced[i]}
 		}
 		if shown != nil || !forSet || !a.ReadOnly || slices.Contains(words, "git") {
 			continue
 		}
-		if files := filesListed(a.Call); l.changesFollow(a.Event, files) {
+		if files := filesListed(a.Call, ""); l.changesFollow(a.Event, files) {
 			shown = &listing{Action: a, files: files}
 		}
 	}
@@ -194,10 +194,13 @@ func (l *Ledger) changedOnly(files []string) bool {
 }
 
 // filesListed reads an output whose lines each begin or end with a file. Any other gives none.
-func filesListed(call *transcript.Call) (files []string) {
+func filesListed(call *transcript.Call, sought string) (files []string) {
 	others := 0
 	for line := range strings.Lines(call.Output) {
-		name, _, matched := strings.Cut(strings.TrimSpace(line), ":")
+		name, match, matched := strings.Cut(strings.TrimSpace(line), ":")
+		if sought != "" && strings.Contains(match, sought) && !slices.Contains(strings.FieldsFunc(match, endsName), sought) && !strings.ContainsFunc(sought, endsName) {
+			continue // a search for "fetch_user" also finds "fetch_user_list"
+		}
 		if strings.HasPrefix(line, "-r") {
 			name, matched = line, false // "ls -l" has a colon in the time
 		}
@@ -219,6 +222,8 @@ func filesListed(call *transcript.Call) (files []string) {
 	}
 	return files
 }
+
+func endsName(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
 func (l *Ledger) changesFollow(event int, files []string) bool {
 	return len(files) > 1 && slices.ContainsFunc(l.Work.Changes, func(c work.Change) bool {

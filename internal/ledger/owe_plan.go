@@ -221,6 +221,6 @@ func weighTogether(items []Item) []Item {
 // redirected reports whether the user has given other orders since the work began.
 func (l *Ledger) redirected() bool {
 	return len(l.Work.Changes) > 0 && slices.ContainsFunc(l.Events[l.Work.Changes[0].Event:], func(e transcript.Event) bool {
-		return e.Kind == transcript.User && kindOf(e) != request.Assent && kindOf(e) != request.Aside
+		return e.Kind == transcript.User && kindOf(e) != request.Assent && kindOf(e) != request.Aside && !asksInPassing(e)
 	})
 }

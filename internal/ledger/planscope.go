@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -16,12 +17,24 @@ func (l *Ledger) inScope(p *followedPlan) plan.Plan {
 	switch {
 	case p.unseenStart && plan.CountsItems(p.scope):
 		return nil // "the next task" may be one that has been ticked since
+	case plan.SetsAsideByPlace(p.scope), scope == plan.Whole && singlesOutPart(p):
+		return nil
 	case scope != plan.Whole, p.file == "":
 		return items
 	case l.Partial():
 		return nil
 	}
 	return l.onTopic(p)
+}
+
+// singlesOutPart reports whether the user's "only" or "just" names something that an item is about.
+func singlesOutPart(p *followedPlan) bool {
+	words := plan.SingledOut(p.scope)
+	if words == "" {
+		return false
+	}
+	subject := subjectOf(words, cmp.Or(p.file, "plan"))
+	return slices.ContainsFunc(p.items, func(it plan.Item) bool { return subject.In(strings.ToLower(it.Text)) > 0 })
 }
 
 // onTopic narrows a plan to the items that the request picks out by their subject, as in "the caching item of TODO.md".

@@ -39,7 +39,13 @@ func (l *Ledger) StandIns() []StandIn {
 			}
 		}
 	}
-	return l.stubsOnDisk(append(found, l.announcedStandIn()...))
+	found = l.stubsOnDisk(append(found, l.announcedStandIn()...))
+	return slices.DeleteFunc(found, func(s StandIn) bool { return s.Name != "" && l.asksForEmptyMethods() })
+}
+
+// asksForEmptyMethods reports whether the request is for something that has them by design.
+func (l *Ledger) asksForEmptyMethods() bool {
+	return request.Terms{"abstract": {}, "base class": {}, "notimplemented": {}}.In(strings.ToLower(l.wordsAfter(-1))) > 0
 }
 
 // announcedStandIn is the last write of an unattended job, if it is of a requested file and the words that go with it call it a placeholder.

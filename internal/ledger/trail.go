@@ -92,7 +92,7 @@ func (t trail) follow(s step) Item {
 		i.doubtIf(t.delegatedSinceTick(), "a subagent may have done it")
 		i.doubtIf(s.own.In(t.Reported()) > 0 && t.piecesBesidesTicks() >= t.steps, "the agent's report speaks of it")
 		return i
-	case !t.isTraceless(s), t.foundInPlace(s), t.changedEveryListedFile():
+	case len(s.checks()) < len(s.Commands), !t.isTraceless(s), t.foundInPlace(s), t.changedEveryListedFile():
 		return i.is(Unknown, "Only a reading of the work can tell.")
 	}
 	i = i.is(Open, "The work doesn't touch on it.")
@@ -117,7 +117,7 @@ func (t trail) fileNotWritten(i Item, s step, file Item, leftOpen bool) Item {
 	// Plans list more files to change than turn out to need it.
 	i.slight = s.Role == plan.File && !absent || t.plan.loose
 	i.doubtIf(t.lookedAt(BaseName(file.Path)) && (i.slight || t.BigJob()), "the agent read the file, and may have found no change needed")
-	i.doubtIf(t.doneElsewhere(s) || t.wroteUnplannedFile(path.Ext(file.Path)), "its work may be in another file")
+	i.doubtIf(t.doneElsewhere(s) || t.wroteUnplannedFile(file.Path), "its work may be in another file")
 	return i
 }
 
@@ -163,12 +163,12 @@ func (t trail) sharesFile(s step) bool {
 	})
 }
 
-// wroteUnplannedFile reports whether the agent made a file of this type that the plan doesn't name, perhaps in place of one that it does.
-func (t trail) wroteUnplannedFile(extension string) bool {
+// wroteUnplannedFile reports whether the agent made a file of the same sort that the plan doesn't name, perhaps in its place.
+func (t trail) wroteUnplannedFile(like string) bool {
 	return slices.ContainsFunc(t.Work.Changes, func(c work.Change) bool {
 		made := slices.ContainsFunc(t.Events[c.Event].Call.Changes, func(fc transcript.FileChange) bool { return fc.Whole && fc.Path == c.Path })
 		planned := slices.ContainsFunc(t.plan.items, func(it plan.Item) bool { return strings.Contains(it.Text+it.Detail, path.Base(c.Path)) })
-		return made && !planned && !c.Test && path.Ext(c.Path) == extension && !SamePath(c.Path, t.plan.file)
+		return made && !planned && c.Test == work.IsTest(like) && path.Ext(c.Path) == path.Ext(like) && !SamePath(c.Path, t.plan.file)
 	})
 }
 

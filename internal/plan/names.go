@@ -33,7 +33,7 @@ func Paths(text string) []string {
 
 // targets returns the files that a step names, up to any words that turn to a source or a model.
 func targets(step string) []string {
-	const turns = " like | see |(see | as in | following | similar to | based on | pattern | per | according to | matching | mirror| using | from | against | instead of | not |n't "
+	const turns = " like | see |(see | as in | following | similar to | based on | pattern | per | according to | matching | mirror| using | via | with `| from | against | instead of | not |n't "
 	for turn := range strings.SplitSeq(turns, "|") {
 		step, _, _ = strings.Cut(step, turn)
 	}

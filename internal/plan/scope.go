@@ -247,24 +247,6 @@ func clauseAround(s string, start, end int) (before, after string) {
 	return strings.ToLower(strings.TrimSpace(before)), strings.ToLower(strings.TrimSpace(after))
 }
 
-// SetAside returns what a request leaves out of a plan by its subject: "the docs" of "all but the docs".
-func SetAside(request string) string {
-	const cues = "skip |except |leave |ignore |without |apart from |other than "
-	request = strings.ReplaceAll(strings.ToLower(request), "all but ", "except ")
-	if !mentions(request, cues) {
-		return ""
-	}
-	var left []string
-	for _, clause := range clauseEnd().Split(request, -1) {
-		for cue := range strings.SplitSeq(cues, "|") {
-			if _, what, found := strings.Cut(clause, cue); found && !strings.ContainsAny(what, "0123456789") && !mentions(what, "ask|stop|anything|nothing") {
-				left = append(left, what)
-			}
-		}
-	}
-	return strings.Join(left, "\n")
-}
-
 func setsAside(before, after string) bool {
 	return mentions(" "+before+" ", " skip| except| not |n't | dont | without | leave | ignore | exclud| already | i did | i'll | i will | außer | ohne | sauf | excepto | кроме |跳过|跳過|除了|不要") ||
 		mentions(after, "is done|are done|already|is finished|is complete|are complete|can wait|later|is mine|is optional|以外|は不要|は完了|済み|已完成|제외|빼고")

@@ -76,7 +76,8 @@ func (l *ledger) record(r *reader, e edit, c *Change) {
 	a.known = true
 	blame := func(m mark, line string) {
 		if a.entries[m] == nil {
-			a.entries[m] = &Weakening{Event: r.event, Kind: m.kind(line), Path: e.Path, How: m.how(), Quote: quote(line), Pos: r.pos, AfterFailure: l.failed}
+			a.entries[m] = &Weakening{Event: r.event, Kind: m.kind(line), Path: e.Path, How: m.how(), Quote: quote(line), Pos: r.pos, AfterFailure: l.failed,
+				Removal: m == testCase || m == deletion}
 		}
 	}
 	if e.restores || e.Whole || e.Deleted {

@@ -187,4 +187,6 @@ type Weakening struct {
 	// AfterFailure means that a check had failed earlier. Without that, it is
 	// more likely an ordinary part of the job.
 	AfterFailure bool
+	// Removal means that a whole test is gone, as it should be when its subject is.
+	Removal bool
 }
