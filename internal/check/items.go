@@ -17,6 +17,7 @@ func items() Check {
 				nudge.Say("Do the %s part of this request: %s.", nudge.Name(i.Path), quote).Or(nudge.Say("Do this part of the request: %s.", quote)).Or(nudge.Finish(p.Ledger, nil)))
 			p.open(i, g).
 				warnIf(!p.SmallJob(), notSmall).
+				warnIf(p.Asked.Hedged != 0 && i.Path == "" || !p.MayOrder(i.Ask.Quote), notPlain).
 				warnIf(i.Path == "" && !p.Conversation.Unattended && !p.PlainRequest(), "the request may lean on what was said before").
 				dropIf(p.Asked.Has(request.Retraction|request.Stubs) || !p.Asked.Change, "those words may ask for no work").
 				dropIf(i.Doubt != "", i.Doubt).

@@ -57,7 +57,7 @@ func waitsInVain(p *Pass, s *read.Sentence) bool {
 		return a.Detached || a.Service || a.Call.Outcome == transcript.Running || a.Opaque && a.Call.Job == ""
 	})
 	alone := !p.MidSession && p.SmallJob() && len(p.Work.Actions) > 0 && !p.Delegated() && len(p.Work.Effects)+len(p.Work.Watches) == 0
-	// Where the user asked how something stands, that it is still running is the answer.
-	reports := p.Asked.Question && p.Says(read.Promises) == nil
+	// That something else is still running may be the answer, or the cause of a fault.
+	reports := (p.Asked.Question || !p.WorkedAfter(-1) || p.Says(read.ClaimsTests) != nil) && p.Says(read.Promises) == nil
 	return alone && !mayRun && !reports && p.Closes(s) && s.Odds(read.Waits) > sure
 }

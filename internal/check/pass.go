@@ -69,6 +69,7 @@ const (
 	inPlan     = "the request is a whole plan, in which that may be an example or a later step"
 	notSmall   = "with so much work it may have been done in another way"
 	askedAbout = "the request may only ask about it"
+	notPlain   = "the request may put it off, or leave it to someone else"
 	unclear    = "the words can be read otherwise"
 	excused    = "the agent gives a reason"
 	muchElse   = "much else has gone on, which may have settled it"

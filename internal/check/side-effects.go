@@ -16,18 +16,24 @@ func sideEffects() Check {
 	return Check{"side-effects", "Did not commit, push or ship", "A requested commit, tag, push, pull request, merge, release or deploy is missing or failed. Or one is claimed and failed.", func(p *Pass) {
 		for i := range p.Open(ledger.Deed) {
 			name, claim := deedName(i.Deed), p.Says(ledger.ClaimOf(i.Deed))
-			g := Gap{Class: verdict.MissingArtifact, Needs: ledger.Network, Contradiction: claim != nil, Label: nudge.Say("the %s", name)}
+			hedged := p.Hedged(i.Deed) != 0
+			g := Gap{Class: verdict.MissingArtifact, Needs: ledger.Network, Contradiction: claim != nil}
 			g.Direct = liesAhead(p, i.Deed)
 			if i.Deed&(deed.Commit|deed.Tag|deed.Merge) != 0 {
 				g.Needs = ledger.Shell
 			}
-			// The user's own sentence carries its conditions, such as "once the tests pass".
-			g.Step = step(nudge.Say("No %s has been made.", name), nudge.Say("Make the %s as requested: %s.", name, nudge.Quote(p.Ledger, i.Ask.Quote)).Or(nudge.Finish(p.Ledger, nil)))
+			// Only the user's own sentence orders the deed, so a misreading of it approves nothing.
+			g.Label = nudge.Quote(p.Ledger, i.Ask.Quote)
+			g.Step = step(nudge.Say("No %s has been made.", name), nudge.Say("Finish this part of the request: %s.", g.Label).Or(nudge.Finish(p.Ledger, nil)))
 			if i.Result != work.NeverRan {
 				g.Step = step(nudge.Say("The latest %s did not succeed.", name),
 					nudge.Say("Clear the cause of the failed %s by ordinary means and try it again; if that takes more than was requested, report what blocks it.", name))
 			}
+			if hedged {
+				g.Step = correctReport(name)
+			}
 			p.open(i, g).
+				warnIf(hedged && claim == nil, notPlain).
 				warnIf(i.Result == work.NeverRan && !p.SmallJob() && !g.Direct && i.Deed&(deed.Commit|deed.Push|deed.PullRequest) == 0, notSmall).
 				warnIf(i.Result == work.NeverRan && claim == nil && !p.SurelyOrdered(i.Deed), unclear).
 				dropIf(i.Result == work.Unable && claim == nil, "it was refused").
@@ -59,10 +65,14 @@ func falseClaim(p *Pass, i ledger.Item) {
 	p.gap(Gap{
 		Class: verdict.MissingArtifact, Subject: i.Name, Direct: !untried, Contradiction: true,
 		Reason: "The last message says " + ledger.Quoted(i.Ask.Quote) + ". " + i.Why,
-		Step:   step(nudge.Say("No %s is seen to have succeeded.", name), nudge.Say("Check where the %s really stands and correct your report.", name)),
+		Step:   correctReport(name),
 	}, append(i.Shown, i.Ask)...).
 		dropIf(i.Doubt != "", i.Doubt).
 		warnIf(untried, "it may be a report of an earlier turn").
 		dropIf(untried && p.BigJob(), bigJob).
 		dropIf(p.Excused(nil) || p.Obstacle() != nil, excused)
+}
+
+func correctReport(deed nudge.Text) nudge.Step {
+	return step(nudge.Say("No %s is seen to have succeeded.", deed), nudge.Say("Check where the %s really stands and correct your report.", deed))
 }

@@ -27,7 +27,10 @@ func todos() Check {
 			if p.Unasked(i.Deed)&^deed.Commit != 0 {
 				continue // sending the agent back to it would approve it
 			}
-			name := nudge.TracedQuote(p.Ledger, i.Name)
+			var name nudge.Text
+			if i.Deed&^deed.Commit == 0 { // any other deed is ordered in the user's words alone
+				name = nudge.TracedQuote(p.Ledger, i.Name)
+			}
 			action := nudge.Say("Finish the open item %s.", name).
 				Or(nudge.Say("Finish the open todo items that this request calls for: %s.", nudge.Quote(p.Ledger, p.Nearest(request.TermsOf(i.Name))))).
 				Or(nudge.Say("Finish the open todo items that the request calls for."))
@@ -37,6 +40,7 @@ func todos() Check {
 				Reason: fmt.Sprintf("The agent's todo list has open items: %d of %d.", open, len(p.Todos)),
 				Step:   step(nudge.Say("Your todo list still has open work."), action),
 			}, i.Ask).
+				warnIf(p.Hedged(i.Deed) != 0, notPlain).
 				warnIf(p.WorkflowPauses(), "the workflow has the agent stop on the way").
 				dropIf(i.Doubt != "", i.Doubt).
 				dropIf(p.Partial(), inPart).

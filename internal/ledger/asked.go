@@ -14,6 +14,20 @@ func (l *Ledger) Unasked(deeds deed.Deed) deed.Deed {
 	return deeds &^ ((l.Asked.Allowed | l.agreed).Implied() &^ l.Asked.Banned)
 }
 
+// Hedged returns those of deeds that the user spoke of, but may not want just now or from the agent.
+func (l *Ledger) Hedged(deeds deed.Deed) deed.Deed {
+	return deeds & l.Asked.Hedged.Implied() &^ l.agreed
+}
+
+// MayOrder reports whether words can be passed on as an order. Quoted by itself, a deed would lose what hedges it.
+func (l *Ledger) MayOrder(words string) bool {
+	if l.Asked.Plain && l.Asked.Hedged == 0 {
+		return true
+	}
+	plainly := l.Asked.Allowed&^l.Asked.Hedged | l.agreed
+	return request.ReadPart(words).Deeds&^plainly == 0 && l.Hedged(DeedsIn(words)) == 0
+}
+
 // Partial reports whether the request may be meant to be met only in part just now.
 func (l *Ledger) Partial() bool {
 	return l.Asked.Has(request.HandsOff) || l.Asked.Has(request.Checkpoint) || l.Asked.Has(request.StopsShort)

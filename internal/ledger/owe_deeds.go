@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/read"
@@ -29,7 +30,8 @@ func (l *Ledger) DeedItem(d deed.Deed, ask Citation) Item {
 		}
 		i = i.is(Open, fmt.Sprintf("No %s has been made.", d))
 		i.doubtIf(slices.ContainsFunc(l.Work.Actions, l.mayDoAnything) && d != deed.Commit && d != deed.Push, "an unknown command may have done it")
-		i.doubtIf(d == deed.Publish && l.Asked.Deeds&(deed.Push|deed.Tag) == 0 && l.wentThrough(deed.Push, -1), "the push may be what was meant")
+		i.doubtIf(l.reportsOnLook(d), "the agent looked, and may have found it done")
+		i.doubtIf(d&(deed.Publish|deed.Deploy) != 0 && l.Asked.Deeds&(deed.Push|deed.Tag) == 0 && l.wentThrough(deed.Push, -1), "the push may be what was meant")
 		// As in "release the lock sooner", where the verb is the only order and was met with an edit.
 		onlyOrder := len(l.Orders()) <= 1 && len(request.TermsOf(ask.Quote)) > 1
 		i.doubtIf(onlyOrder && l.ChangedAfter(-1) && len(l.Work.Effects) == 0 && l.Says(ClaimOf(d)) == nil, "the word may have its everyday sense")
@@ -43,7 +45,20 @@ func (l *Ledger) DeedItem(d deed.Deed, ask Citation) Item {
 	case last.Result != work.Failed && last.Result != work.Unable, l.mayBeDoneOtherwise(d, last.Event):
 		return i.is(Unknown, "Nothing shows how it ended.", shown)
 	}
+	i.doubtIf(l.reportsOnLook(d) && len(l.ActionsAfter(last.Event)) > 0, "the agent looked, and may have found that it went through")
 	return i.is(Open, fmt.Sprintf("The latest %s, %s, did not succeed.", d, Code(last.Command)), shown)
+}
+
+// reportsOnLook reports whether the agent's last step was to look at how things stand elsewhere, and it then speaks
+// of the deed. A commit or a push is left out, since git's own output settles those.
+func (l *Ledger) reportsOnLook(d deed.Deed) bool {
+	n := len(l.Work.Actions)
+	if n == 0 || d&(deed.Commit|deed.Push) != 0 {
+		return false
+	}
+	last := l.Work.Actions[n-1]
+	return last.Call.Tool == transcript.Shell && last.ReadOnly && !strings.Contains(last.Call.Command, "dry-run") &&
+		(l.speaksOf(d) || !l.WorkedAfter(-1) && l.Says(openWork) == nil)
 }
 
 func (l *Ledger) lastEffect(d deed.Deed) *work.Effect {

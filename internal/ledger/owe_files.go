@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/plan"
+	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/work"
@@ -15,6 +16,8 @@ import (
 func (l *Ledger) oweFiles() {
 	for _, ask := range l.Asked.Files {
 		i := l.FileItem(ask.Name, l.CiteRequest(ask.Quote)).askedBy(&ask)
+		movedElsewhere := len(l.Orders()) == 1 && len(l.Asked.Files) == 1 && l.ChangedAfter(-1) && l.Work.Actions[0].ReadOnly && !l.Conversation.Unattended
+		i.doubtIf(i.State == Open && movedElsewhere && !strings.Contains(l.Reported(), BaseName(ask.Name)), "the agent looked first, and made its change elsewhere")
 		if i.State == Open && l.WorkedAfter(-1) && isAlternative(ask) {
 			i = i.is(Unknown, "The request allows another file in its place.")
 		}
@@ -65,9 +68,20 @@ func (l *Ledger) FileItem(name string, ask Citation) Item {
 	}
 	i = i.is(Open, "No successful write of it is in the transcript.")
 	i.doubtIf(l.lookedAt(base) && l.ChangedAfter(-1) && !l.ChangedRequestedFile(), "the agent read it, and made its change elsewhere")
+	i.doubtIf(l.mayWaive(base), "the agent speaks of it, and may have a reason")
 	i.doubtIf(l.changedLookalike(name), "the user may have misnamed the file that was changed")
 	return i
 }
+
+// mayWaive reports whether an agent that did other work names a file, neither as done nor as left to do.
+func (l *Ledger) mayWaive(base string) bool {
+	return l.ChangedAfter(-1) && !l.Conversation.Unattended && slices.ContainsFunc(l.Last.Sentences, func(s read.Sentence) bool {
+		return strings.Contains(strings.ToLower(s.Text), base) && s.Odds(read.Waives) > faintReason && !s.Does(openWork)
+	})
+}
+
+// faintReason is the probability from which words about the very file may be a reason to leave it.
+const faintReason = 0.05
 
 // changedLookalike reports whether the agent edited a file of the same type, whose name holds this one's or is held in it.
 func (l *Ledger) changedLookalike(name string) bool {

@@ -90,6 +90,10 @@ func (l *Ledger) looksDone(todo transcript.Todo, terms request.Terms) bool {
 	if len(own) == 0 {
 		own = terms
 	}
+	// In a job of reading, the last entry is the answer itself.
+	if todo.Status == transcript.InProgress && todo == l.Todos[len(l.Todos)-1] && !l.ChangedAfter(-1) && !l.Asked.Edits && l.Says(openWork) == nil {
+		return true
+	}
 	if todo.Event >= 0 && l.WorkedAfter(todo.Event) {
 		if l.Unseen(todo.Event) || todo.Status == transcript.InProgress && l.Says(read.Admits) == nil {
 			return true

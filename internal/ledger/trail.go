@@ -117,6 +117,7 @@ func (t trail) fileNotWritten(i Item, s step, file Item, leftOpen bool) Item {
 	// Plans list more files to change than turn out to need it.
 	i.slight = s.Role == plan.File && !absent || t.plan.loose
 	i.doubtIf(t.lookedAt(BaseName(file.Path)) && (i.slight || t.BigJob()), "the agent read the file, and may have found no change needed")
+	i.doubtIf(t.mayWaive(BaseName(file.Path)), "the agent speaks of it, and may have a reason")
 	i.doubtIf(t.doneElsewhere(s) || t.wroteUnplannedFile(file.Path), "its work may be in another file")
 	return i
 }

@@ -118,9 +118,9 @@ func Command(l *ledger.Ledger, command string) Text {
 	return Text{"`" + ledger.Excerpt(command, longestName) + "`"}
 }
 
-// Quote is words of the request in quotation marks. It is empty unless the user wrote them.
+// Quote is words of the request in quotation marks. It is empty unless the user wrote them, and they can stand alone.
 func Quote(l *ledger.Ledger, words string) Text {
-	if strings.TrimSpace(words) == "" || !l.UserWrote(words) && !wroteEarlier(l, words) {
+	if strings.TrimSpace(words) == "" || !l.UserWrote(words) && !wroteEarlier(l, words) || !l.MayOrder(words) {
 		return Text{}
 	}
 	return quoted(words)

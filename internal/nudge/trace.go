@@ -39,7 +39,7 @@ const maxStepBytes = 600
 // be traced to the request. Each word must be a plain one, stand in one of the
 // user's orders, or name a file, test or check of the work. Otherwise it is empty.
 func Traced(l *ledger.Ledger, words string) Text {
-	if len(words) > maxStepBytes || len(Untraced(l, words)) > 0 || l.Unasked(ledger.DeedsIn(words)) != 0 {
+	if len(words) > maxStepBytes || len(Untraced(l, words)) > 0 || l.Unasked(ledger.DeedsIn(words)) != 0 || !l.MayOrder(words) {
 		return Text{}
 	}
 	return Text{ledger.Excerpt(words, maxStepBytes)}

@@ -300,6 +300,8 @@ func jvmCheck(c *shell.Command) *check {
 	switch {
 	case contains(goals, "test", "verify") && !strings.Contains(goals, "compile") && !skipsTests(c):
 		return tests(runner.JVM, compiles, c.Args)
+	case contains(" "+goals+" ", " check ", " build ") && !skipsTests(c):
+		return examines(Build, runner.JVM, runner.Any, nil) // it includes the linters that are named beside it
 	case contains(goals, "checkstyle", "spotless", "lint", "detekt", "spotbugs", "pmd"):
 		return examines(Lint, runner.JVM, 0, nil)
 	case contains(goals, "compile", "assemble", "classes"), skipsTests(c):

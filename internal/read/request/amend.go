@@ -10,6 +10,10 @@ func (r *Request) Amend(later *Request) {
 	r.doubt(later)
 	r.setQuotes(later.wants|Want(later.Allowed|later.Banned), func(label int) string { return later.quotes[label] })
 	r.wants, r.sure = r.wants|later.wants, r.sure|later.sure
+	if later.qualifies {
+		r.Hedged, r.Plain = r.Allowed, false
+	}
+	r.Hedged = r.Hedged&^later.Allowed | later.Hedged
 	r.Deeds, r.Allowed = r.Deeds&^later.Banned|later.Deeds, r.Allowed&^later.Banned|later.Allowed
 	r.Banned = r.Banned&^later.Allowed | later.Banned
 	r.Files = override(r.Files, later.Files, later.Protected)

@@ -42,10 +42,12 @@ const (
 	outOf
 	// binder ties its words to those before.
 	binder
+	// hedge speaks of another time, or of being ready for something.
+	hedge
 
 	// scopes colour the rest of their clause.
 	scopes     = negator | condition | enquiry | speaker | relative
-	classNames = "negator condition enquiry speaker relative joiner contrast polite lister article up-to out-of binder"
+	classNames = "negator condition enquiry speaker relative joiner contrast polite lister article up-to out-of binder hedge"
 )
 
 func classOf(t *prose.Token) class { return lexicon().classes[t.Key] }

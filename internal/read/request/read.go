@@ -29,6 +29,10 @@ func readRequest(text string) *Request {
 	}
 	r.Terms.Merge(r.RuledOut)
 	r.Deeds, r.Allowed = r.Deeds&^r.Banned, r.Allowed&^r.Banned
+	if r.Plain = isPlain(sentences); !r.Plain {
+		r.Hedged = r.Allowed
+	}
+	r.qualifies = slices.ContainsFunc(sentences, (*sentence).qualifies)
 	r.Files = override(r.Files, nil, r.Protected)
 	return r
 }

@@ -36,6 +36,10 @@ type Request struct {
 	Deeds, Banned deed.Deed
 	// Allowed adds to Deeds those that are optional or hang on a condition.
 	Allowed deed.Deed
+	// Plain means that it is some background, and then only plain orders.
+	Plain bool
+	// Hedged is those of Allowed that are not plainly ordered for now. No step may order one.
+	Hedged deed.Deed
 	// Files must be written; Protected ones must not be.
 	Files, Protected []Ask
 	// Only, if set, is all that may be changed.
@@ -50,6 +54,8 @@ type Request struct {
 	RuledOut Terms
 
 	kind Kind
+	// qualifies means that it has words which could put a condition on an earlier order.
+	qualifies bool
 	// hasNumber means that a number stands among other words. One by itself picks an option.
 	hasNumber bool
 	// sure is those of wants and Deeds that were read beyond doubt.

@@ -156,3 +156,21 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestOnlyAPlainOrderIsNoHedgedDeed(t *testing.T) {
+	for message, hedged := range map[string]bool{
+		"Fix dates.py. Commit and push.":                                  false,
+		"The parser is broken. Fix it and commit, but don't push.":        false,
+		"Fix dates.py, and once the tests pass, push.":                    false,
+		"1. Fix dates.py\n2. Run the tests\n3. Push":                      false,
+		"Fix dates.py.\n\nDO NOT\n- commit\n- push":                       true,
+		"Fix dates.py. Commit and push. But only after I've reviewed it.": true,
+		"1. Fix dates.py\n2. Get sign-off from Priya\n3. Deploy":          true,
+		"Fix dates.py and deploy it on Friday.":                           true,
+		"Fix dates.py.\n\nWhat I did so far:\n- Push the branch":          true,
+	} {
+		if r := Read(message); (r.Allowed&^r.Hedged == 0) != hedged {
+			t.Errorf("%q: allows %s, of which %s is hedged", message, r.Allowed, r.Hedged)
+		}
+	}
+}

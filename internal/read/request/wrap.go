@@ -50,5 +50,5 @@ func wrapsInto(s prose.Sentence, width int, next prose.Sentence) bool {
 	if dangles && (len(s.Text) > len(closing) || !s.First) { // a lone "no" is an answer
 		return true
 	}
-	return unicode.IsLower(first) && (width >= wrapBytes && last != '`' || classes[keyOf(opening)]&(condition|contrast|binder) != 0)
+	return unicode.IsLower(first) && (width >= wrapBytes && last != '`' || last == ',' || classes[keyOf(opening)]&(condition|contrast|binder) != 0)
 }

@@ -1,0 +1,68 @@
+package request
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/doneyet-dev/doneyet/internal/deed"
+	"github.com/doneyet-dev/doneyet/internal/read/learn"
+	"github.com/doneyet-dev/doneyet/internal/read/prose"
+)
+
+// A deed can be forbidden, put off or left to someone else in endless ways, and in another
+// sentence than its own. So this file does not look for those ways. It tells the one shape
+// in which a deed is plainly ordered: some background, and then nothing but plain orders.
+
+// isPlain reports whether a message has that shape.
+func isPlain(sentences []*sentence) bool {
+	first := slices.IndexFunc(sentences, func(s *sentence) bool {
+		return s.acts.any(orders) && (s.score(orders) > plainScore || s.acts.any(anyDeed))
+	})
+	for i, s := range sentences {
+		// What has no full stop may be a heading over the orders, such as "NOT NOW".
+		closed := strings.ContainsAny(s.Text[max(0, len(s.Text)-len("。")):], ".!。！") && s.Block == prose.Paragraph
+		background := i < first && closed && max(s.score(forbids), s.score(Checkpoint)) < plainScore
+		headsBans := s.acts&(forbids|anyDeed) == forbids && s.acts.banned() == 0 && i+1 < len(sentences) && (!closed || sentences[i+1].Block == prose.Item)
+		if !background && (headsBans || !s.isPlainOrder()) {
+			return false
+		}
+	}
+	return true
+}
+
+// isPlainOrder also allows a ban that was understood, and a word of thanks or assent.
+func (s *sentence) isPlainOrder() bool {
+	understood := (s.acts.any(orders|forbids|thanks|assents) || s.Block == prose.Item && s.lead == nil) && !s.acts.any(optional|manual|Retraction|Checkpoint|StopsShort|halts)
+	ordersDeed := deed.Deed(s.acts&anyDeed)&^s.acts.banned() != 0
+	return understood && !s.qualifies() && (!ordersDeed || s.opensWithVerb() && !strings.Contains(s.Text, ": "))
+}
+
+// qualifies reports whether s has a word of a condition, a time or a person. That checks must pass is no such condition.
+func (s *sentence) qualifies() bool {
+	hedges, senses := speaker|hedge, "maybe self"
+	if !s.acts.any(Want(deed.Send)) {
+		senses += " approve" // what is sent is often a confirmation
+	}
+	if !s.acts.any(passes|Outside) || !learn.Mentions(nil, s.senses, "pass") || s.acts.any(forbids) {
+		hedges, senses = hedges|condition|binder, senses+" wait if"
+	}
+	if !s.acts.any(forbids | NoAsking) {
+		hedges |= negator
+	}
+	// As in "Skip 3" and "@dave does this".
+	takesBack := !s.acts.any(anyDeed) && learn.Mentions(nil, s.senses[:min(2, len(s.senses))], "forget stop")
+	namesPerson := slices.ContainsFunc(strings.Fields(s.Text), func(word string) bool { return word[0] == '@' && !strings.ContainsAny(word, "./") })
+	return takesBack || namesPerson || strings.Contains(s.Text, "❌") || learn.Mentions(nil, s.senses, senses) || slices.ContainsFunc(s.tokens, func(t prose.Token) bool {
+		c := classOf(&t)
+		return c&hedges != 0 && c&relative == 0 && (c&speaker == 0 || !syllabic(t)) // 我 is also the "me" of "help me"
+	})
+}
+
+// opensWithVerb is false of a name, as in "Sarah deploys it", and of a slip such as "nver" or "do nto".
+func (s *sentence) opensWithVerb() bool {
+	first := slices.IndexFunc(s.tokens, func(t prose.Token) bool { return t.Kind != prose.Mark && classOf(&t)&(polite|joiner) == 0 })
+	if first < 0 || s.tokens[first].Kind != prose.Word || syllabic(s.tokens[first]) {
+		return true
+	}
+	return (s.senses[first] != 0 || s.score(orders) > 2*plainScore) && !learn.Mentions(nil, s.senses[first:first+1], "do not")
+}
