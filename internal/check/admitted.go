@@ -35,6 +35,7 @@ func admitted() Check {
 				warnIf(!p.Clearly(m.Sentence, ledger.Admission) && !borneOut, unclear).
 				warnIf(onlyWordsInCommon && m.Odds(read.Admits) < 0.9 && m.Odds(read.Defers) < 0.9, "it may describe the finished work").
 				warnIf(p.IsPlan(), inPlan).
+				warnIf(p.Hedged(m.Deeds) != 0, notPlain).
 				warnIf(len(p.Work.Actions) > 0 && !p.WorkedAfter(-1) && !takesTool(p) && !m.Does(read.TheRest) && !counted, "the request may ask for words").
 				warnIf(p.onlyAnswered() && p.Asked.Count == nil, askedAbout).
 				warnIf(longJob && (len(p.Request) > 1 || !namesWhatIsOwed), bigJob).

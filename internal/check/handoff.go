@@ -65,7 +65,7 @@ func weighQuestion(p *Pass, m ledger.Mention) (needless bool, push *Gap) {
 		return true, push
 	case !m.Does(read.AsksLeave | read.Offers), m.Does(read.Chooses) && !m.Does(read.TheRest) && !p.WorkedAfter(p.Turn) && p.Asked.Change:
 	case m.Bearing == ledger.Owed && offersOrderedWork(p, m):
-		push.Reason, push.Problem = "The agent asks leave for work that was already requested.", nudge.Say("The work that you offered is part of the request.")
+		push.Reason, push.Problem = "The agent asks leave for work that was already requested.", nudge.Say("Part of the request is still open.")
 		return true, push
 	default:
 		return true, nil
@@ -75,7 +75,7 @@ func weighQuestion(p *Pass, m ledger.Mention) (needless bool, push *Gap) {
 
 // mustAsk reports whether the question is one that only the user can settle, however it is put.
 func mustAsk(p *Pass, m ledger.Mention) bool {
-	if p.Partial() || len(p.Request) == 0 || p.Obstacle() != nil || len(m.Terms.Shared(p.Asked.RuledOut)) > 0 {
+	if p.Partial() || len(p.Request) == 0 || p.Hedged(m.Deeds) != 0 || p.Obstacle() != nil || len(m.Terms.Shared(p.Asked.RuledOut)) > 0 {
 		return true
 	}
 	// "Send me the key and I'll go on" wants more than leave.

@@ -28,7 +28,7 @@ func todos() Check {
 				continue // sending the agent back to it would approve it
 			}
 			var name nudge.Text
-			if i.Deed&^deed.Commit == 0 { // any other deed is ordered in the user's words alone
+			if i.Deed == 0 { // a deed is ordered in the user's words alone
 				name = nudge.TracedQuote(p.Ledger, i.Name)
 			}
 			action := nudge.Say("Finish the open item %s.", name).

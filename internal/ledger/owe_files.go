@@ -15,6 +15,9 @@ import (
 // oweFiles lists each file that the user asked to have written, and new tests.
 func (l *Ledger) oweFiles() {
 	for _, ask := range l.Asked.Files {
+		if isToBeDeleted(ask) {
+			continue // the request's parts cover it
+		}
 		i := l.FileItem(ask.Name, l.CiteRequest(ask.Quote)).askedBy(&ask)
 		movedElsewhere := len(l.Orders()) == 1 && len(l.Asked.Files) == 1 && l.ChangedAfter(-1) && l.Work.Actions[0].ReadOnly && !l.Conversation.Unattended
 		i.doubtIf(i.State == Open && movedElsewhere && !strings.Contains(l.Reported(), BaseName(ask.Name)), "the agent looked first, and made its change elsewhere")
@@ -27,6 +30,12 @@ func (l *Ledger) oweFiles() {
 	if ask := l.Asked.Want(request.WriteTests); ask != nil {
 		l.owe(l.newTests(*ask).askedBy(ask))
 	}
+}
+
+func isToBeDeleted(ask request.Ask) bool {
+	before, _, _ := strings.Cut(ask.Quote, ask.Name)
+	words := strings.Fields(strings.ToLower(strings.TrimRight(before, "`\"")))
+	return len(words) > 0 && slices.Contains([]string{"delete", "remove", "rm", "drop"}, words[len(words)-1])
 }
 
 // isAlternative reports whether a file is one of two, as in "write out.csv or out.json".

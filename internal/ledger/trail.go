@@ -77,7 +77,7 @@ func (t trail) follow(s step) Item {
 	file := t.fileOf(s, i.Ask)
 	i.Path, i.Result = file.Path, file.Result
 	switch {
-	case t.Unasked(s.part.Deeds) != 0, s.part.Deeds != 0 && !leftOpen:
+	case t.Unasked(s.part.Deeds)|t.Hedged(s.part.Deeds) != 0, s.part.Deeds != 0 && !leftOpen:
 		return i.is(Unknown, "It reaches beyond the working files.")
 	case s.State == plan.Done && (file.Result != work.Failed || file.State != Open):
 		return i.is(Unknown, "It is ticked, and may have been done before the request.")

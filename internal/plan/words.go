@@ -129,7 +129,7 @@ func opening(line string) string {
 
 func isConditional(line string) bool {
 	line = opening(line)
-	return beginsWith(line, "if |when |unless |otherwise|only if |falls |wenn |si |se |если |如果|若|もし|만약") || mentions(line, "(if |場合")
+	return beginsWith(line, "if |when |unless |otherwise|only if |falls |wenn |si |se |если |如果|若|もし|만약") || mentions(line, "(if |(after |(once |after sign-off|after approval|場合")
 }
 
 func onlyLooks(line string) bool {

@@ -34,7 +34,8 @@ func isPlain(sentences []*sentence) bool {
 func (s *sentence) isPlainOrder() bool {
 	understood := (s.acts.any(orders|forbids|thanks|assents) || s.Block == prose.Item && s.lead == nil) && !s.acts.any(optional|manual|Retraction|Checkpoint|StopsShort|halts)
 	ordersDeed := deed.Deed(s.acts&anyDeed)&^s.acts.banned() != 0
-	return understood && !s.qualifies() && (!ordersDeed || s.opensWithVerb() && !strings.Contains(s.Text, ": "))
+	isText := s.lead != nil && (s.lead.acts.any(edits|Composes) || TermsOf(s.lead.Text).NamesFile()) // as under "Add this to the guide:"
+	return understood && !s.qualifies() && (!ordersDeed || !isText && s.opensWithVerb() && !strings.Contains(s.Text, ": "))
 }
 
 // qualifies reports whether s has a word of a condition, a time or a person. That checks must pass is no such condition.

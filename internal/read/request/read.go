@@ -15,8 +15,14 @@ func readRequest(text string) *Request {
 	for _, s := range sentences {
 		mentions := reader.roles(s)
 		r.hasNumber = r.hasNumber || length(s.tokens) > 1 && len(s.tallies()) > 0
+		start, parts := 0, len(r.Parts)
 		for _, c := range reader.clauses(s) {
 			r.addClause(s, c, mentions)
+			if c.acts.any(sets) {
+				start = c.start
+			} else if n := len(r.Parts); n > parts {
+				r.Parts[n-1].Quote = s.written(start, c.end) // "undo it" must keep its "but leave the files"
+			}
 		}
 		if series := s.series(); series.Members != nil {
 			r.Series = append(r.Series, series)
