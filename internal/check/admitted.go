@@ -42,7 +42,7 @@ func admitted() Check {
 				warnIf(p.Latest == request.Aside && !m.Does(read.TheRest), "the user asked how things stand").
 				dropIf(m.Bearing == ledger.Related, "it may be a caveat about delivered work").
 				dropIf(!ordered, "it may be a finding, not an admission").
-				dropIf(p.Partial() || p.Asked.Has(request.Retraction), inPart).
+				dropIf(p.Partial() || p.Asked.Has(request.Retraction) || m.Does(read.TheRest) && p.ForOneOfMany(), inPart).
 				dropIf(p.Excused(m.Terms), excused)
 		}
 	}}

@@ -27,6 +27,11 @@ func (l *Ledger) inScope(p *followedPlan) plan.Plan {
 	return l.onTopic(p)
 }
 
+// ForOneOfMany reports whether the request is for "the next task", so that others are meant to remain.
+func (l *Ledger) ForOneOfMany() bool {
+	return l.Asked.Count == nil && plan.CountsItems(l.wordsAfter(-1))
+}
+
 // singlesOutPart reports whether the user's "only" or "just" names something that an item is about.
 func singlesOutPart(p *followedPlan) bool {
 	words := plan.SingledOut(p.scope)
