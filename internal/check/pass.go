@@ -111,7 +111,7 @@ func (p *Pass) amidMuch() bool {
 
 // onlyAnswered reports whether a person asked a question and got words, so that any orders beside it may be pasted text.
 func (p *Pass) onlyAnswered() bool {
-	return p.Asked.Question && (p.UserWrote("?") || p.UserWrote("？")) && !p.WorkedAfter(-1) && !p.Conversation.Unattended
+	return p.Asked.Question && p.HasQuestionMark() && !p.WorkedAfter(-1) && !p.Conversation.Unattended
 }
 
 // gap reports g, and returns it so that doubts can lower it. Amid much other work only a

@@ -84,7 +84,7 @@ func (l *Ledger) SurelyOrdered(d deed.Deed) bool {
 // ToldNotToAsk reports whether the user said not to ask, and has not been answering questions since.
 func (l *Ledger) ToldNotToAsk() bool {
 	ask := l.Asked.Want(request.NoAsking)
-	if ask == nil || ask.Faint || l.Asked.Question || len(l.Request) == 0 {
+	if ask == nil || ask.Faint || l.Asked.Question || l.HasQuestionMark() || len(l.Request) == 0 {
 		return false
 	}
 	since := slices.IndexFunc(l.Request, func(e transcript.Event) bool { return strings.Contains(e.Text, ask.Quote) })
@@ -124,6 +124,9 @@ func (l *Ledger) Nearest(terms request.Terms) string {
 	}
 	return best
 }
+
+// HasQuestionMark reports whether the user's own words have one, however they were read.
+func (l *Ledger) HasQuestionMark() bool { return strings.ContainsAny(l.wordsAfter(-1), "?？") }
 
 // UserWrote reports whether these very characters stand in the request.
 func (l *Ledger) UserWrote(words string) bool {
