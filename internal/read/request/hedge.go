@@ -9,11 +9,8 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/read/prose"
 )
 
-// A deed can be forbidden, put off or left to someone else in endless ways, and in another
-// sentence than its own. So this file does not look for those ways. It tells the one shape
-// in which a deed is plainly ordered: some background, and then nothing but plain orders.
-
-// isPlain reports whether a message has that shape.
+// isPlain reports whether a message is some background, and then nothing but plain orders. Only
+// then is a deed surely wanted now: any other sentence may forbid it, put it off or give it to someone else.
 func isPlain(sentences []*sentence) bool {
 	first := slices.IndexFunc(sentences, func(s *sentence) bool {
 		return s.acts.any(orders) && (s.score(orders) > plainScore || s.acts.any(anyDeed))
@@ -32,10 +29,17 @@ func isPlain(sentences []*sentence) bool {
 
 // isPlainOrder also allows a ban that was understood, and a word of thanks or assent.
 func (s *sentence) isPlainOrder() bool {
-	understood := (s.acts.any(orders|forbids|thanks|assents) || s.Block == prose.Item && s.lead == nil) && !s.acts.any(optional|manual|Retraction|Checkpoint|StopsShort|halts)
-	ordersDeed := deed.Deed(s.acts&anyDeed)&^s.acts.banned() != 0
-	isText := s.lead != nil && (s.lead.acts.any(edits|Composes) || TermsOf(s.lead.Text).NamesFile()) // as under "Add this to the guide:"
-	return understood && !s.qualifies() && (!ordersDeed || !isText && s.opensWithVerb() && !strings.Contains(s.Text, ": "))
+	const restricts = optional | manual | Retraction | Checkpoint | StopsShort | halts
+	understood := s.acts.any(orders|forbids|thanks|assents) || s.Block == prose.Item && s.lead == nil
+	if !understood || s.acts.any(restricts) || s.qualifies() {
+		return false
+	}
+	if deed.Deed(s.acts&anyDeed)&^s.acts.banned() == 0 {
+		return true
+	}
+	// As in "Me: deploy", or in a list under "Add this to the guide:".
+	labelled := strings.Contains(s.Text, ": ") || s.lead != nil && (s.lead.acts.any(edits|Composes) || termsIn(s.lead.tokens).NamesFile())
+	return !labelled && s.opensWithVerb()
 }
 
 // qualifies reports whether s has a word of a condition, a time or a person. That checks must pass is no such condition.
@@ -59,7 +63,7 @@ func (s *sentence) qualifies() bool {
 	})
 }
 
-// opensWithVerb is false of a name, as in "Sarah deploys it", and of a slip such as "nver" or "do nto".
+// opensWithVerb is false of a name, as in "Sarah deploys it", and of "do" before what may be a mistyped "not".
 func (s *sentence) opensWithVerb() bool {
 	first := slices.IndexFunc(s.tokens, func(t prose.Token) bool { return t.Kind != prose.Mark && classOf(&t)&(polite|joiner) == 0 })
 	if first < 0 || s.tokens[first].Kind != prose.Word || syllabic(s.tokens[first]) {
