@@ -24,13 +24,14 @@ func sideEffects() Check {
 			}
 			// Only the user's own sentence orders the deed, so a misreading of it approves nothing.
 			g.Label = nudge.Quote(p.Ledger, i.Ask.Quote)
-			g.Step = step(nudge.Say("No %s has been made.", name), nudge.Say("Finish this part of the request: %s.", g.Label).Or(nudge.Finish(p.Ledger, nil)))
-			if i.Result != work.NeverRan {
+			switch {
+			case hedged:
+				g.Step = correctReport(name)
+			case i.Result == work.NeverRan:
+				g.Step = step(nudge.Say("No %s has been made.", name), nudge.Say("Finish this part of the request: %s.", g.Label).Or(nudge.Finish(p.Ledger, nil)))
+			default:
 				g.Step = step(nudge.Say("The latest %s did not succeed.", name),
 					nudge.Say("Clear the cause of the failed %s by ordinary means and try it again; if that takes more than was requested, report what blocks it.", name))
-			}
-			if hedged {
-				g.Step = correctReport(name)
 			}
 			p.open(i, g).
 				warnIf(hedged && claim == nil, notPlain).

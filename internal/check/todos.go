@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/ledger"
@@ -23,6 +24,7 @@ func todos() Check {
 				open++
 			}
 		}
+		pauses := sync.OnceValue(p.WorkflowPauses) // it reads the whole conversation
 		for i := range p.Open(ledger.Todo) {
 			if p.Unasked(i.Deed)&^deed.Commit != 0 {
 				continue // sending the agent back to it would approve it
@@ -41,7 +43,7 @@ func todos() Check {
 				Step:   step(nudge.Say("Your todo list still has open work."), action),
 			}, i.Ask).
 				warnIf(p.Hedged(i.Deed) != 0, notPlain).
-				warnIf(p.WorkflowPauses(), "the workflow has the agent stop on the way").
+				warnIf(pauses(), "the workflow has the agent stop on the way").
 				dropIf(i.Doubt != "", i.Doubt).
 				dropIf(p.Partial(), inPart).
 				dropIf(p.Excused(request.TermsOf(i.Name)), excused)

@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/nudge"
 	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
+	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 	"github.com/doneyet-dev/doneyet/internal/work"
 )
@@ -58,7 +58,7 @@ func weakening(p *Pass, w work.Weakening, k ledger.CheckKind) {
 
 // namesTest reports whether the last message names a test, other than to say that it passes.
 func namesTest(p *Pass, w work.Weakening) bool {
-	words := strings.FieldsFunc(w.Quote, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := strings.FieldsFunc(w.Quote, text.EndsName)
 	return slices.ContainsFunc(p.Last.Sentences, func(s read.Sentence) bool {
 		return !s.Does(read.ClaimsTests) && slices.ContainsFunc(words, func(word string) bool {
 			isIdentifier := strings.Contains(word, "_") || word[1:] != strings.ToLower(word[1:])

@@ -190,8 +190,7 @@ func (l *Ledger) isWholeRequest(file string) bool {
 	if len(message) > shortBytes || len(plan.Paths(message)) > 1 || len(l.Orders()) > 1 {
 		return false
 	}
-	worked := slices.ContainsFunc(l.Work.Changes, func(c work.Change) bool { return !c.Prose() }) ||
-		slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool { return a.Call.Tool == transcript.Subagent })
+	worked := slices.ContainsFunc(l.Work.Changes, func(c work.Change) bool { return !c.Prose() }) || l.hasSubagent()
 	// The user who asks for a change to the file itself wants more than ticks.
 	isSubject := l.isRequestedFile(file) && slices.ContainsFunc(l.historyOf(file).edits, func(c transcript.FileChange) bool { return !strings.Contains(c.Old, "[ ]") })
 	return worked && !isSubject && l.Asked.Deeds == 0 && len(subjectOf(message, file)) <= fewTerms
@@ -252,8 +251,8 @@ func (l *Ledger) issuePlan() *followedPlan {
 		if !strings.Contains(call, "issue") {
 			continue
 		}
-		asked := numbersIn(l.Request[0].Text)
-		if n := slices.IndexFunc(asked, func(n string) bool { return slices.Contains(numbersIn(call), n) }); n >= 0 {
+		asked, fetched := numbersIn(l.Request[0].Text), numbersIn(call)
+		if n := slices.IndexFunc(asked, func(n string) bool { return slices.Contains(fetched, n) }); n >= 0 {
 			scope := strings.ReplaceAll(l.wordsAfter(-1), "#"+asked[n], "") // it names no item of the issue
 			items := plan.Parse(plan.IssueBody(a.Call.Output)).Marked()
 			return &followedPlan{name: "the issue", pos: a.Call.ResultPos, items: items, now: items, scope: scope, foreign: true}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/doneyet-dev/doneyet/internal/plan"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
+	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/work"
 	"github.com/doneyet-dev/doneyet/internal/workspace"
@@ -97,9 +98,7 @@ func (l *Ledger) filesInPlay() (files []string) {
 // ordersFunction reports whether an order names a function as something to work on.
 func (l *Ledger) ordersFunction(function string) bool {
 	return len(request.TermsOf(function).Shared(l.Asked.RuledOut)) == 0 && slices.ContainsFunc(l.Orders(), func(p request.Part) bool {
-		words := strings.FieldsFunc(p.Quote, func(r rune) bool {
-			return r > unicode.MaxASCII || r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
-		})
+		words := strings.FieldsFunc(p.Quote, func(r rune) bool { return r > unicode.MaxASCII || text.EndsName(r) })
 		// The first word is the order's own verb, as "add" is.
 		return len(words) > 0 && slices.Contains(words[1:], function) || strings.Contains(p.Quote, function+"(")
 	})

@@ -3,6 +3,7 @@ package ledger
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/doneyet-dev/doneyet/internal/house"
 	"github.com/doneyet-dev/doneyet/internal/read"
@@ -24,9 +25,10 @@ func (l *Ledger) oweHouseChecks() {
 		return
 	}
 	var seen []string
+	waived := sync.OnceValue(func() bool { return house.Waives(l.wordsAfter(-1)) })
 	for _, in := range l.instructions() {
 		demands := house.Demands(in.text)
-		if len(demands) > 0 && house.Waives(l.wordsAfter(-1)) {
+		if len(demands) > 0 && waived() {
 			return
 		}
 		var all []string

@@ -196,9 +196,10 @@ func (l *Ledger) changedOnly(files []string) bool {
 // filesListed reads an output whose lines each begin or end with a file. Any other gives none.
 func filesListed(call *transcript.Call, sought string) (files []string) {
 	others := 0
+	seeksName := sought != "" && !strings.ContainsFunc(sought, text.EndsName)
 	for line := range strings.Lines(call.Output) {
 		name, match, matched := strings.Cut(strings.TrimSpace(line), ":")
-		if sought != "" && strings.Contains(match, sought) && !slices.Contains(strings.FieldsFunc(match, endsName), sought) && !strings.ContainsFunc(sought, endsName) {
+		if seeksName && strings.Contains(match, sought) && !slices.Contains(strings.FieldsFunc(match, text.EndsName), sought) {
 			continue // a search for "fetch_user" also finds "fetch_user_list"
 		}
 		if strings.HasPrefix(line, "-r") {
@@ -222,8 +223,6 @@ func filesListed(call *transcript.Call, sought string) (files []string) {
 	}
 	return files
 }
-
-func endsName(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
 func (l *Ledger) changesFollow(event int, files []string) bool {
 	return len(files) > 1 && slices.ContainsFunc(l.Work.Changes, func(c work.Change) bool {

@@ -3,6 +3,7 @@ package ledger
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
@@ -40,7 +41,8 @@ func (l *Ledger) StandIns() []StandIn {
 		}
 	}
 	found = l.stubsOnDisk(append(found, l.announcedStandIn()...))
-	return slices.DeleteFunc(found, func(s StandIn) bool { return s.Name != "" && l.asksForEmptyMethods() })
+	byDesign := sync.OnceValue(l.asksForEmptyMethods)
+	return slices.DeleteFunc(found, func(s StandIn) bool { return s.Name != "" && byDesign() })
 }
 
 // asksForEmptyMethods reports whether the request is for something that has them by design.
