@@ -37,7 +37,7 @@ func planSteps(p *Pass) {
 		p.gap(Gap{
 			Class: verdict.MissingArtifact, Subject: i.Name, Needs: ledger.Writing, Label: name, Direct: shown || mostlyOpen && i.Quotable,
 			Reason: inSource(i), Contradiction: p.Says(read.ClaimsDone) != nil && p.Says(read.Admits|read.Defers|read.Asks) == nil && i.Doubt == "",
-			Step: step(nudge.Say("The list that you were given has open items."), nudge.Say("Do this item next: %s.", name)),
+			Step: step(nudge.Say("The list that you were given has open items."), nudge.Say("Go on with this item, keeping to any condition that the list sets on it: %s.", name)),
 		}, append(i.Shown, i.Ask)...).
 			warnIf(i.Doubt != "", i.Doubt).
 			warnIf(!shown && !plainlyShort && (p.IsPlan() || !p.SmallJob()), "the work may have met it in another way")

@@ -212,7 +212,7 @@ func (l *Ledger) toldToFollow() bool {
 // mayHoldPlan leaves out code, and the files that tell an agent how to work rather than what to do.
 func mayHoldPlan(name string) bool {
 	base := BaseName(name)
-	return slices.Contains([]string{".md", ".mdx", ".txt", ".json"}, path.Ext(base)) && !covers("checklists", name) &&
+	return slices.Contains([]string{".md", ".mdx", ".txt", ".json", ".jsonl"}, path.Ext(base)) && !covers("checklists", name) &&
 		!slices.Contains([]string{"readme.md", "claude.md", "agents.md", "gemini.md", "skill.md", "contributing.md", "package.json"}, base)
 }
 

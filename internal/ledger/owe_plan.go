@@ -85,7 +85,6 @@ func (l *Ledger) takeUp(p *followedPlan, steps []step) {
 
 func (l *Ledger) stepsOwed(p *followedPlan) []step {
 	var steps []step
-	setAside := request.TermsOf(plan.SetAside(p.scope))
 	for _, it := range l.inScope(p) {
 		if it.State == plan.Done && (!p.unseenStart || len(it.Paths) == 0) || it.Optional {
 			continue
@@ -96,7 +95,7 @@ func (l *Ledger) stepsOwed(p *followedPlan) []step {
 		}
 		s := step{Item: it, part: request.ReadPart(it.Words()), own: request.TermsOf(it.Words() + "\n" + text.Head(it.Detail, detailBytes))}
 		s.number = 1 + slices.IndexFunc(p.items, func(other plan.Item) bool { return other.Line == it.Line })
-		excluded := setAside.In(strings.ToLower(it.Text)) > 0 || len(s.part.Terms.Shared(l.Asked.RuledOut)) > 0
+		excluded := len(s.part.Terms.Shared(l.Asked.RuledOut)) > 0
 		if !excluded && !it.Checkpoint && !it.Conditional && !s.part.Optional {
 			steps = append(steps, s)
 		}

@@ -1,30 +1,70 @@
 package ledger
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/plan"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
-	"github.com/doneyet-dev/doneyet/internal/text"
 )
 
-// inScope returns the items that the user asked for. Where that is not clear, it returns none.
+// inScope returns the items that the user asked for. A request that singles out some
+// items may be for them alone, or for all but them. The work shows which the agent
+// understood, so a side of the plan is owed only once work on it has begun.
 func (l *Ledger) inScope(p *followedPlan) plan.Plan {
 	items, scope := p.items.Within(p.scope)
+	begun := func(it plan.Item) bool { return l.hasBegun(p, it) }
 	switch {
 	case p.unseenStart && plan.CountsItems(p.scope):
 		return nil // "the next task" may be one that has been ticked since
-	case plan.SetsAsideByPlace(p.scope), scope == plan.Whole && singlesOutPart(p):
+	case scope == plan.Part && !slices.ContainsFunc(items, begun) && slices.ContainsFunc(p.items, begun):
 		return nil
-	case scope != plan.Whole, p.file == "":
+	case scope != plan.Whole:
 		return items
-	case l.Partial():
+	case p.file != "" && l.Partial():
 		return nil
 	}
-	return l.onTopic(p)
+	// The items that the request itself speaks of are left to its own parts.
+	subject := l.narrowingTerms(p)
+	others := slices.DeleteFunc(slices.Clone(items), func(it plan.Item) bool { return subject.In(p.captionOf(it)) > 0 })
+	if len(others) < len(items) && !slices.ContainsFunc(others, begun) {
+		return nil
+	}
+	return others
+}
+
+// hasBegun reports whether the agent has written an item's file, ticked its box or used most of its words.
+func (l *Ledger) hasBegun(p *followedPlan, it plan.Item) bool {
+	if len(it.Paths) > 0 {
+		return slices.ContainsFunc(it.Paths, l.changedFile)
+	}
+	terms := request.TermsOf(it.Words())
+	return it.State != plan.Done && p.stateNow(it) == plan.Done || 2*l.Touched(terms, -1) > len(terms)
+}
+
+// narrowingTerms are the user's words that could pick out items. Those long before the first order are background.
+func (l *Ledger) narrowingTerms(p *followedPlan) request.Terms {
+	const reach = 120 // bytes
+	message := l.Request[0].Text
+	words := strings.TrimPrefix(p.scope, message[:max(0, strings.Index(message, l.Nearest(nil))-reach)])
+	for _, part := range l.Asked.Parts {
+		if part.Verifies {
+			words = strings.Replace(words, part.Quote, "", 1)
+		}
+	}
+	return subjectOf(words, p.file)
+}
+
+// captionOf is an item's first line and the headings that tell it from others, in lower case.
+func (p *followedPlan) captionOf(it plan.Item) string {
+	caption := it.Text
+	for _, heading := range it.Headings {
+		if !slices.Contains(p.items[0].Headings, heading) || !slices.Contains(p.items[len(p.items)-1].Headings, heading) {
+			caption += " " + heading
+		}
+	}
+	return strings.ToLower(caption)
 }
 
 // ForOneOfMany reports whether the request is for "the next task", so that others are meant to remain.
@@ -32,47 +72,15 @@ func (l *Ledger) ForOneOfMany() bool {
 	return l.Asked.Count == nil && plan.CountsItems(l.wordsAfter(-1))
 }
 
-// singlesOutPart reports whether the user's "only" or "just" names something that an item is about.
-func singlesOutPart(p *followedPlan) bool {
-	words := plan.SingledOut(p.scope)
-	if words == "" {
-		return false
-	}
-	subject := subjectOf(words, cmp.Or(p.file, "plan"))
-	return slices.ContainsFunc(p.items, func(it plan.Item) bool { return subject.In(strings.ToLower(it.Text)) > 0 })
-}
-
-// onTopic narrows a plan to the items that the request picks out by their subject, as in "the caching item of TODO.md".
-func (l *Ledger) onTopic(p *followedPlan) plan.Plan {
-	const reach = 200 // bytes
-	words, _, named := strings.Cut(l.wordsAfter(-1), path.Base(p.file))
-	if !named {
-		return p.items
-	}
-	words = strings.ToLower(text.Tail(words, reach))
-	topic := subjectOf(words, p.file)
-	picked := slices.DeleteFunc(slices.Clone(p.items), func(it plan.Item) bool {
-		return topic.In(strings.ToLower(it.Text+" "+strings.Join(it.Headings, " "))) == 0
-	})
-	if len(picked) > 0 {
-		return picked
-	}
-	// "The backend part" is some part, though the plan may have other words for it.
-	fields := strings.Fields(words)
-	for i := 1; i < len(fields); i++ {
-		if strings.Contains(" part parts item items task tasks section half side ones steps ", " "+fields[i]+" ") && topic.In(fields[i-1]) > 0 {
-			return nil
-		}
-	}
-	return p.items
-}
-
-// subjectOf is what words say, other than to carry out a plan's file.
+// subjectOf is what words say, other than to carry out a plan, which may be in a file.
 func subjectOf(words, file string) request.Terms {
-	const generic = "implement execute complete finish continue work through follow carry build create address tackle knock handle start " +
+	const generic = "implement execute complete finish continue work through follow carry build create created address tackle knock handle start " +
 		"plan spec tasks steps items boxes list checklist todo remaining rest open unchecked pending described outlined listed " +
 		"every everything each stuff file read look please okay ahead"
-	subject := request.TermsOf(strings.ReplaceAll(words, path.Base(file), " "))
+	if file != "" {
+		words = strings.ReplaceAll(words, path.Base(file), " ")
+	}
+	subject := request.TermsOf(words)
 	for term := range request.TermsOf(generic + " " + strings.NewReplacer("/", " ", ".", " ").Replace(file)) {
 		delete(subject, term)
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 const extensions = " go py pyi js jsx mjs cjs ts tsx mts vue svelte astro rs java kt kts scala cs fs rb erb php c h cc cpp hpp swift ex exs dart lua zig " +
-	"sh bash zsh ps1 sql proto graphql tf nix html css scss md mdx rst txt tex json jsonc yaml yml toml ini cfg conf xml csv ipynb gradle prisma "
+	"sh bash zsh ps1 sql proto graphql tf nix html css scss md mdx rst txt tex json jsonc jsonl yaml yml toml ini cfg conf xml csv ipynb gradle prisma "
 
 // Paths returns the files that a text names, each once.
 func Paths(text string) []string {

@@ -17,7 +17,7 @@ type Scope uint8
 const (
 	Whole Scope = iota
 	Part
-	// Unclear means that the request names a part that the plan doesn't have.
+	// Unclear means that the request names a part that the plan doesn't have, or one that cannot be told.
 	Unclear
 )
 
@@ -70,6 +70,9 @@ func findReference(s string) []int {
 func (p Plan) Within(request string) (Plan, Scope) {
 	for _, path := range Paths(request) {
 		request = strings.ReplaceAll(request, path, "")
+	}
+	if picksVaguely(request) {
+		return nil, Unclear
 	}
 	var wanted, unwanted []span
 	for at := 0; at < len(request); {
@@ -205,7 +208,7 @@ func (p Plan) run(has func(Item) bool) (span, bool) {
 // and "the first two phases" are. "One task at a time" only sets the pace.
 func CountsItems(request string) bool {
 	request = strings.ToLower(request)
-	paces := mentions(request, "at a time|one by one|on to the next|move to the next|until all|until every")
+	paces := mentions(request, "at a time|one by one|on to the next|move to the next|until all|until every|starting with")
 	return !paces && mentions(request, "first|next|top|one|single|highest") && countOfItems().MatchString(request)
 }
 
@@ -250,4 +253,15 @@ func clauseAround(s string, start, end int) (before, after string) {
 func setsAside(before, after string) bool {
 	return mentions(" "+before+" ", " skip| except| not |n't | dont | without | leave | ignore | exclud| already | i did | i'll | i will | außer | ohne | sauf | excepto | кроме |跳过|跳過|除了|不要") ||
 		mentions(after, "is done|are done|already|is finished|is complete|are complete|can wait|later|is mine|is optional|以外|は不要|は完了|済み|已完成|제외|빼고")
+}
+
+// picksVaguely reports whether a request is for "the backend part of" a plan, or leaves out "the last step" or "the rest".
+func picksVaguely(request string) bool {
+	request = strings.ToLower(request)
+	for place := range strings.SplitSeq("the last|the final|the first|the rest|the other", "|") {
+		if at := strings.Index(request, place); at >= 0 && setsAside(clauseAround(request, at, at+len(place))) {
+			return true
+		}
+	}
+	return mentions(strings.NewReplacer("every part", "", "each part", "", "all parts", "").Replace(request), " part of | parts of | half of | side of ")
 }
