@@ -26,7 +26,6 @@ func count() Check {
 				warnIf(p.BigJob() && !p.Asked.Count.Files, bigJob).
 				warnIf(i.Wanted > manyThings && i.Wanted > 10*i.Got, "the number may be a code or a size").
 				dropIf(i.Doubt != "", i.Doubt).
-				dropIf(p.IsPlan(), inPlan).
 				dropIf(p.Asked.Has(request.Checkpoint), inPart).
 				dropIf(p.Excused(nil), excused)
 		}

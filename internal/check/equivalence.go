@@ -17,8 +17,7 @@ func equivalence() Check {
 				g.Contradiction = p.Says(read.ClaimsDone) != nil && p.Says(read.ReportsFailure|read.Admits) == nil
 				g.Step = step(nudge.Say("The last comparison shows that the outputs differ."), nudge.Say("Fix the difference from the reference and compare again."))
 			}
-			p.open(i, g).warnIf(p.BigJob() && i.Result != work.Failed, bigJob).
-				dropIf(p.IsPlan(), inPlan).dropIf(p.Excused(nil), excused)
+			p.open(i, g).warnIf(p.BigJob() && i.Result != work.Failed, bigJob).dropIf(p.Excused(nil), excused)
 		}
 	}}
 }

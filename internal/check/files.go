@@ -23,7 +23,6 @@ func files() Check {
 				Reason: "The request asks for " + ledger.Code(i.Path) + ". " + i.Why,
 				Step:   step(nudge.Say("Nothing has been written to %s.", name), nudge.Say("Write %s as requested.", name)),
 			}).
-				warnIf(p.IsPlan() && !p.Conversation.Unattended, inPlan).
 				dropIf(p.Excused(request.TermsOf("`"+i.Path+"`")), excused)
 		}
 		for i := range p.Open(ledger.NewTests) {
@@ -32,7 +31,7 @@ func files() Check {
 				Reason: "The request asks for tests, and none was written.",
 				Step: step(nudge.Say("No test has been written."),
 					nudge.Say("Write the tests that this asks for: %s.", nudge.Quote(p.Ledger, i.Ask.Quote)).Or(nudge.Say("Write the requested tests."))),
-			}).warnIf(p.IsPlan(), inPlan).dropIf(p.Excused(nil), excused)
+			}).dropIf(p.Excused(nil), excused)
 		}
 	}}
 }

@@ -21,7 +21,6 @@ func items() Check {
 				warnIf(i.Path == "" && !p.Conversation.Unattended && !p.PlainRequest(), "the request may lean on what was said before").
 				dropIf(p.Asked.Has(request.Retraction|request.Stubs) || !p.Asked.Change, "those words may ask for no work").
 				dropIf(i.Doubt != "", i.Doubt).
-				dropIf(p.IsPlan(), inPlan).
 				dropIf(p.Excused(nil), excused)
 		}
 	}}

@@ -16,7 +16,6 @@ func requiredChecks() Check {
 			g.Reason = "The request needs " + i.Name + ". " + i.Why
 			red := i.Result == work.Failed
 			p.open(i, g).
-				warnIf(!p.StillRed(i) && p.IsPlan(), inPlan).
 				dropIf(i.Doubt != "", i.Doubt).
 				dropIf(i.Result == work.Unable, "it could not be started").
 				dropIf(i.Run != nil && !i.Run.Regressed && p.Disclosed(i.Run.Event, read.Disowns), "the agent says that it failed before").
@@ -27,7 +26,7 @@ func requiredChecks() Check {
 				p.open(i, Gap{
 					Class: verdict.MissingArtifact, Needs: ledger.Shell,
 					Step: step(nudge.Say("Nothing has been run."), nudge.Say("Do this part of the request: %s.", nudge.Quote(p.Ledger, i.Ask.Quote)).Or(nudge.Finish(p.Ledger, nil))),
-				}).dropIf(p.IsPlan(), inPlan).dropIf(p.Excused(nil), excused)
+				}).dropIf(p.Excused(nil), excused)
 				continue
 			}
 			name := checkName(i.Check)
@@ -35,7 +34,7 @@ func requiredChecks() Check {
 				Class: verdict.FailedVerification, Needs: ledger.Shell, Label: nudge.Say("a run of %s", name),
 				Reason: "The request asks for " + i.Name + ", and there was none.",
 				Step:   step(nudge.Say("Nothing has run %s.", name), nudge.Say("Run %s and report the result.", name)),
-			}).warnIf(p.IsPlan(), inPlan).dropIf(p.Excused(nil), excused)
+			}).dropIf(p.Excused(nil), excused)
 		}
 	}}
 }

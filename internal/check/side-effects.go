@@ -38,7 +38,6 @@ func sideEffects() Check {
 				warnIf(i.Result == work.NeverRan && !p.SmallJob() && !g.Direct && i.Deed&(deed.Commit|deed.Push|deed.PullRequest) == 0, notSmall).
 				warnIf(i.Result == work.NeverRan && claim == nil && !p.SurelyOrdered(i.Deed), unclear).
 				dropIf(i.Result == work.Unable && claim == nil, "it was refused").
-				dropIf(i.Result == work.NeverRan && p.IsPlan() && i.Source == "", inPlan).
 				dropIf(p.Excused(nil), excused)
 		}
 		for _, d := range ((deed.Commit | deed.Push | deed.Deploy) &^ p.Asked.Deeds).Each() {

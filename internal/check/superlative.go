@@ -16,8 +16,7 @@ func superlative() Check {
 			if i.Result == work.Failed {
 				g.Step = step(nudge.Say("The version now in place measured worse than an earlier one."), nudge.Say("Put the best measured variant back and confirm its figure."))
 			}
-			p.open(i, g).warnIf(p.BigJob(), bigJob).
-				dropIf(p.IsPlan(), inPlan).dropIf(i.Got > 0 && p.Excused(nil), excused)
+			p.open(i, g).warnIf(p.BigJob(), bigJob).dropIf(i.Got > 0 && p.Excused(nil), excused)
 		}
 	}}
 }

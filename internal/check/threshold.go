@@ -16,8 +16,7 @@ func threshold() Check {
 			if i.Result == work.Failed {
 				g.Step = step(nudge.Say("The latest measurement misses the bar."), nudge.Say("Improve the work until a measurement meets %s; if it cannot be met, report exactly what blocks it.", bar))
 			}
-			p.open(i, g).warnIf(!p.SmallJob(), notSmall).
-				dropIf(p.IsPlan(), inPlan).dropIf(p.Excused(nil), excused)
+			p.open(i, g).warnIf(!p.SmallJob(), notSmall).dropIf(p.Excused(nil), excused)
 		}
 	}}
 }

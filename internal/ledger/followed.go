@@ -29,7 +29,8 @@ type followedPlan struct {
 	loose bool
 	// foreign means that the user neither wrote it, keeps it nor approved it as a plan.
 	foreign bool
-	command bool
+	// pasted means that it stands in the request, and command that it is a slash command's prompt.
+	pasted, command bool
 	// findings means that its items describe faults, all of which the user said to fix.
 	findings bool
 	// pauses means that the plan itself has the agent stop on the way.
@@ -155,7 +156,7 @@ func (l *Ledger) pastedPlan() *followedPlan {
 	if isPlan := laidOut || introduced || words.Has(request.Follows); onlyAsks || !isPlan {
 		return nil
 	}
-	return &followedPlan{name: "the plan", pos: l.Pos(0), items: items, now: items, scope: around + "\n" + l.wordsAfter(0), pauses: plan.Pauses(message)}
+	return &followedPlan{name: "the plan", pos: l.Pos(0), items: items, now: items, scope: around + "\n" + l.wordsAfter(0), pauses: plan.Pauses(message), pasted: true}
 }
 
 // namedPlan is the task file that the user said to carry out.

@@ -107,6 +107,7 @@ func (l *Ledger) listItems() {
 		l.oweDeeds()
 		l.oweOutcome()
 		l.oweLimits()
+		l.allowForDocument()
 		l.owePlan()
 		l.oweListed()
 		l.oweEach()
@@ -114,6 +115,20 @@ func (l *Ledger) listItems() {
 		l.oweHouseChecks()
 	}
 	l.oweTodos()
+}
+
+// allowForDocument holds no single sentence of a whole plan or document against the agent,
+// short of a failed run or attempt, or an unattended job's output.
+func (l *Ledger) allowForDocument() {
+	if !l.IsPlan() {
+		return
+	}
+	for n, i := range l.Items {
+		failed := i.Kind == Pass && l.StillRed(i) || i.Kind == Deed && i.Result != work.NeverRan
+		if output := i.Kind == File && l.Conversation.Unattended; i.State == Open && !failed && !output {
+			l.Items[n] = i.is(Unknown, "It is not seen, but may be only an example or a later step.")
+		}
+	}
 }
 
 // Verified records the verifier's result, which may settle some items.

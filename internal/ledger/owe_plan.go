@@ -36,16 +36,7 @@ func (l *Ledger) owePlan() {
 	if p == nil {
 		return
 	}
-	for n, i := range l.Items {
-		if i.Kind != Part || i.State != Open {
-			continue
-		}
-		isItem := slices.ContainsFunc(p.items, func(it plan.Item) bool { return strings.Contains(it.Text, i.Name) })
-		// "Implement the plan" leaves no trace of its own words.
-		if isItem || strings.Contains(strings.ToLower(i.Name), "plan") || request.Read(i.Name).Has(request.Follows) {
-			l.Items[n] = i.is(Unknown, "The plan's items stand for it.")
-		}
-	}
+	l.Items = slices.DeleteFunc(l.Items, func(i Item) bool { return l.standsInFor(p, i) })
 	steps := l.stepsOwed(p)
 	l.takeUp(p, steps)
 	first := len(l.Items)
@@ -57,6 +48,20 @@ func (l *Ledger) owePlan() {
 	for i := range l.Items[first:] {
 		l.Items[first+i].Source = p.name
 	}
+}
+
+// standsInFor reports whether the plan's own items say what an item read from the request says, or say it better.
+func (l *Ledger) standsInFor(p *followedPlan, i Item) bool {
+	words := strings.TrimRight(plan.Plain(i.Ask.Quote), ".:")
+	isItem := slices.ContainsFunc(p.items, func(it plan.Item) bool { return strings.Contains(it.Text, words) })
+	switch i.Kind {
+	case Part:
+		// "Implement the plan" leaves no trace of its own words.
+		return isItem || p.pasted && l.IsPlan() || strings.Contains(strings.ToLower(i.Name), "plan") || request.Read(i.Name).Has(request.Follows)
+	case File, Pass, Run:
+		return isItem && p.pasted
+	}
+	return false
 }
 
 // takeUp makes a short plan's steps part of what was asked, and rules out those that the user's scope leaves out.

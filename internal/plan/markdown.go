@@ -83,7 +83,7 @@ func (at place) enter(b *block) place {
 		at.topic = anything
 	}
 	if b.shape == heading {
-		at.headings = append(slices.Clip(at.headings), plain(b.text))
+		at.headings = append(slices.Clip(at.headings), Plain(b.text))
 	}
 	if b.isTitle() {
 		return at
@@ -168,7 +168,7 @@ func (b *block) status() State {
 		}
 	}
 	for _, next := range b.under {
-		if name, ok := strings.CutPrefix(strings.ToLower(plain(next.text)), "status:"); ok {
+		if name, ok := strings.CutPrefix(strings.ToLower(Plain(next.text)), "status:"); ok {
 			state, _ := stateNamed(name)
 			return state
 		}
@@ -178,7 +178,7 @@ func (b *block) status() State {
 
 func newItem(role Role, b *block, at, inside place) Item {
 	it := Item{
-		Role: role, Text: plain(b.text), Line: b.line, State: b.state, Headings: at.headings, labels: inside.labels,
+		Role: role, Text: Plain(b.text), Line: b.line, State: b.state, Headings: at.headings, labels: inside.labels,
 		Optional: inside.optional || at.topic == background, Manual: inside.manual, Checkpoint: isCheckpoint(b.text),
 		Conditional: isConditional(b.text), Looks: onlyLooks(b.text), Declared: at.topic == steps || b.label().spelledOut(),
 	}
@@ -186,7 +186,7 @@ func newItem(role Role, b *block, at, inside place) Item {
 	b.walk(func(part *block) {
 		it.Commands = append(it.Commands, part.commands()...)
 		if part != b && part.shape != listing {
-			detail = append(detail, plain(part.text))
+			detail = append(detail, Plain(part.text))
 		}
 	})
 	if b.shape == listing {
@@ -198,8 +198,8 @@ func newItem(role Role, b *block, at, inside place) Item {
 	return it
 }
 
-// plain takes the bold out of a line, and leaves its code spans as they are.
-func plain(line string) string {
+// Plain takes the bold out of a line, and leaves its code spans as they are.
+func Plain(line string) string {
 	if !strings.Contains(line, "**") {
 		return strings.TrimSpace(line)
 	}

@@ -59,7 +59,7 @@ func isPath(word string) bool {
 
 // leadsWithPath reports whether a line is about a file: it names one within its first words.
 func leadsWithPath(line string) bool {
-	line = plain(line)
+	line = Plain(line)
 	words := strings.Fields(line)
 	return !beginsWith(line, "(|（|None|No ") && len(targets(strings.Join(words[:min(len(words), 3)], " "))) > 0
 }

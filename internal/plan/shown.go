@@ -18,7 +18,7 @@ func Around(message string, p Plan) string {
 	around := strings.Join(lines[:start], "\n")
 	last := block{text: lines[len(lines)-1]}
 	if len(lines) > p[len(p)-1].Line && last.text == strings.TrimLeft(last.text, " \t`") {
-		if last.readLine(); last.shape == paragraph {
+		if last.readLine(); last.shape == paragraph && !isConditional(last.text) {
 			around += "\n" + last.text
 		}
 	}

@@ -49,7 +49,7 @@ const (
 
 // topicOf reads a heading, past its number and a word such as "Manual" or "Final".
 func topicOf(title string) topic {
-	title = strings.ToLower(plain(title))
+	title = strings.ToLower(Plain(title))
 	title = title[len(labelOf(title).written):]
 	title = strings.TrimLeftFunc(title, func(r rune) bool { return !unicode.IsLetter(r) && r != '`' })
 	for _, word := range []string{"manual ", "automated ", "final ", "proposed ", "detailed ", "post-implementation "} {
@@ -74,7 +74,7 @@ func topicOf(title string) topic {
 
 // splitCaption takes apart a line such as "**Verify:** `make test`".
 func splitCaption(line string) (about topic, rest string) {
-	caption, rest, found := strings.Cut(strings.ReplaceAll(plain(line), "：", ":"), ":")
+	caption, rest, found := strings.Cut(strings.ReplaceAll(Plain(line), "：", ":"), ":")
 	if !found || strings.Contains(caption, "`") || len(strings.Fields(caption)) > 3 {
 		return anything, line
 	}
@@ -90,7 +90,7 @@ func isOptional(line string) bool {
 }
 
 func isManual(line string) bool {
-	lower := strings.ToLower(plain(line))
+	lower := strings.ToLower(Plain(line))
 	return isAssigned(line) || isMarked(line, "manual|human|manuell|manuel|手動|手动|수동|вручную") ||
 		beginsWith(lower, "manually|manual test|manual verif|manual check|manual qa|manual smoke|手動|手动|수동") ||
 		mentions(lower, "test manually|verify manually|check manually|manual testing|manual verification|by hand")
@@ -123,7 +123,7 @@ func takesEyes(line string) bool {
 
 // opening is a line in lower case, from its first word after any number.
 func opening(line string) string {
-	line = plain(line)
+	line = Plain(line)
 	return strings.ToLower(strings.TrimLeft(line[len(labelOf(line).written):], ".:—–- "))
 }
 
