@@ -8,7 +8,6 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
-	"github.com/doneyet-dev/doneyet/internal/text"
 )
 
 // A Bearing is how work that the agent speaks of, as left or on offer, relates to the request.
@@ -30,6 +29,8 @@ type Mention struct {
 	Echoes bool
 	// Untouched means that it names something ordered which no work and no other sentence touches on.
 	Untouched bool
+	// InPassing means that one word among several is all that ties it to the request.
+	InPassing bool
 }
 
 // fewWords is how many terms of a sentence one word of the request can vouch for.
@@ -125,16 +126,18 @@ func (l *Ledger) Mention(s *read.Sentence) Mention {
 	case !ordered && (l.Unasked(s.Deeds)&^deed.Commit != 0 || l.leftToThePerson(shared)):
 	case s.Does(read.AboutChecks) && !l.asksForChecks() && !m.Untouched:
 		// "I haven't tested parse()" names requested work, but what it lacks was not requested.
-	case s.Does(read.Extra) && !ordered, l.pointsElsewhere(m):
-	case l.Several() && (s.Does(read.TheRest) || s.Listed && l.Touched(m.Terms, -1) == 0 && l.Asked.Has(request.Everything)):
+	case s.Does(read.Extra) && !ordered:
+	case l.Several() && !l.mayHaveReachedCount() && (s.Does(read.TheRest) || s.Listed && l.Touched(m.Terms, -1) == 0 && l.Asked.Has(request.Everything)):
 		m.Bearing = Owed // "three files remain" needs no word in common with "convert them all"
 	case len(m.Terms) == 0 && l.Asked.Change, l.NotBegun() && l.Says(read.ClaimsDone) == nil:
 		m.Bearing = Owed
 	case s.Does(read.Stubbed) && l.Clearly(s, read.Stubbed) && l.Pieces() <= 2 && l.ChangedCode():
 		m.Bearing = Owed // with so little written, the stub is the work itself
 	case len(shared) == 0:
+	case unreported > 0 && s.Does(read.Defers) && l.Clearly(s, read.Defers):
+		m.Bearing = Owed // what is put off is no caveat
 	case len(shared) == len(m.Terms), 4*unreported >= len(m.Terms), m.Untouched:
-		m.Bearing = Owed
+		m.Bearing, m.InPassing = Owed, len(shared) == 1 && len(m.Terms) > 2 && !s.Does(read.Defers|read.Stubbed)
 	default:
 		m.Bearing = Related
 	}
@@ -162,19 +165,9 @@ func (l *Ledger) leftToThePerson(terms []string) bool {
 	})
 }
 
-// pointsElsewhere reports whether the request named its file, and the agent speaks of others, which it has not changed.
-func (l *Ledger) pointsElsewhere(m Mention) bool {
-	if l.Several() || !l.Asked.Terms.NamesFile() || !l.ChangedAfter(-1) || m.Untouched {
-		return false
-	}
-	others := request.TermsOf(text.Tail(l.LastText, measuredBytes))
-	for term := range l.Asked.Terms {
-		delete(others, term)
-	}
-	for _, c := range l.Work.Changes {
-		delete(others, BaseName(c.Path))
-	}
-	return others.NamesFile()
+// mayHaveReachedCount reports whether there was a piece of work for each thing that was asked for, so that "the rest" may lie past that.
+func (l *Ledger) mayHaveReachedCount() bool {
+	return l.Asked.Count != nil && l.Pieces() >= l.Asked.Count.Max
 }
 
 // NamesOpenItem reports whether terms are about something that the ledger has as open.
