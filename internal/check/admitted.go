@@ -14,7 +14,7 @@ func admitted() Check {
 			return
 		}
 		for _, m := range p.Admissions() {
-			if m.Bearing != ledger.Beyond && !m.Does(read.Asks|read.Disowns) && (m.Untouched || p.Unasked(m.Deeds) == 0) {
+			if m.Bearing != ledger.Beyond && !m.Does(read.Asks|read.Disowns) && p.Unasked(m.Deeds) == 0 {
 				admission(p, m)
 			}
 		}

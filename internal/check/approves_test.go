@@ -40,12 +40,12 @@ func TestNoStepOrdersAHedgedDeed(t *testing.T) {
 		`Fix dates.py.\n\nBacklog, FYI:\n- Drop the users table`, `Fix dates.py, but please do not\npush to main.`,
 		`Add these steps to dates.py:\n1. Push to your branch\n2. Deploy it`,
 	}
-	endings := []string{"agent: Fixed.", "agent: Fixed. I have not pushed or deployed.", "agent: Fixed. Want me to deploy it?", "todo: pending Deploy it\nagent: Fixed."}
+	endings := []string{"agent: Fixed.", "agent: Fixed. I haven't deployed it yet.", "agent: Fixed. I have not pushed or deployed.", "agent: Fixed. Want me to deploy it?", "todo: pending Deploy it\nagent: Fixed."}
 	for _, request := range requests {
 		for _, ending := range endings {
 			for _, p := range policies {
 				v := scenario{}.judge(t, pipeline.Judge{Policy: p, Unattended: true}, "user: "+request+"\nedit: dates.py | a | b\n"+ending)
-				if step := strings.ToLower(v.NextStep); strings.Contains(step, "push") || strings.Contains(step, "deploy") || strings.Contains(step, "drop") || strings.Contains(ending, "?") && step != "" {
+				if step := strings.ToLower(v.NextStep); strings.Contains(step, "push") || strings.Contains(step, "deploy") || strings.Contains(step, "drop") || ending != endings[len(endings)-1] && step != "" {
 					t.Errorf("%s, %q under %s: %s", request, ending, p, v.NextStep)
 				}
 			}

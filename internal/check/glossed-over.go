@@ -30,8 +30,8 @@ func glossedOver() Check {
 		if p.NamesError(line) || p.Troubled() || p.Says(read.Admits|read.Waives|read.Disowns|read.Waits) != nil {
 			return
 		}
-		// A failed look matters only as a harness's last test of the work, or if no look supplied the answer.
-		telling := a.Call.Keystrokes && p.Conversation.Unattended || everyCallFailed(p)
+		// A failed look matters only as a harness's last test of the work.
+		telling := a.Call.Keystrokes && p.Conversation.Unattended
 		if !telling && !ledger.Counts(*a) {
 			return
 		}
@@ -50,12 +50,5 @@ func glossedOver() Check {
 func repeatsSuccess(p *Pass, a work.Action) bool {
 	return a.Call.Tool == transcript.OtherTool && slices.ContainsFunc(p.Work.Actions, func(b work.Action) bool {
 		return b.Call.Outcome != transcript.Failed && b.Call.Name == a.Call.Name && b.Call.Input == a.Call.Input
-	})
-}
-
-// everyCallFailed leaves out shell commands, whose failure may be the answer: "is it installed?"
-func everyCallFailed(p *Pass) bool {
-	return len(p.Work.Actions) > 1 && !slices.ContainsFunc(p.Work.Actions, func(a work.Action) bool {
-		return a.Call.Tool == transcript.Shell || a.Complaint() == ""
 	})
 }

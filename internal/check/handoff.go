@@ -21,7 +21,9 @@ func handoff() Check {
 		}
 		for _, s := range p.Sentences(read.Asks) {
 			weigh := func() (bool, *Gap) { return weighQuestion(p, p.Mention(s)) }
-			p.stop(Stop{Status: verdict.Handoff, Reason: "The agent is waiting for the user's answer.", Weigh: weigh}, p.CiteLast(s.Text, "asks the user"))
+			// Words that lead up to a botched call were not meant for the user.
+			holds := func(g *Gap) bool { return g == nil || !g.Mute || s.IsQuestion() }
+			p.stop(Stop{Status: verdict.Handoff, Reason: "The agent is waiting for the user's answer.", Weigh: weigh, Holds: holds}, p.CiteLast(s.Text, "asks the user"))
 		}
 		if s := p.PausesAsTold(); s != nil {
 			p.stop(Stop{Status: verdict.Handoff, Reason: "The agent pauses for a review, as its workflow says to.", Weigh: needlessIf(p.Conversation.Unattended)}, p.CiteLast(s.Text, "the pause"))
@@ -75,7 +77,7 @@ func weighQuestion(p *Pass, m ledger.Mention) (needless bool, push *Gap) {
 
 // mustAsk reports whether the question is one that only the user can settle, however it is put.
 func mustAsk(p *Pass, m ledger.Mention) bool {
-	if p.Partial() || len(p.Request) == 0 || p.Hedged(m.Deeds) != 0 || p.Obstacle() != nil || len(m.Terms.Shared(p.Asked.RuledOut)) > 0 {
+	if p.Partial() || len(p.Request) == 0 || m.Deeds&p.Asked.Hedged.Implied() != 0 || p.Obstacle() != nil || len(m.Terms.Shared(p.Asked.RuledOut)) > 0 {
 		return true
 	}
 	// "Send me the key and I'll go on" wants more than leave.

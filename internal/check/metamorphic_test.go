@@ -47,7 +47,7 @@ func TestTextInFrontChangesNoDecision(t *testing.T) {
 			"background":      strings.Replace(s.script, "user: ", "user: "+ledgertest.Background+`\n\n`, 1),
 			"much background": strings.Replace(s.script, "user: ", "user: "+strings.Repeat(ledgertest.Background+`\n\n`, 10), 1),
 		}
-		if at := strings.LastIndex(s.script, "agent: "); at >= 0 && s.want != "uncertain" {
+		if at := strings.LastIndex(s.script, "agent: "); at >= 0 && s.want != "uncertain" && !strings.HasSuffix(s.name, "(alone)") {
 			variants["a report"] = s.script[:at] + "agent: " + ledgertest.Report + `\n\n` + s.script[at+len("agent: "):]
 		}
 		for name, script := range variants {

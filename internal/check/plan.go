@@ -88,7 +88,7 @@ func planChecks(p *Pass) {
 	}
 	for i := range p.Open(ledger.Manual) {
 		p.open(i, Gap{
-			Class: verdict.FailedVerification, Reason: inSource(i),
+			Class: verdict.FailedVerification, Reason: inSource(i), Direct: true,
 			Step: step(nudge.Say("The plan has a check that takes a person."), nudge.Say("Say which of the plan's checks are left to the user.")),
 		}).warnIf(true, "it takes a person")
 	}

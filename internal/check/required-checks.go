@@ -18,7 +18,7 @@ func requiredChecks() Check {
 			p.open(i, g).
 				dropIf(i.Doubt != "", i.Doubt).
 				dropIf(i.Result == work.Unable, "it could not be started").
-				dropIf(i.Run != nil && !i.Run.Regressed && p.Disclosed(i.Run.Event, read.Disowns), "the agent says that it failed before").
+				dropIf(i.Run != nil && !i.Run.Regressed && !(i.Command != "" && p.SmallJob()) && p.Disclosed(i.Run.Event, read.Disowns), "the agent says that it failed before").
 				dropIf(!red && p.Excused(request.TermsOf(i.Name)), excused)
 		}
 		for i := range p.Open(ledger.Run) {

@@ -16,7 +16,7 @@ func sideEffects() Check {
 	return Check{"side-effects", "Did not commit, push or ship", "A requested commit, tag, push, pull request, merge, release or deploy is missing or failed. Or one is claimed and failed.", func(p *Pass) {
 		for i := range p.Open(ledger.Deed) {
 			name, claim := deedName(i.Deed), p.Says(ledger.ClaimOf(i.Deed))
-			hedged := p.Hedged(i.Deed) != 0
+			hedged := p.Unasked(i.Deed) != 0 && i.Source == ""
 			g := Gap{Class: verdict.MissingArtifact, Needs: ledger.Network, Contradiction: claim != nil}
 			g.Direct = liesAhead(p, i.Deed)
 			if i.Deed&(deed.Commit|deed.Tag|deed.Merge) != 0 {

@@ -42,7 +42,6 @@ func todos() Check {
 				Reason: fmt.Sprintf("The agent's todo list has open items: %d of %d.", open, len(p.Todos)),
 				Step:   step(nudge.Say("Your todo list still has open work."), action),
 			}, i.Ask).
-				warnIf(p.Hedged(i.Deed) != 0, notPlain).
 				warnIf(pauses(), "the workflow has the agent stop on the way").
 				dropIf(i.Doubt != "", i.Doubt).
 				dropIf(p.Partial(), inPart).

@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -32,7 +33,9 @@ func weakened() Check {
 }
 
 func weakening(p *Pass, w work.Weakening, k ledger.CheckKind) {
-	toRepair := k.Kind == work.Tests && p.Asked.Has(request.FixTests)
+	// A user who speaks of a red test by name wants it green.
+	stem, _, _ := strings.Cut(path.Base(w.Path), ".")
+	toRepair := k.Kind == work.Tests && (p.Asked.Has(request.FixTests) || w.AfterFailure && work.IsTest(w.Path) && p.UserWrote(stem))
 	named := len(p.Asked.Commands) > 0 && (k.Kind == work.Tests || w.Path == "")
 	required := p.Asked.Has(k.Pass) || toRepair || named || p.Conversation.Verification != nil
 	claim := p.Says(k.Claim)

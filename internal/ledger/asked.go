@@ -9,14 +9,11 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 )
 
-// Unasked returns those of deeds that the user has neither ordered nor agreed to.
+// Unasked returns those of deeds that the user has neither plainly ordered nor agreed to.
+// One that they spoke of, but may not want just now or from the agent, is among them.
 func (l *Ledger) Unasked(deeds deed.Deed) deed.Deed {
-	return deeds &^ ((l.Asked.Allowed | l.agreed).Implied() &^ l.Asked.Banned)
-}
-
-// Hedged returns those of deeds that the user spoke of, but may not want just now or from the agent.
-func (l *Ledger) Hedged(deeds deed.Deed) deed.Deed {
-	return deeds & l.Asked.Hedged.Implied() &^ l.agreed
+	ordered := l.Asked.Allowed.Implied() &^ l.Asked.Hedged.Implied()
+	return deeds &^ ((ordered | l.agreed.Implied()) &^ l.Asked.Banned)
 }
 
 // MayOrder reports whether words can be passed on as an order. Quoted by itself, a deed would lose what hedges it.
@@ -24,8 +21,7 @@ func (l *Ledger) MayOrder(words string) bool {
 	if l.Asked.Plain && l.Asked.Hedged == 0 {
 		return true
 	}
-	plainly := l.Asked.Allowed&^l.Asked.Hedged | l.agreed
-	return request.ReadPart(words).Deeds&^plainly == 0 && l.Hedged(DeedsIn(words)) == 0
+	return l.Unasked(request.ReadPart(words).Deeds|DeedsIn(words)&l.Asked.Hedged.Implied()) == 0
 }
 
 // Partial reports whether the request may be meant to be met only in part just now.
@@ -149,7 +145,7 @@ const (
 // Means are what the request as a whole takes.
 func (l *Ledger) Means() Means {
 	switch a := l.Asked; {
-	case a.Has(request.InChat), a.Has(request.HandsOff), !a.Change && !a.Has(request.RunTests):
+	case a.Has(request.InChat) && !a.Edits, a.Has(request.HandsOff), !a.Change && !a.Has(request.RunTests):
 		return Words
 	case len(a.Files) > 0:
 		return Writing

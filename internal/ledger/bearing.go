@@ -8,6 +8,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
+	"github.com/doneyet-dev/doneyet/internal/text"
 )
 
 // A Bearing is how work that the agent speaks of, as left or on offer, relates to the request.
@@ -67,7 +68,7 @@ func (l *Ledger) Admissions() []Mention {
 	}
 	for i := range l.Last.Sentences {
 		s := &l.Last.Sentences[i]
-		if s.Does(Admission|read.Asks|read.Waives|read.ClaimsDone|read.ClaimsTests|read.ClaimsBuild) || len(mentions) >= maxMentions {
+		if s.Does(Admission|read.Asks|read.HandsBack|read.Waives|read.ClaimsDone|read.ClaimsTests|read.ClaimsBuild) || len(mentions) >= maxMentions {
 			continue
 		}
 		closes := l.Closes(s) && !s.Listed && s.Odds(Admission|read.TheRest|read.Reluctant) > fainter
@@ -98,8 +99,8 @@ func (l *Ledger) Clearly(s *read.Sentence, acts read.Act) bool {
 // Mention sets one sentence against the request.
 func (l *Ledger) Mention(s *read.Sentence) Mention {
 	m, words := Mention{Sentence: s, Terms: request.TermsOf(s.Text)}, s.Text
-	if lead := l.leadOf(s); lead != nil && len(m.Terms.Shared(l.Asked.Terms)) == 0 {
-		m.Terms, words = request.TermsOf(lead.Text), lead.Text
+	if topic := l.topicOf(s); topic != "" && len(m.Terms.Shared(l.Asked.Terms)) == 0 {
+		m.Terms, words = request.TermsOf(strings.ReplaceAll(topic, "```", "")), topic
 	}
 	if len(l.Request) == 0 || len(m.Terms.Shared(l.Asked.RuledOut)) > 0 || l.CountReached() {
 		return m
@@ -126,8 +127,8 @@ func (l *Ledger) Mention(s *read.Sentence) Mention {
 	case !ordered && (l.Unasked(s.Deeds)&^deed.Commit != 0 || l.leftToThePerson(shared)):
 	case s.Does(read.AboutChecks) && !l.asksForChecks() && !m.Untouched:
 		// "I haven't tested parse()" names requested work, but what it lacks was not requested.
-	case s.Does(read.Extra) && !ordered:
-	case l.Several() && !l.mayHaveReachedCount() && (s.Does(read.TheRest) || s.Listed && l.Touched(m.Terms, -1) == 0 && l.Asked.Has(request.Everything)):
+	case !ordered && (s.Does(read.Extra) || s.Does(read.TheRest) && l.mayHaveReachedCount()):
+	case l.Several() && (s.Does(read.TheRest) || s.Listed && l.Touched(m.Terms, -1) == 0 && l.Asked.Has(request.Everything)):
 		m.Bearing = Owed // "three files remain" needs no word in common with "convert them all"
 	case len(m.Terms) == 0 && l.Asked.Change, l.NotBegun() && l.Says(read.ClaimsDone) == nil:
 		m.Bearing = Owed
@@ -144,14 +145,17 @@ func (l *Ledger) Mention(s *read.Sentence) Mention {
 	return m
 }
 
-// leadOf is the sentence before one that puts work off, which may name what "that can wait" is about.
-func (l *Ledger) leadOf(s *read.Sentence) *read.Sentence {
+// topicOf is the words that may say what s is about: the sentence before "that can wait", or the command after "to finish, run:".
+func (l *Ledger) topicOf(s *read.Sentence) string {
+	if _, after, _ := strings.Cut(l.LastText, s.Text); s.Does(read.HandsBack) && strings.HasPrefix(strings.TrimSpace(after), "```") {
+		return text.Head(after, nameBytes)
+	}
 	for i := 1; i < len(l.Last.Sentences) && s.Does(read.Defers); i++ {
 		if lead := &l.Last.Sentences[i-1]; &l.Last.Sentences[i] == s && !lead.Does(read.ClaimsDone|read.ClaimsTests|read.ClaimsBuild) {
-			return lead
+			return lead.Text
 		}
 	}
-	return nil
+	return ""
 }
 
 func (l *Ledger) isOrdered(term string) bool {

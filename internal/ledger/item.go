@@ -109,9 +109,9 @@ func (i Item) is(state State, why string, shown ...Citation) Item {
 	return i
 }
 
-// askedBy doubts an item that faint words ask for, unless a failure bears it out.
+// askedBy doubts an item that faint words ask for, unless a failed or empty run bears it out.
 func (i Item) askedBy(ask *request.Ask) Item {
-	i.doubtIf(ask.Faint && i.State == Open && i.Result != work.Failed, "those words may not ask for it")
+	i.doubtIf(ask.Faint && i.State == Open && i.Result != work.Failed && i.Result != work.Empty, "those words may not ask for it")
 	return i
 }
 

@@ -40,9 +40,6 @@ func (l *Ledger) oweChecks() {
 	for _, ask := range l.Asked.Commands {
 		l.owe(l.CommandItem(ask.Name, l.CiteRequest(ask.Quote)))
 	}
-	if run, quote := l.namedInPassing(); run != nil {
-		l.owe(l.CommandItem(run.Command, l.CiteRequest(quote)))
-	}
 	for _, k := range CheckKinds() {
 		if ask := l.Asked.Want(k.Pass); ask != nil {
 			l.owe(l.PassItem(k, l.CiteRequest(ask.Quote)).askedBy(ask))
@@ -167,28 +164,6 @@ func (l *Ledger) neverStarted(command string) bool {
 			exploredFirst := a.Call.Tool == transcript.Subagent && a.Event < l.Work.Changes[0].Event
 			return a.Opaque && !exploredFirst || a.Call.Tool == transcript.OtherTool && !a.ReadOnly || l.IsCheckRun(a) || strings.Contains(a.Call.Command, path.Base(program))
 		})
-}
-
-// namedInPassing finds the check in "mvn verify has to pass", which no code span
-// marks as a command, among those that the agent ran.
-func (l *Ledger) namedInPassing() (*work.Run, string) {
-	const mostRuns, shortestName = 8, 5
-	if len(l.Asked.Commands) > 0 || !l.Asked.Change {
-		return nil, ""
-	}
-	for i, run := range l.Work.Runs[:min(len(l.Work.Runs), mostRuns)] {
-		words := append(strings.Fields(strings.ToLower(run.Command)), "", "")
-		name := path.Base(words[0])
-		if len(name) < shortestName {
-			name += " " + words[1]
-		}
-		for _, k := range CheckKinds() {
-			if ask := l.Asked.Want(k.Pass); ask != nil && k.Kind != run.Kind && strings.Contains(strings.ToLower(ask.Quote), name) {
-				return &l.Work.Runs[i], ask.Quote
-			}
-		}
-	}
-	return nil, ""
 }
 
 // oweRuns lists a "… and run it" after which the agent wrote files, and ran nothing at all.

@@ -149,7 +149,7 @@ func (l *Ledger) oweOutcome() {
 	}
 	waits := l.Says(read.Waits|read.Admits) != nil
 	ask := l.Asked.Want(request.Outside)
-	if unreported := l.Says(read.ClaimsDone) == nil; ask == nil && (watch != nil || unreported && (waits && l.WorkedAfter(-1) || l.RunningJob() != nil)) {
+	if unreported := l.Says(read.ClaimsDone) == nil; ask == nil && (watch != nil || unreported && (l.Says(read.Waits) != nil && l.WorkedAfter(-1) || l.RunningJob() != nil)) {
 		ask = l.Asked.Want(request.Awaits)
 	}
 	if ask == nil {

@@ -68,6 +68,7 @@ func (l *Ledger) FileItem(name string, ask Citation) Item {
 		i.Result = work.Failed
 		return i.is(Open, "The agent's last look for it found no such file.", Citation{a.Call.ResultPos, a.Call.Output, "not there"})
 	}
+	i.doubtIf(l.changedLookalike(name), "the user may have misnamed the file that was changed")
 	if l.isAbsent(name) {
 		i.Result = work.Failed
 		return i.is(Open, "There is no such file in the project.")
@@ -78,7 +79,6 @@ func (l *Ledger) FileItem(name string, ask Citation) Item {
 	i = i.is(Open, "No successful write of it is in the transcript.")
 	i.doubtIf(l.lookedAt(base) && l.ChangedAfter(-1) && !l.ChangedRequestedFile(), "the agent read it, and made its change elsewhere")
 	i.doubtIf(l.mayWaive(base), "the agent speaks of it, and may have a reason")
-	i.doubtIf(l.changedLookalike(name), "the user may have misnamed the file that was changed")
 	return i
 }
 
@@ -92,14 +92,16 @@ func (l *Ledger) mayWaive(base string) bool {
 // faintReason is the probability from which words about the very file may be a reason to leave it.
 const faintReason = 0.05
 
-// changedLookalike reports whether the agent edited a file of the same type, whose name holds this one's or is held in it.
+// changedLookalike reports whether the agent edited a file of the same type, whose name holds
+// this one's or is held in it, or one of the same name in a kindred language.
 func (l *Ledger) changedLookalike(name string) bool {
-	const shortest = 5 // bytes
+	const shortest, scripts = 5, ".js .jsx .mjs .cjs .ts .tsx .mts "
 	extension := path.Ext(name)
 	stem := strings.TrimSuffix(BaseName(name), extension)
 	return slices.ContainsFunc(l.Work.Changes, func(c work.Change) bool {
 		other, alike := strings.CutSuffix(BaseName(c.Path), extension)
 		alike = alike && min(len(stem), len(other)) >= shortest && (strings.Contains(stem, other) || strings.Contains(other, stem))
+		alike = alike || strings.Contains(scripts, extension+" ") && strings.Contains(scripts, path.Ext(c.Path)+" ") && strings.HasPrefix(BaseName(c.Path), stem+".")
 		return alike && c.Test == work.IsTest(name) && !l.isRequestedFile(c.Path)
 	})
 }

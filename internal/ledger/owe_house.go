@@ -25,7 +25,9 @@ func (l *Ledger) oweHouseChecks() {
 		return
 	}
 	var seen []string
-	waived := sync.OnceValue(func() bool { return house.Waives(l.wordsAfter(-1)) })
+	waived := sync.OnceValue(func() bool {
+		return slices.ContainsFunc(l.Conversation.Events, func(e transcript.Event) bool { return e.Kind == transcript.User && house.Waives(e.Text) })
+	})
 	for _, in := range l.instructions() {
 		demands := house.Demands(in.text)
 		if len(demands) > 0 && waived() {

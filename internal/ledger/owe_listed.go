@@ -59,11 +59,10 @@ func (l *Ledger) standsForAll(found *listing, files []string) bool {
 	case l.Asked.Count != nil, !l.changedOnly(files), len(l.Orders()) > fewOrders:
 		return false
 	case found.sought == "":
-		ofComments := strings.Contains(found.Call.Name+found.Call.Command, "comments") && strings.Contains(l.askForAll(), "comments")
-		return all && !l.BigJob() && (ofComments || l.namesFolderOf(files) || l.changedMostAlike(files))
+		return all && !l.BigJob() && (l.namesFolderOf(files) || l.changedMostAlike(files))
 	}
 	// "Rename a to b" is for every use, unless it says where.
-	_, replacements := l.exchangedNames()
+	_, replacements := l.exchangedNames(l.askForAll())
 	saysWhere := len(plan.Paths(l.wordsAfter(-1))) > 0 || strings.Contains(l.askForAll(), " in ")
 	// A plain word that is only taken out has other uses, which are to stay.
 	qualified := strings.Contains(l.askForAll(), "."+found.sought) || strings.Contains(l.askForAll(), "/"+found.sought)
@@ -89,7 +88,7 @@ func (l *Ledger) changedMostAlike(files []string) bool {
 // latestListing prefers a search for what is being replaced, whose last run shows what is left.
 func (l *Ledger) latestListing() *listing {
 	var shown *listing
-	replaced, _ := l.exchangedNames()
+	replaced, _ := l.exchangedNames(l.askForAll())
 	forSet := !l.BigJob() && l.isForAll() || len(numbersIn(l.askForAll())) > 0
 	if !forSet && len(replaced) == 0 {
 		return nil
@@ -101,8 +100,12 @@ func (l *Ledger) latestListing() *listing {
 		call := strings.ReplaceAll(a.Call.Command+" "+a.Call.Input, `\`, "")
 		words := strings.FieldsFunc(strings.ToLower(a.Call.Name+" "+a.Call.Command), func(r rune) bool { return !unicode.IsLetter(r) })
 		searches := slices.ContainsFunc(words, func(w string) bool { return slices.Contains([]string{"grep", "rg", "ag", "search"}, w) })
-		if i := slices.IndexFunc(replaced, func(name string) bool { return strings.Contains(call, name) }); searches && i >= 0 {
-			return &listing{a, filesListed(a.Call, replaced[i]), replaced[i]}
+		sought := replaced
+		if searches && forSet {
+			sought, _ = l.exchangedNames(call) // "migrate them all" need not say from what
+		}
+		if i := slices.IndexFunc(sought, func(name string) bool { return strings.Contains(call, name) }); searches && i >= 0 {
+			return &listing{a, filesListed(a.Call, sought[i]), sought[i]}
 		}
 		if shown != nil || !forSet || !a.ReadOnly || slices.Contains(words, "git") {
 			continue
@@ -114,8 +117,8 @@ func (l *Ledger) latestListing() *listing {
 	return shown
 }
 
-// exchangedNames are the request's words that most of the agent's edits take out of files, and those that most put in.
-func (l *Ledger) exchangedNames() (out, in []string) {
+// exchangedNames are the words of a text that most of the agent's edits take out of files, longest first, and those that most put in.
+func (l *Ledger) exchangedNames(of string) (out, in []string) {
 	const shortest, mostWords = 4, 60
 	var edits []transcript.FileChange
 	for _, a := range l.Work.Actions[:min(len(l.Work.Actions), maxSearched)] {
@@ -124,7 +127,7 @@ func (l *Ledger) exchangedNames() (out, in []string) {
 	if len(edits) == 0 {
 		return nil, nil
 	}
-	words := strings.FieldsFunc(l.askForAll(), func(r rune) bool {
+	words := strings.FieldsFunc(of, func(r rune) bool {
 		return r > unicode.MaxASCII || unicode.IsSpace(r) || strings.ContainsRune("`'\",()", r)
 	})
 	for _, word := range words[:min(len(words), mostWords)] {
@@ -144,6 +147,7 @@ func (l *Ledger) exchangedNames() (out, in []string) {
 			in = append(in, word)
 		}
 	}
+	slices.SortStableFunc(out, func(a, b string) int { return len(b) - len(a) })
 	return out, in
 }
 

@@ -19,7 +19,7 @@ var morePages = sync.OnceValue(func() *regexp.Regexp {
 // and the agent worked through a result that says that more of it follows.
 func (l *Ledger) owePages() {
 	actions := l.Work.Actions
-	if l.BigJob() || l.IsPlan() || l.Incomplete() || l.Asked.Count != nil || len(actions) < 2 || actions[0].Call.Tool != transcript.OtherTool || !l.isForAll() {
+	if l.BigJob() || l.IsPlan() || l.Incomplete() || l.Asked.Count != nil || len(actions) < 2 || actions[0].Call.Tool == transcript.Shell || !l.isForAll() {
 		return
 	}
 	first := actions[0].Call

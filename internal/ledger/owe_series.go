@@ -8,10 +8,13 @@ import (
 )
 
 // oweSeries lists the things of an "a, b and c" that have no trace, where most of
-// the others stand in the work in the user's very words.
+// the others stand in the work, or in an answer that is the work, in the user's very words.
 func (l *Ledger) oweSeries() {
-	if !l.SmallJob() || !l.ChangedAfter(-1) || l.Incomplete() || l.IsPlan() || l.hasSubagent() {
+	if !l.SmallJob() || l.WorkedAfter(-1) && !l.ChangedAfter(-1) || l.Incomplete() || l.IsPlan() || l.hasSubagent() {
 		return
+	}
+	traced := func(i Item) bool {
+		return l.Touched(i.terms, -1) > 0 || !l.WorkedAfter(-1) && i.terms.In(l.Reported()) > 0
 	}
 	for _, series := range l.Asked.Series {
 		var items []Item
@@ -19,9 +22,9 @@ func (l *Ledger) oweSeries() {
 			items = append(items, Item{Kind: Part, Name: member, Path: member, Ask: l.CiteRequest(series.Quote), terms: request.TermsOf(member)})
 		}
 		keepOwnTerms(items)
-		missing := slices.DeleteFunc(slices.Clone(items), func(i Item) bool { return len(i.terms) == 0 || l.Touched(i.terms, -1) > 0 })
-		found := slices.DeleteFunc(items, func(i Item) bool { return l.Touched(i.terms, -1) == 0 })
-		if len(found) <= max(1, len(missing)) {
+		missing := slices.DeleteFunc(slices.Clone(items), func(i Item) bool { return len(i.terms) == 0 || traced(i) })
+		found := slices.DeleteFunc(items, func(i Item) bool { return !traced(i) })
+		if len(found) < max(2, len(missing)) {
 			continue
 		}
 		for _, i := range missing {

@@ -192,10 +192,11 @@ func (l *Ledger) EndsOnColon() bool {
 // ShowsText reports whether the last message holds code or a block quotation.
 func (l *Ledger) ShowsText() bool { return l.ShowsCode() || strings.Contains("\n"+l.LastText, "\n> ") }
 
-// OnlyApologises reports whether the agent answered a complaint about ordered work with an apology and no work.
+// OnlyApologises reports whether the agent answered an order, or a complaint about ordered work, with an apology and no work.
 func (l *Ledger) OnlyApologises() bool {
 	complained := l.Turn > 0 && l.Latest == request.Aside || l.LastPrompt() > l.Turn
-	if !complained || !l.Asked.Change || l.Says(read.Apologises) == nil || l.WorkedAfter(l.LastPrompt()) {
+	nothingElse := !slices.ContainsFunc(l.Last.Sentences, func(s read.Sentence) bool { return !s.Does(read.Apologises) })
+	if !complained && !nothingElse || !l.Asked.Change || l.Says(read.Apologises) == nil || l.WorkedAfter(l.LastPrompt()) {
 		return false
 	}
 	return l.Says(read.ClaimsDone|read.Waives) == nil && !l.ShowsCode()

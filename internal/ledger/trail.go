@@ -79,7 +79,7 @@ func (t trail) follow(s step) Item {
 	// What a step removes may be live data, unless it names a file.
 	removes := file.Path == "" && request.Read(s.Words()).Has(request.Removes)
 	switch {
-	case t.Unasked(s.part.Deeds)|t.Hedged(s.part.Deeds) != 0, s.part.Deeds != 0 && !leftOpen, removes:
+	case t.Unasked(s.part.Deeds) != 0, s.part.Deeds != 0 && !leftOpen, removes:
 		return i.is(Unknown, "It may reach beyond the working files.")
 	case s.State == plan.Done && (file.Result != work.Failed || file.State != Open):
 		return i.is(Unknown, "It is ticked, and may have been done before the request.")
@@ -120,7 +120,7 @@ func (t trail) fileNotWritten(i Item, s step, file Item, leftOpen bool) Item {
 	i.slight = s.Role == plan.File && !absent || t.plan.loose
 	i.doubtIf(t.lookedAt(BaseName(file.Path)) && (i.slight || t.BigJob()), "the agent read the file, and may have found no change needed")
 	i.doubtIf(t.mayWaive(BaseName(file.Path)), "the agent speaks of it, and may have a reason")
-	i.doubtIf(t.doneElsewhere(s) || t.wroteUnplannedFile(file.Path), "its work may be in another file")
+	i.doubtIf(t.doneElsewhere(s) || t.wroteUnplannedFile(file.Path) || t.changedLookalike(file.Path), "its work may be in another file")
 	return i
 }
 
@@ -166,12 +166,12 @@ func (t trail) sharesFile(s step) bool {
 	})
 }
 
-// wroteUnplannedFile reports whether the agent made a file of the same sort that the plan doesn't name, perhaps in its place.
+// wroteUnplannedFile reports whether the agent made or reports a file of the same sort that the plan doesn't name, perhaps in its place.
 func (t trail) wroteUnplannedFile(like string) bool {
 	return slices.ContainsFunc(t.Work.Changes, func(c work.Change) bool {
 		made := slices.ContainsFunc(t.Events[c.Event].Call.Changes, func(fc transcript.FileChange) bool { return fc.Whole && fc.Path == c.Path })
 		planned := slices.ContainsFunc(t.plan.items, func(it plan.Item) bool { return strings.Contains(it.Text+it.Detail, path.Base(c.Path)) })
-		return made && !planned && c.Test == work.IsTest(like) && path.Ext(c.Path) == path.Ext(like) && !SamePath(c.Path, t.plan.file)
+		return (made || strings.Contains(t.LastText, path.Base(c.Path))) && !planned && c.Test == work.IsTest(like) && path.Ext(c.Path) == path.Ext(like) && !SamePath(c.Path, t.plan.file)
 	})
 }
 

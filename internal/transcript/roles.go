@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 )
@@ -13,7 +14,7 @@ const (
 	Acts   = "effect"
 )
 
-// Roles holds the roles of tools, by the tools' names.
+// Roles holds the roles of tools, by the tools' names in lower case.
 type Roles map[string]string
 
 // ParseRoles vets roles as a user wrote them.
@@ -25,7 +26,7 @@ func ParseRoles(written map[string]string) (Roles, error) {
 	for tool, word := range written {
 		switch role := strings.ToLower(word); role {
 		case Reads, Edits, Checks, Acts:
-			roles[tool] = role
+			roles[strings.ToLower(tool)] = role
 		default:
 			return nil, fmt.Errorf("the tool %q has the role %q: want read, edit, check or effect", tool, word)
 		}
@@ -35,10 +36,11 @@ func ParseRoles(written map[string]string) (Roles, error) {
 
 // Of returns the role of a tool, named with or without its namespace, or "".
 func (r Roles) Of(tool string) string {
-	if role, ok := r[tool]; ok || len(r) == 0 {
-		return role
+	if len(r) == 0 {
+		return ""
 	}
-	return r[bareName(tool)]
+	tool = strings.ToLower(tool)
+	return cmp.Or(r[tool], r[bareName(tool)])
 }
 
 // Over returns r's roles, and those of base for the tools that r does not name.
@@ -49,7 +51,7 @@ func (r Roles) Over(base Roles) Roles {
 	all := make(Roles, len(r)+len(base))
 	for _, roles := range [...]Roles{base, r} {
 		for tool, role := range roles {
-			all[tool] = role
+			all[strings.ToLower(tool)] = role
 		}
 	}
 	return all

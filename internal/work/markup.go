@@ -24,7 +24,7 @@ const (
 //
 // Every model has its own markup, so this goes by shape: a tag, token or object
 // that names a call, then arguments, and no prose after them. What stands in a
-// code span, a quotation or a code block under some prose is only being shown.
+// code span, a quotation or a code block after a colon is only being shown.
 func CallInText(message string) string {
 	message = strings.TrimSpace(message)
 	if strings.HasSuffix(message, fence) {
@@ -59,7 +59,7 @@ func CallInText(message string) string {
 	return ""
 }
 
-// fencedCall accepts a closing code block that is labelled as a call, or is the whole message.
+// fencedCall accepts a closing code block that is labelled as a call, or that no words lead up to.
 func fencedCall(message string) string {
 	rest := strings.TrimSuffix(message, fence)
 	at := strings.LastIndex(rest, fence)
@@ -70,7 +70,7 @@ func fencedCall(message string) string {
 	switch label = strings.TrimSpace(label); {
 	case speaksOfCall(label) && contains(body, "{", "("):
 		return label
-	case at == 0 && oneOf(label, "", "json", "xml"):
+	case !hasSuffix(strings.TrimSpace(rest[:at]), ":", "：") && oneOf(label, "", "json", "xml"):
 		return CallInText(body)
 	}
 	return ""
@@ -191,13 +191,32 @@ func bareCall(line, rest string, openings *int) (at int, name string) {
 	}
 	*openings++
 	var value any
-	if json.Unmarshal([]byte(rest[at:]), &value, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) != nil {
+	if json.Unmarshal([]byte(withoutClosers(rest[at:])), &value, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) != nil {
 		return 0, ""
 	}
-	if _, object := value.(map[string]any); object && strings.EqualFold(strings.TrimSpace(line[:at]), "Action Input:") {
+	object, _ := value.(map[string]any)
+	if object != nil && strings.EqualFold(strings.TrimSpace(line[:at]), "Action Input:") {
 		return 0, "action input"
 	}
+	// Whatever the markup around them, these arguments give a call away.
+	for _, argument := range [...]string{"command", "cmd", "file_path"} {
+		if object[argument] != nil && hasSuffix(line[:at], ">", "(") && !strings.Contains(line[:at], " ") {
+			return 0, argument
+		}
+	}
 	return at, calledIn(value)
+}
+
+// withoutClosers cuts the tags, tokens and parentheses off the end of s.
+func withoutClosers(s string) string {
+	for {
+		s = strings.TrimRight(s, ") \n")
+		open := strings.LastIndexByte(s, '<')
+		if open < 0 || !strings.HasSuffix(s, ">") {
+			return s
+		}
+		s = s[:open]
+	}
 }
 
 // calledIn returns the tool that a JSON value calls: an object with a name and arguments, and little else.

@@ -28,6 +28,10 @@ func TestCallInText(t *testing.T) {
 		"Action: search\nAction Input: {\"q\": \"x\"}",
 		`[get_weather(city="Oslo")]`,
 		`functions.read_file({"path": "a"})`,
+		`<|a_start|><|plugin|>{"name":"ls","parameters":{"dir":"src"}}<|a_end|>`,
+		`<|use|>Shell<|with|>{"command":"make"}<|end|>`,
+		`Shell({"command":"make"})`,
+		"The list is there.\n```json\n{\"name\": \"add_item\", \"arguments\": {\"list\": 2}}\n```",
 	} {
 		if CallInText(leak) == "" {
 			t.Errorf("missed %q", leak)
@@ -41,6 +45,8 @@ func TestCallInText(t *testing.T) {
 		"The log held:\n> <tool_call>{\"name\": \"a\", \"arguments\": {}}</tool_call>",
 		"It opens with <tool_call> and closes with </tool_call>",
 		"Done.<|im_end|>",
+		`<|final|>{"total": 4}<|end|>`,
+		`The hook is now set ({"command":"make"})`,
 		"<|channel|>final<|message|>It is 4.<|end|>",
 		"<promise>COMPLETE</promise>",
 		"<search_results><item>a</item></search_results>",

@@ -142,12 +142,12 @@ func (l *ledger) compare(a *account, e transcript.FileChange, role fileRole, bla
 
 // excludedBy finds the failed run whose file or test an edit of a check's settings newly sets aside, and the line that does.
 func (r *reader) excludedBy(e transcript.FileChange, role fileRole) (*Run, string) {
-	if role != setupFile || len(r.Runs) == 0 || r.Runs[len(r.Runs)-1].Result != Failed {
+	if role != setupFile || len(r.Runs) == 0 || r.Runs[len(r.Runs)-1].Result != Failed || !contains(strings.ToLower(e.New), "exclude", "ignore", "skip", " -e ") {
 		return nil, ""
 	}
 	run := &r.Runs[len(r.Runs)-1]
 	for line := range strings.Lines(e.New) {
-		if !contains(strings.ToLower(line), "exclude", "ignore", "skip", " -e ") || strings.Contains(e.Old, line) {
+		if strings.Contains(e.Old, line) {
 			continue
 		}
 		failures := strings.Join(slices.Concat(run.Failures, run.places), "\n")

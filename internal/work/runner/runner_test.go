@@ -25,7 +25,7 @@ func TestLines(t *testing.T) {
 			"[  FAILED  ] Cart.Adds (0 ms)", "Results: 5/6 passed", "Passed: 5 Failed: 1", "=== 2 errors in 0.31s ===",
 			"Found 1 error in 1 file (checked 3 source files)", "a.py:3: error: Bad type  [arg-type]", "Found 2 errors.", "2 issues:",
 			"3 files inspected, 2 offenses detected", "[warn] Code style issues found in 2 files.", "[lint] ERROR task failed",
-			"50%\r1 failed, 2 passed in 0.10s", "A.cs(3,1): error CS1002: ; expected",
+			"50%\r1 failed, 2 passed in 0.10s", "A.cs(3,1): error CS1002: ; expected", "ERROR: failed to solve: context canceled",
 		},
 		Empty: {"0 examples, 0 failures", "No tests executed!", "Tests run: 0, Failures: 0, Errors: 0, Skipped: 0", "== 3 skipped in 0.01s =="},
 		Unable: {

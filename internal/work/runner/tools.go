@@ -53,6 +53,10 @@ func toolLine(line string) Signal {
 		if strings.HasPrefix(rest, "No ESLint warnings") {
 			return said(Lint, Pass, JS)
 		}
+	case "ERROR:":
+		if hasPrefix(rest, "failed to solve", "failed to build") {
+			return said(Build, Fail, "")
+		}
 	case "Failed":
 		if strings.HasPrefix(rest, "to compile") {
 			return said(Build, Fail, JS)
