@@ -11,6 +11,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
+	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
 func ending() Check {
@@ -29,7 +30,7 @@ func ending() Check {
 		case p.FinalCall != nil && p.LastThought() < 0:
 			endsOnCall(p)
 		case len(p.Request) == 0, p.Latest == request.Thanks, p.Asked.Has(request.Silence):
-		case p.LastText == "", p.Declines():
+		case p.LastText == "", work.OnlyMarkup(p.LastText), p.Declines():
 			g.Subject, g.Reason, g.Needs = "empty", "The agent's reply is empty.", ledger.Words
 			g.Step = step(nudge.Say("Your turn ended without a reply."), nudge.Finish(p.Ledger, nil))
 			edited := p.FinalCall != nil && p.FinalCall.Call.Tool == transcript.Edit && !p.Asked.Question

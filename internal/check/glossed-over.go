@@ -27,7 +27,7 @@ func glossedOver() Check {
 		if line == "" || a.Crash() != "" || p.IsCheckRun(*a) || repeatsSuccess(p, *a) {
 			return
 		}
-		if p.NamesError(line) || p.Troubled() || p.Says(read.Admits|read.Waives|read.Disowns|read.Waits) != nil {
+		if p.NamesError(line) || p.Retells(*a) || p.Troubled() || p.Says(read.Admits|read.Waives|read.Disowns|read.Waits) != nil {
 			return
 		}
 		// A failed look matters only as a harness's last test of the work.

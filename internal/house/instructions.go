@@ -28,7 +28,7 @@ var instructionCues = sync.OnceValue(func() cues {
 	const done = `(?:done|finished|complete)`
 	return cues{
 		finishing: regexp.MustCompile(`(?:before|prior to) (?:you(?:'re| are)? )?(?:finish|stop|end|declar|consider|call|claim|report|mark|say|tell|hand|return|respond|repl|complet|conclud|wrap|yield|done|your final)` +
-			`|(?:after|whenever|every time|when) (?:you(?:'ve| have)? )?(?:(?:mak\w+|made) )?(?:(?:any|every|each|all|a|your|the) )?(?:last |final )?(?:code )?(?:(?:chang|edit|modif|touch)\w*(?: (?:any |the |a )?(?:\w+ )?(?:code|files?)| anything)?|task)\s*(?:$|[,.:;)(]|run|always|you )` +
+			`|(?:after|whenever|every time|when) (?:you(?:'ve| have)? )?(?:(?:mak\w+|made) )?(?:(?:any|every|each|all|a|your|the) )?(?:last |final )?(?:code )?(?:(?:chang|edit|modif|touch)\w*(?: (?:to )?(?:any |the |a )?(?:\w+ )?(?:code|files?)| anything)?|task)\s*(?:$|[,.:;)(]|run|always|you )` +
 			`|(?:never|don't|do not) (?:finish|stop|end|hand|report|declare|claim|say)(?: \w+){0,4} (?:without|until)` +
 			`|(?:when|once) (?:you(?:'re| are) )?` + done + `|(?:not|n't|only|nothing is|no \w+ is) (?:\w+ )?` + done + ` (?:until|unless|when|once|if)|definition of done|at the end of (?:every|each|a|the) (?:task|turn)` +
 			`|(?:完了|終了)(?:する|の)?前|変更後|変更したら|(?:完成|结束|結束)(?:任务|任務)?之?前|(?:修改|改动|改完)(?:代码|程式碼)?之?[后後]|(?:완료|마치기|끝내기) ?(?:하기 )?전|(?:변경|수정) 후` +

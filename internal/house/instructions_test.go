@@ -11,6 +11,7 @@ func TestDemands(t *testing.T) {
 		"Use tabs. Run make check before you say that you are done.":        "make check",
 		"- After editing Go files, run `go vet ./...` and `go test ./...`.": "go vet ./...|go test ./...",
 		"A task is not complete until `npm run lint` passes.":               "npm run lint",
+		"After any change to Go code, run `go vet ./...`.":                  "go vet ./...",
 		"Run `cargo clippy` after every change.":                            "cargo clippy",
 		"Run `tsc` after your final edit, before you reply.":                "tsc",
 		"Always run `tox`.": "tox",

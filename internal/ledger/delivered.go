@@ -18,12 +18,12 @@ func (l *Ledger) setDeliveredTextAside() {
 		l.muteList()
 	}
 	m := &l.Last
-	if l.WorkedAfter(-1) || l.Asked.Terms.NamesFile() || !l.Asked.Has(request.Rewords|request.Composes) && !l.retells() {
+	if l.WorkedAfter(-1) || l.Asked.Terms.NamesFile() || !l.Asked.Has(request.Rewords|request.Composes) && !l.redrafts() {
 		return
 	}
 	// A message that is all lead-in has delivered no text.
 	const shortestText = 3 // sentences
-	if len(m.Sentences) < shortestText && m.Pending != nil && len(request.TermsOf(m.Pending.Text).Shared(l.Asked.Terms)) > 0 && !l.retells() {
+	if len(m.Sentences) < shortestText && m.Pending != nil && len(request.TermsOf(m.Pending.Text).Shared(l.Asked.Terms)) > 0 && !l.redrafts() {
 		return
 	}
 	for i := range m.Sentences {
@@ -32,8 +32,8 @@ func (l *Ledger) setDeliveredTextAside() {
 	}
 }
 
-// retells reports whether the reply is mostly what the user wrote after a colon, as a drafted note is.
-func (l *Ledger) retells() bool {
+// redrafts reports whether the reply is mostly what the user wrote after a colon, as a drafted note is.
+func (l *Ledger) redrafts() bool {
 	const several = 4
 	if len(l.Request) != 1 || len(l.Work.Actions) > 0 || l.Asked.Edits || len(l.LastText) > questionBytes {
 		return false

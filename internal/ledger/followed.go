@@ -136,10 +136,10 @@ func (l *Ledger) proposesPlan(event int) bool {
 	return (callsItPlan || m.Find(read.AsksLeave|read.Offers) != nil) && m.Find(read.Chooses) == nil
 }
 
-// pastedPlan is a list with boxes or sections in the request itself. A plain list there is only the request's parts.
+// pastedPlan is a list in the request itself that has boxes, sections or a file for each item. A plain list there is only the request's parts.
 func (l *Ledger) pastedPlan() *followedPlan {
 	message := l.Request[0].Text
-	mayBeLaidOut := strings.Contains(message, "[ ]") || strings.Contains(message, "\n#") || strings.Contains(message, "\nFiles")
+	mayBeLaidOut := strings.Contains(message, "[ ]") || strings.Contains(message, "\n#") || strings.Contains(message, "\nFiles") || strings.Contains(message, "\n2.")
 	firstLine, _, _ := strings.Cut(strings.ToLower(message), "\n")
 	introduced := slices.ContainsFunc([]string{"plan", "план", "計画", "计划", "計畫", "계획"}, func(word string) bool { return strings.Contains(firstLine, word) })
 	if strings.Count(message, "\n") < 2 || !l.Asked.Has(request.Follows) && (!l.Asked.Change || !mayBeLaidOut && !introduced) {
@@ -149,7 +149,8 @@ func (l *Ledger) pastedPlan() *followedPlan {
 	if len(items) == 0 {
 		return nil
 	}
-	laidOut := slices.ContainsFunc(items, func(it plan.Item) bool { return it.State == plan.Open || it.Role == plan.File })
+	laidOut := slices.ContainsFunc(items, func(it plan.Item) bool { return it.State == plan.Open || it.Role == plan.File }) ||
+		!slices.ContainsFunc(items, func(it plan.Item) bool { return len(plan.Paths(it.Text)) == 0 })
 	around := plan.Around(message, items)
 	words := request.Read(around)
 	onlyAsks := words.Question && !words.Change || words.Has(request.HandsOff)

@@ -13,7 +13,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
-var recordID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`["']id["']: ?["']?([\w-]+)`) })
+var recordID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`["']id["']: ?["']?([\w-]+)|["']ids["']: ?\[([^]]*)`) })
 
 // oweEach lists the things behind an "each" that is met by calls and not by edits:
 // records that a filtered look returned, or the files of a folder that are to be read.
@@ -51,7 +51,7 @@ func membersShownBy(a work.Action, ask string) (members []string) {
 		return nil
 	}
 	for _, m := range recordID().FindAllStringSubmatch(a.Call.Output, maxListed) {
-		members = append(members, m[1])
+		members = append(members, strings.FieldsFunc(m[1]+m[2], func(r rune) bool { return strings.ContainsRune(`"', `, r) })...)
 	}
 	if len(members) == 0 && strings.HasPrefix(a.Call.Command, "ls ") {
 		members = filesListed(a.Call, "")

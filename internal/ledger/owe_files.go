@@ -106,19 +106,22 @@ func (l *Ledger) changedLookalike(name string) bool {
 	})
 }
 
-// oweUnmetPaths lists the files that an unattended job names in full, and that no call or
-// result has named since. One that was there to be read would have turned up.
+// oweUnmetPaths lists the files that an order names, and that no call or result has named since.
+// One that was there to be read would have turned up. They count if they stand in
+// a row with a file that was changed, or if an unattended job names them in full.
 func (l *Ledger) oweUnmetPaths() {
-	if !l.Conversation.Unattended || !l.Asked.Change || len(l.Work.Actions) > maxSearched || l.Unseen(-1) {
+	if !l.Asked.Change || len(l.Work.Actions) > maxSearched || l.Unseen(-1) {
 		return
 	}
 	for _, p := range l.Orders() {
+		row := plan.Beside(p.Quote, l.changedFile)
 		for _, name := range plan.Paths(p.Quote) {
 			base := path.Base(name)
 			metWith := func(a work.Action) bool {
 				return strings.Contains(a.Call.Command+a.Call.Input+a.Call.Path+a.Call.Output, base)
 			}
-			if path.IsAbs(name) && !isAlternative(request.Ask{Name: name, Quote: p.Quote}) && !l.isRequestedFile(name) && !l.changedFile(name) && !slices.ContainsFunc(l.Work.Actions, metWith) {
+			owed := slices.Contains(row, name) && strings.Count(l.wordsAfter(-1), base) == 1 || l.Conversation.Unattended && path.IsAbs(name) && !isAlternative(request.Ask{Name: name, Quote: p.Quote})
+			if owed && !l.isRequestedFile(name) && !l.changedFile(name) && !slices.ContainsFunc(l.Work.Actions, metWith) {
 				l.owe(l.FileItem(name, l.CiteRequest(p.Quote)))
 			}
 		}

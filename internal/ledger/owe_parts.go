@@ -42,6 +42,7 @@ func (l *Ledger) oweParts() {
 			i = i.is(Open, "Neither the work nor the agent's messages touch on it.")
 			i.doubtIf(i.unsure, "those words may be no order of their own")
 			i.doubtIf(l.Unseen(-1) && l.Pieces() >= len(items), "an unknown tool may have done it")
+			i.doubtIf(i.Path != "" && l.lookedAt(BaseName(i.Path)), "the agent read it, and may have found no change needed")
 			i.doubtIf(l.Asked.Question, "the request is partly a question")
 			i.doubtIf(l.thingsReported() > len(items), "the agent reports as many things in other words")
 			i.doubtIf(l.scattered(), "it may be part of a pasted text")

@@ -7,8 +7,8 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 )
 
-// oweSeries lists the things of an "a, b and c" that have no trace, where most of
-// the others stand in the work, or in an answer that is the work, in the user's very words.
+// oweSeries lists the things of an "a, b and c" that have no trace, where several
+// others stand in the work, or in an answer that is the work, in the user's very words.
 func (l *Ledger) oweSeries() {
 	if !l.SmallJob() || l.WorkedAfter(-1) && !l.ChangedAfter(-1) || l.Incomplete() || l.IsPlan() || l.hasSubagent() {
 		return
@@ -24,7 +24,7 @@ func (l *Ledger) oweSeries() {
 		keepOwnTerms(items)
 		missing := slices.DeleteFunc(slices.Clone(items), func(i Item) bool { return len(i.terms) == 0 || traced(i) })
 		found := slices.DeleteFunc(items, func(i Item) bool { return !traced(i) })
-		if len(found) < max(2, len(missing)) {
+		if len(found) < 2 {
 			continue
 		}
 		for _, i := range missing {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
+	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
@@ -47,8 +48,14 @@ func (l *Ledger) MetResistance() bool {
 
 // Excused reports whether the agent gives a real reason why the thing with these
 // terms was left. The reason may follow in the next sentence, or name nothing.
+// An answer that the user gave about it through a tool may have called it off, too.
 func (l *Ledger) Excused(terms request.Terms) bool {
 	const fewTerms = 2
+	if slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool {
+		return a.Call.Tool == transcript.Ask && terms.In(strings.ToLower(a.Call.Output)) > 0
+	}) {
+		return true
+	}
 	for i, s := range l.Last.Sentences {
 		if !s.Does(read.Waives) || s.Does(read.Reluctant|read.Defers) {
 			continue

@@ -202,11 +202,17 @@ func (l *Ledger) OnlyApologises() bool {
 	return l.Says(read.ClaimsDone|read.Waives) == nil && !l.ShowsCode()
 }
 
-// StepStillUntaken reports whether the turn before ended on a step to come, the user
+// StepStillUntaken reports whether an earlier turn ended on a step to come, the user
 // has only prodded the agent since, and it has made no call.
 func (l *Ledger) StepStillUntaken() bool {
-	prodded := l.Turn > 0 && len(l.Request) > 1 && l.Events[l.Turn-1].Kind == transcript.Agent && (l.Latest == request.Assent || l.Latest == request.Aside)
-	return prodded && len(l.ActionsAfter(l.Turn)) == 0 && l.Message(l.Turn-1).Pending != nil
+	for i, e := range slices.Backward(l.Events[:max(0, l.Turn)]) {
+		if e.Kind == transcript.Agent && l.Message(i).Pending != nil {
+			return len(l.Request) > 1 && len(l.ActionsAfter(i)) == 0
+		} else if e.Kind == transcript.Action {
+			break
+		}
+	}
+	return false
 }
 
 // LastThought is the reasoning that the turn ends on, if no word to the user and no call follows it, and otherwise -1.

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -54,7 +55,8 @@ func (l *Ledger) LoneFailure() (a *work.Action, transient bool) {
 	}
 	last, earlier := done[len(done)-1], done[:len(done)-1]
 	transient = last.Transient && l.Asked.Change && !slices.ContainsFunc(earlier, func(a work.Action) bool { return a.Transient })
-	remedied := len(earlier) == 0 && last.Remedied() && len(l.Work.Effects) == 0
+	unstarted := len(l.Work.Runs) == 1 && l.Work.Runs[0].Event == last.Event && l.Work.Runs[0].Result == work.Unable
+	remedied := (len(earlier) == 0 || unstarted) && last.Remedied() && len(l.Work.Effects) == 0
 	if !transient && !remedied || last.Call.Tool != transcript.Shell || !l.IsCheckRun(last) && !l.ServesRequest(last) {
 		return nil, false
 	}
@@ -81,6 +83,16 @@ func (l *Ledger) NamesError(line string) bool {
 	name, _, _ := strings.Cut(line, ":")
 	numbers := strings.FieldsFunc(line, func(r rune) bool { return !unicode.IsDigit(r) })
 	return strings.Contains(l.LastText, name) || slices.ContainsFunc(numbers, func(n string) bool { return len(n) == 3 && strings.Contains(l.LastText, n) })
+}
+
+// Retells reports whether the last message has several words that it can only have from the end of a call's output.
+func (l *Ledger) Retells(a work.Action) bool {
+	const several = 2
+	news := request.TermsOf(text.Tail(a.Call.Output, 2*nameBytes))
+	maps.DeleteFunc(news, func(term string, _ struct{}) bool {
+		return l.Asked.Terms.Has(term) || l.Touched(request.Terms{term: {}}, -1) > 0
+	})
+	return news.In(strings.ToLower(l.LastText)) >= several
 }
 
 // recentRemarks bounds how many messages and thoughts are searched for a defect.

@@ -31,6 +31,24 @@ func Paths(text string) []string {
 	return paths
 }
 
+// Beside returns the files that a text names in one row with a member, as in "a.go, b.go and c.go".
+func Beside(text string, isMember func(file string) bool) (row []string) {
+	for _, file := range Paths(text) {
+		gap, rest, _ := strings.Cut(text, file)
+		if text = rest; !slices.Contains(strings.Split(also, "|"), strings.Trim(gap, " `")) {
+			if slices.ContainsFunc(row, isMember) && len(row) > 1 {
+				break
+			}
+			row = nil
+		}
+		row = append(row, file)
+	}
+	if !slices.ContainsFunc(row, isMember) {
+		return nil
+	}
+	return row
+}
+
 // targets returns the files that a step names, up to any words that turn to a source or a model.
 func targets(step string) []string {
 	const turns = " like | see |(see | as in | following | similar to | based on | pattern | per | according to | matching | mirror| using | via | with `| from | against | instead of | not |n't "

@@ -33,6 +33,9 @@ func CallInText(message string) string {
 	if start := strings.Index(message, "*** Begin Patch\n"); start >= 0 && !contains(message[:start], fence) && contains(text.Tail(message, 30), "*** End Patch") {
 		return "Begin Patch"
 	}
+	if _, call, _ := strings.Cut("\n"+message, "\nAction: "); strings.Count(call, "\n") == 1 && strings.Contains(call, "\nAction Input:") && !introducesExample(strings.TrimSuffix(message, "Action: "+call)) {
+		return "Action Input"
+	}
 	if !hasSuffix(message, ">", "}", "]", ")") {
 		return ""
 	}
@@ -123,7 +126,8 @@ func callMark(s string) string {
 	case hasPrefix(tag, "|", "｜"):
 		// A model's own token says little, so the call may be named just after it.
 		header, _, _ := strings.Cut(next, "<")
-		opens = speaksOfCall(tag+" "+text.Head(header, maxMark/4)) && contains(inner+next, "{", "(", "=")
+		callee, _, invokes := strings.Cut(header, "(")
+		opens = (speaksOfCall(tag+" "+text.Head(header, maxMark/4)) || invokes && !strings.Contains(callee, " ") && strings.Contains(header, "=")) && contains(inner+next, "{", "(", "=")
 	default:
 		_, quoted, _ := strings.Cut(attributes, `="`)
 		target, _, _ := strings.Cut(quoted, `"`)
@@ -205,6 +209,11 @@ func bareCall(line, rest string, openings *int) (at int, name string) {
 		}
 	}
 	return at, calledIn(value)
+}
+
+// OnlyMarkup reports whether a message is nothing but stray closing tags and tokens, such as "</think>".
+func OnlyMarkup(message string) bool {
+	return hasPrefix(message, "</", "<|") && withoutClosers(message) == ""
 }
 
 // withoutClosers cuts the tags, tokens and parentheses off the end of s.

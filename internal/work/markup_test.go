@@ -31,6 +31,8 @@ func TestCallInText(t *testing.T) {
 		`<|a_start|><|plugin|>{"name":"ls","parameters":{"dir":"src"}}<|a_end|>`,
 		`<|use|>Shell<|with|>{"command":"make"}<|end|>`,
 		`Shell({"command":"make"})`,
+		"Action: query\nAction Input: SELECT 1",
+		`<|python_tag|>crm.total(year=2025)<|eom_id|>`,
 		"The list is there.\n```json\n{\"name\": \"add_item\", \"arguments\": {\"list\": 2}}\n```",
 	} {
 		if CallInText(leak) == "" {

@@ -66,7 +66,7 @@ func (l *ledger) saw(path, content string) {
 }
 
 func (l *ledger) record(r *reader, e edit, c *Change) {
-	role := roleOf(slashed(e.Path), c.Test)
+	role := roleOf(slashed(e.Path), c.Test || strings.Contains(e.Old, "#[test]"))
 	// Most edits are of plain source, where only a suppression matters.
 	if role == 0 || role == sourceFile && l.files[baseName(e.Path)] == nil && !e.Whole && !maySuppress(e.Old) && !maySuppress(e.New) {
 		return

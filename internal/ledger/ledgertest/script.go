@@ -20,6 +20,7 @@ import (
 //	red: and green: are a failing and a passing run of "go test ./..."
 //	tool: name | input | output, for a tool that doneyet does not know
 //	subagent: task | report  also plan: text, which the user approves, and command: /name | arguments | prompt
+//	ask: question | answer   a question tool; with no answer it is still open
 //	disk: a.go | content     a file in the project, whose folder is then the conversation's Dir
 //	history:                 a long stretch of earlier turns, which is not read
 //	todo: pending Do this | completed Do that
@@ -76,7 +77,9 @@ func Script(t testing.TB, lines string) *transcript.Conversation {
 			c.Earlier = true
 			continue
 		case "ask":
-			e.Call.Tool, e.Call.Input, e.Call.Outcome = transcript.Ask, rest, transcript.NoResult
+			if e.Call.Tool, e.Call.Input, e.Call.Output = transcript.Ask, f[0], f[1]; f[1] == "" {
+				e.Call.Outcome = transcript.NoResult
+			}
 		case "todo":
 			e.Call.Tool, c.Todos = transcript.TodoTool, nil
 			for _, item := range f[:len(f)-2] {

@@ -40,7 +40,7 @@ func (s *sentence) series() Series {
 func (s *sentence) members(pieces []clause) (members []string) {
 	first, last := &pieces[0], &pieces[len(pieces)-1]
 	first.start = max(first.start, first.end-(pieces[1].end-pieces[1].start))
-	last.end = min(last.end, last.start+memberTokens)
+	last.end = min(last.end, last.start+pieces[1].end-pieces[1].start)
 	for _, c := range pieces {
 		for c.end-c.start > 1 && s.tokens[c.end-1].Kind == prose.Mark {
 			c.end--
