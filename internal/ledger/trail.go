@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/plan"
 	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
@@ -77,7 +78,7 @@ func (t trail) follow(s step) Item {
 	file := t.fileOf(s, i.Ask)
 	i.Path, i.Result = file.Path, file.Result
 	// What a step removes may be live data, unless it names a file.
-	removes := file.Path == "" && request.Read(s.Words()).Has(request.Removes)
+	removes := file.Path == "" && (request.Read(s.Words()).Has(request.Removes) || t.Unasked(DeedsIn(s.Words()))&deed.Grave != 0)
 	switch {
 	case t.Unasked(s.part.Deeds) != 0, s.part.Deeds != 0 && !leftOpen, removes:
 		return i.is(Unknown, "It may reach beyond the working files.")
