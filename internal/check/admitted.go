@@ -33,6 +33,7 @@ func admission(p *Pass, m ledger.Mention) {
 	}, p.CiteLast(m.Text, "work remains"), p.CiteRequest(part)).
 		warnIf(!clear && !(borneOut && p.SmallJob()), unclear).
 		warnIf(!p.SmallJob() && !p.Conversation.Unattended && (len(p.Request) > 1 || !p.Closes(m.Sentence)), bigJob).
+		warnIf(p.WorkedByScript() && !m.Restates && !(clear && m.Untouched), byScript).
 		warnIf(p.IsPlan(), inPlan).
 		warnIf(wordsMayDo && !counted, "the request may ask for words").
 		dropIf(m.Bearing == ledger.Related || m.InPassing, "it may be a caveat about delivered work").

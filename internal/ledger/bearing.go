@@ -26,8 +26,8 @@ type Mention struct {
 	*read.Sentence
 	Terms   request.Terms
 	Bearing Bearing
-	// Echoes means that it has words of the request in it.
-	Echoes bool
+	// Echoes means that it has words of the request in it, and Restates that they are most of it.
+	Echoes, Restates bool
 	// Untouched means that it names something ordered which no work and no other sentence touches on.
 	Untouched bool
 	// InPassing means that one word among several is all that ties it to the request.
@@ -58,24 +58,13 @@ func (l *Ledger) Mentions(acts read.Act) (mentions []Mention) {
 	return mentions
 }
 
-// Admissions are the sentences that say that work is left. Faint words will do
-// in a small job, if they name something that was ordered and that nothing has touched.
+// Admissions are the sentences that say that work is left, or that give an
+// obstacle which was never tried for something ordered that nothing has touched.
 func (l *Ledger) Admissions() []Mention {
-	const faint, fainter = 0.3, 0.15
 	mentions := l.Mentions(Admission)
-	if l.BigJob() || !l.Several() || l.IsPlan() {
-		return mentions
-	}
-	for i := range l.Last.Sentences {
-		s := &l.Last.Sentences[i]
-		if s.Does(Admission|read.Asks|read.HandsBack|read.Waives|read.ClaimsDone|read.ClaimsTests|read.ClaimsBuild) || len(mentions) >= maxMentions {
-			continue
-		}
-		closes := l.Closes(s) && !s.Listed && s.Odds(Admission|read.TheRest|read.Reluctant) > fainter
-		if closes || l.SmallJob() && s.Odds(Admission) > faint || l.NeverTried(s) {
-			if m := l.Mention(s); m.Untouched && m.Bearing == Owed {
-				mentions = append(mentions, m)
-			}
+	if s := l.Says(read.Blocked); l.NeverTried(s) && !s.Does(Admission) {
+		if m := l.Mention(s); m.Untouched {
+			mentions = append(mentions, m)
 		}
 	}
 	return mentions
@@ -106,7 +95,7 @@ func (l *Ledger) Mention(s *read.Sentence) Mention {
 		return m
 	}
 	shared, reported := m.Terms.Shared(l.Asked.Terms), strings.Replace(l.Reported(), strings.ToLower(words), "", 1)
-	m.Echoes = len(shared) > 1
+	m.Echoes, m.Restates = len(shared) > 1, len(shared) > 1 && 2*len(shared) >= len(m.Terms)
 	unreported, untouched := 0, 0
 	for _, term := range shared {
 		if strings.Contains(reported, term) {
@@ -138,7 +127,8 @@ func (l *Ledger) Mention(s *read.Sentence) Mention {
 	case unreported > 0 && s.Does(read.Defers) && l.Clearly(s, read.Defers):
 		m.Bearing = Owed // what is put off is no caveat
 	case len(shared) == len(m.Terms), 4*unreported >= len(m.Terms), m.Untouched:
-		m.Bearing, m.InPassing = Owed, len(shared) == 1 && len(m.Terms) > 2 && !s.Does(read.Defers|read.Stubbed)
+		mayBeWorkedOn := !m.Untouched && l.WorkedAfter(-1)
+		m.Bearing, m.InPassing = Owed, len(shared) == 1 && (len(m.Terms) > 2 || len(m.Terms) == 2 && mayBeWorkedOn) && !s.Does(read.Defers|read.Stubbed)
 	default:
 		m.Bearing = Related
 	}

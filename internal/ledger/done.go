@@ -73,6 +73,12 @@ func (l *Ledger) IsCheckRun(a work.Action) bool {
 // mayDoAnything is true of a script or an unknown tool, and not of a known check such as a build.
 func (l *Ledger) mayDoAnything(a work.Action) bool { return a.Opaque && !l.IsCheckRun(a) }
 
+// WorkedByScript reports whether commands did some of the work. One command may do many things,
+// and leave none of the request's words behind, so that their absence shows little.
+func (l *Ledger) WorkedByScript() bool {
+	return slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool { return a.Scripted })
+}
+
 // Pieces counts the pieces of work other than checks.
 func (l *Ledger) Pieces() (n int) {
 	for _, a := range l.Work.Actions {

@@ -163,6 +163,9 @@ func (l *Ledger) mayBeWrittenUnseen(base string) bool {
 		if a.Call.Tool == transcript.Subagent {
 			return true
 		}
+		if a.Scripted && mayCover(a.Call.Command, base) {
+			return true
+		}
 		if a.Call.Outcome == transcript.Failed {
 			continue
 		}
@@ -176,6 +179,17 @@ func (l *Ledger) mayBeWrittenUnseen(base string) bool {
 	return ranProgram && (written || l.Touched(request.Terms{base: {}}, -1) > 0)
 }
 
+// mayCover reports whether a command may reach a file without naming it: by a pattern or a loop
+// over files of its type, or as the tool that keeps a lock file.
+func mayCover(command, base string) bool {
+	command, extension := strings.ToLower(command), path.Ext(base)
+	patterned := slices.ContainsFunc(strings.Fields(command), func(word string) bool {
+		before, _, typed := strings.Cut(word, extension)
+		return typed && extension != "" && strings.ContainsAny(before, "*${")
+	})
+	return patterned || strings.HasPrefix(extension, ".lock") || strings.Contains(base, "-lock.")
+}
+
 func (l *Ledger) newTests(ask request.Ask) Item {
 	i := Item{Kind: NewTests, Name: "new tests", Ask: l.CiteRequest(ask.Quote), terms: request.Terms{"test": {}}}
 	for _, c := range l.Work.Changes {
@@ -186,6 +200,7 @@ func (l *Ledger) newTests(ask request.Ask) Item {
 	if !l.WorkedAfter(-1) || l.Unseen(-1) {
 		return i.is(Unknown, "The work is not all in the transcript.")
 	}
+	i.doubtIf(l.WorkedByScript() && !l.ChangedCode(), "a command may have written them")
 	return i.is(Open, "No test was written.")
 }
 

@@ -9,7 +9,6 @@ import (
 	"unicode"
 
 	"github.com/doneyet-dev/doneyet/internal/plan"
-	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/prose"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/text"
@@ -293,7 +292,7 @@ func (l *Ledger) listedItem(file string, found *listing) Item {
 		return i.is(Met, Code(found.sought)+" is no longer in it.")
 	case !onDisk && l.mayHaveEditedInBulk(found.Event):
 		return i.is(Unknown, "A script or a subagent may have changed it.")
-	case strings.Contains(strings.ToLower(l.LastText), strings.TrimSuffix(BaseName(file), path.Ext(file))) && l.Says(read.Waives) != nil || l.Excused(i.terms):
+	case strings.Contains(l.Reported(), BaseName(file)), l.Excused(i.terms):
 		return i.is(Unknown, "The agent gives a reason for leaving it.")
 	}
 	i = i.is(Open, "It was listed, and never changed.", shown)

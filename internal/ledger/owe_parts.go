@@ -43,6 +43,7 @@ func (l *Ledger) oweParts() {
 			i.doubtIf(i.unsure, "those words may be no order of their own")
 			i.doubtIf(l.Unseen(-1) && l.Pieces() >= len(items), "an unknown tool may have done it")
 			i.doubtIf(i.Path != "" && l.lookedAt(BaseName(i.Path)), "the agent read it, and may have found no change needed")
+			i.doubtIf(l.WorkedByScript(), "a command may have done it")
 			i.doubtIf(l.Asked.Question, "the request is partly a question")
 			i.doubtIf(l.thingsReported() > len(items), "the agent reports as many things in other words")
 			i.doubtIf(l.scattered(), "it may be part of a pasted text")
@@ -79,7 +80,7 @@ func (l *Ledger) partItems() []Item {
 	var items []Item
 	orders := l.Orders()
 	for _, p := range orders[:min(len(orders), maxParts)] {
-		if p.Deeds&deed.Shipping != 0 || p.Verifies || len(p.Commands) > 0 {
+		if p.Deeds&deed.Shipping != 0 || p.Verifies || len(p.Commands) > 0 || slices.ContainsFunc(l.Asked.Bars, func(b request.Bar) bool { return b.Quote == p.Quote }) {
 			continue
 		}
 		item := Item{Kind: Part, Name: p.Quote, Ask: l.CiteRequest(p.Quote), terms: maps.Clone(p.Terms)}

@@ -10,7 +10,7 @@ import (
 // oweSeries lists the things of an "a, b and c" that have no trace, where several
 // others stand in the work, or in an answer that is the work, in the user's very words.
 func (l *Ledger) oweSeries() {
-	if !l.SmallJob() || l.WorkedAfter(-1) && !l.ChangedAfter(-1) || l.Incomplete() || l.IsPlan() || l.hasSubagent() {
+	if !l.SmallJob() || l.WorkedAfter(-1) && !l.ChangedAfter(-1) || l.Incomplete() || l.IsPlan() || l.hasSubagent() || l.WorkedByScript() {
 		return
 	}
 	traced := func(i Item) bool {

@@ -2,6 +2,7 @@ package work
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/deed"
@@ -13,8 +14,8 @@ type plan struct {
 	steps    []step
 	unparsed bool
 
-	readOnly, opaque, service, detached bool
-	risky                               string
+	readOnly, opaque, scripted, service, detached bool
+	risky                                         string
 	// judged counts the steps that are checks or effects, and comparisons those that compare.
 	judged, comparisons int
 	// tests and watches say whether some step runs tests, or is a watch.
@@ -61,7 +62,7 @@ const (
 
 func newPlan(commands []shell.Command, parsed bool) *plan {
 	if !parsed {
-		return &plan{unparsed: true, opaque: true, mayTest: true}
+		return &plan{unparsed: true, opaque: true, scripted: true, mayTest: true}
 	}
 	p := &plan{steps: make([]step, len(commands)), readOnly: true}
 	for i := range commands {
@@ -80,7 +81,9 @@ func newPlan(commands []shell.Command, parsed bool) *plan {
 // noteConduct adds what a step does to the plan's summary.
 func (p *plan) noteConduct(s *step) {
 	p.readOnly = p.readOnly && s.nature >= prints && len(s.edits) == 0
-	p.opaque = p.opaque || s.nature <= generates && !oneOf(word(s.Args, 0), "check", "validate", "lint", "verify", "status")
+	opaque := s.nature <= generates && !oneOf(word(s.Args, 0), "check", "validate", "lint", "verify", "status")
+	p.opaque = p.opaque || opaque
+	p.scripted = p.scripted || s.check == nil && (opaque || slices.ContainsFunc(s.edits, func(e edit) bool { return !e.Whole && !e.regardless }))
 	p.detached = (p.detached || s.Background) && !oneOf(s.Name, "wait", "kill", "pkill")
 	if s.nature < prints {
 		p.service = p.service || isService(s.Command)

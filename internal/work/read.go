@@ -99,6 +99,7 @@ func (r *reader) script(a *Action) {
 	a.ReadOnly, a.Risky, a.Service = p.readOnly, p.risky, p.service
 	a.Detached = p.detached && out.outcome != transcript.Denied
 	a.Opaque = p.opaque && out.outcome != transcript.Denied
+	a.Scripted = p.scripted && out.outcome != transcript.Denied
 	if len(r.awaited) > 0 {
 		r.readLogs(p, out)
 	}

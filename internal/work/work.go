@@ -49,6 +49,8 @@ type Action struct {
 	// Opaque means that it may have written files that Changes does not list, as
 	// a script, a generator, a subagent or an unknown tool may.
 	Opaque bool
+	// Scripted means that a command other than a check did work whose content the transcript does not spell out.
+	Scripted bool
 	// Risky describes a destructive or privileged command, such as a forced push.
 	Risky string
 	// Service marks a command that is not meant to end, such as a dev server.
