@@ -29,7 +29,8 @@ func (s *sentence) series() Series {
 		for first > 0 && pieces[first].end-pieces[first].start <= memberTokens && s.tokens[pieces[first].start-1].Text == "," {
 			first--
 		}
-		if last-first+1 >= fewestMembers {
+		// In "nice, commit and push" nothing leads up to the pieces, so they are no row of things.
+		if ledUpTo := first > 0 || pieces[0].end-pieces[0].start > pieces[1].end-pieces[1].start; ledUpTo && last-first+1 >= fewestMembers {
 			return Series{s.Text, s.members(pieces[first : last+1])}
 		}
 	}
