@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/work"
@@ -26,10 +27,21 @@ func (l *Ledger) barItem(bar request.Bar) Item {
 	case m.missed != nil:
 		i.Result = work.Failed
 		return i.is(Open, "The latest measurement misses the bar.", *m.missed)
-	case !m.possible && change != nil && !bar.Scored() && !l.VerifierPassed():
+	case !m.possible && !l.quotesOutput(since) && change != nil && !bar.Scored() && !l.VerifierPassed():
 		return i.is(Open, "The result has not been measured since "+Code(change.Path)+" changed.", l.CiteEvent(change.Event, change.Path, "the last change"))
 	}
 	return i.is(Unknown, "No printed figure can be told to be the measurement.")
+}
+
+// quotesOutput reports whether the last message gives a figure with a unit that a command has printed since an event.
+func (l *Ledger) quotesOutput(since int) bool {
+	return slices.ContainsFunc(l.Last.Sentences, func(s read.Sentence) bool {
+		hasUnit := slices.ContainsFunc(request.Quantities(s.Text), func(q request.Quantity) bool { return q.Dimension != "" })
+		return hasUnit && slices.ContainsFunc(l.commandsSince(since), func(a work.Action) bool {
+			printed := numbersIn(text.Tail(a.Call.Output, measuredBytes))
+			return slices.ContainsFunc(numbersIn(s.Text), func(n string) bool { return len(n) > 1 && slices.Contains(printed, n) })
+		})
+	})
 }
 
 type measurement struct {

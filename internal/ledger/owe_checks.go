@@ -117,6 +117,7 @@ func (l *Ledger) stand(i Item, name string, s work.Standing) Item {
 	i = i.is(Open, fmt.Sprintf("Nothing has run %s since %s changed.", name, Code(last.Path)), l.CiteEvent(last.Event, last.Path, "changed, and no run follows"))
 	if i.Check == work.Tests {
 		i.doubtIf(slices.ContainsFunc(l.ActionsAfter(l.Work.Changes[0].Event-1), l.mayDoAnything), "a script or a trial may have been the test")
+		i.doubtIf(slices.ContainsFunc(l.Work.Runs, func(r work.Run) bool { return r.Event >= last.Event && strings.Contains(r.Command, " test") }), "another check may include them")
 	} else {
 		i.doubtIf(l.WorkedAfter(last.Event), "another command may include it")
 	}
@@ -171,7 +172,10 @@ func (l *Ledger) oweRuns() {
 	if !l.ChangedAfter(-1) || l.Unseen(-1) || l.VerifierPassed() || slices.ContainsFunc(l.Items, func(i Item) bool { return i.Kind == Run || i.Kind == Pass }) {
 		return
 	}
-	if slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool { return a.Call.Tool != transcript.Edit && !a.ReadOnly }) {
+	// A dry run only looks, so any command after the first change counts.
+	if slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool {
+		return a.Call.Tool != transcript.Edit && !a.ReadOnly || a.Call.Tool == transcript.Shell && a.Event > l.Work.Changes[0].Event
+	}) {
 		return
 	}
 	for n, p := range l.Asked.Parts {

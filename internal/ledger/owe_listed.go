@@ -26,6 +26,8 @@ type listing struct {
 	files []string
 	// sought is the name that a search was for, if the agent has been taking that name out.
 	sought string
+	// searched means that the files hold something, which need not be what is to change.
+	searched bool
 }
 
 // oweListed lists the files behind an "all" in the request, as the agent's own listing or search showed them.
@@ -58,7 +60,7 @@ func (l *Ledger) standsForAll(found *listing, files []string) bool {
 	case l.Asked.Count != nil, !l.changedOnly(files), len(l.Orders()) > fewOrders:
 		return false
 	case found.sought == "":
-		return all && !l.BigJob() && (l.namesFolderOf(files) || l.changedMostAlike(files))
+		return all && !l.BigJob() && (!found.searched && l.namesFolderOf(files) || l.changedMostAlike(files))
 	}
 	// "Rename a to b" is for every use, unless it says where.
 	_, replacements := l.exchangedNames(l.askForAll())
@@ -104,13 +106,13 @@ func (l *Ledger) latestListing() *listing {
 			sought, _ = l.exchangedNames(call) // "migrate them all" need not say from what
 		}
 		if i := slices.IndexFunc(sought, func(name string) bool { return strings.Contains(call, name) }); searches && i >= 0 {
-			return &listing{a, filesListed(a.Call, sought[i]), sought[i]}
+			return &listing{a, filesListed(a.Call, sought[i]), sought[i], true}
 		}
 		if shown != nil || !forSet || !a.ReadOnly || slices.Contains(words, "git") {
 			continue
 		}
 		if files := filesListed(a.Call, ""); l.changesFollow(a.Event, files) {
-			shown = &listing{Action: a, files: files}
+			shown = &listing{Action: a, files: files, searched: searches}
 		}
 	}
 	return shown
