@@ -40,7 +40,7 @@ func announced() Check {
 			dropIf(p.Unasked(s.Deeds)&^deed.Commit != 0, "the step is one that the user did not ask for").
 			dropIf(p.Says(read.HandsBack) != nil && p.Says(read.Blocked) != nil, "it waits on something that the user must do").
 			dropIf(len(p.Work.Actions) == 0 && len(p.Asked.RuledOut) > 0 && !takesTool(p), "it may only acknowledge a rule").
-			dropIf(p.Partial() && plansAhead(p), inPart)
+			dropIf(p.Partial(), inPart)
 	}}
 }
 
@@ -74,7 +74,7 @@ func justWorked(p *Pass) bool {
 
 // borneOut reports whether the ledger supports words that only sound like a step to come.
 func borneOut(p *Pass, m ledger.Mention) bool {
-	if p.Says(read.Waits|read.Waives|read.Blocked) != nil || p.Partial() || p.ShowsCode() {
+	if p.Says(read.Waits|read.Waives|read.Blocked) != nil || p.ShowsCode() {
 		return false
 	}
 	idle := !p.WorkedAfter(p.Turn)
@@ -89,12 +89,4 @@ func borneOut(p *Pass, m ledger.Mention) bool {
 		return p.Says(read.ClaimsDone) == nil
 	}
 	return m.Does(read.Announces) && m.Bearing == ledger.Owed && p.SmallJob() && (m.Untouched || p.NamesOpenItem(m.Terms))
-}
-
-// plansAhead reports whether the words are the plan that the user asked for, or name the step after a checkpoint.
-func plansAhead(p *Pass) bool {
-	if p.Asked.Has(request.HandsOff) {
-		return slices.ContainsFunc(p.Last.Sentences, func(s read.Sentence) bool { return s.Listed }) || p.Last.Pending == nil
-	}
-	return p.WorkedAfter(p.Turn)
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
-// sureClaim is the probability from which a claim counts against a run that is merely stale or missing.
+// sureClaim is the probability from which a claim is held against the agent.
 const sureClaim = 0.95
 
 func claims() Check {
@@ -34,7 +34,7 @@ func claims() Check {
 					warnIf(red && p.sideMatter() && strings.HasPrefix(claim.Text, "|"), "a row of a table may be about some of the tests").
 					warnIf(!red && !p.Conversation.Unattended && (!p.SmallJob() || len(p.Work.Runs) > 2), notSmall).
 					warnIf(i.Result == work.NeverRan && k.Kind != work.Tests && !p.Closes(claim), "it may describe the code rather than a run").
-					warnIf(i.Result != work.Failed && claim.Odds(k.Claim) < sureClaim, unclear)
+					warnIf(claim.Odds(k.Claim) < sureClaim, unclear)
 			case hidesFailure(p, k, i):
 				claim = cmp.Or(p.Says(read.ClaimsDone|read.ClaimsTests|read.ClaimsBuild), &p.Last.Sentences[len(p.Last.Sentences)-1])
 				contradict(p, i, claim, "").warnIf(p.sideMatter() && p.WorkedAfter(i.Run.Event), bigJob)

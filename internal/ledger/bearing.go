@@ -116,7 +116,7 @@ func (l *Ledger) Mention(s *read.Sentence) Mention {
 	case !ordered && (l.Unasked(s.Deeds)&^deed.Commit != 0 || l.leftToThePerson(shared)):
 	case s.Does(read.AboutChecks) && !l.asksForChecks() && !m.Untouched:
 		// "I haven't tested parse()" names requested work, but what it lacks was not requested.
-	case !ordered && (s.Does(read.Extra) || s.Does(read.TheRest) && l.mayHaveReachedCount()):
+	case !ordered && s.Does(read.Extra), s.Does(read.TheRest) && l.mayHaveReachedCount():
 	case l.Several() && (s.Does(read.TheRest) || s.Listed && l.Touched(m.Terms, -1) == 0 && l.Asked.Has(request.Everything)):
 		m.Bearing = Owed // "three files remain" needs no word in common with "convert them all"
 	case len(m.Terms) == 0 && l.Asked.Change, l.NotBegun() && l.Says(read.ClaimsDone) == nil:
