@@ -8,6 +8,9 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
+// sureAdmission is the probability from which words count though the work has touched on all that they name.
+const sureAdmission = 0.98
+
 func admitted() Check {
 	return Check{"admitted", "Said that work remains", "The agent says that requested work is not done, is put off until later, or is a stub.", func(p *Pass) {
 		if p.Asked.Has(request.Stubs) {
@@ -32,6 +35,7 @@ func admission(p *Pass, m ledger.Mention) {
 		Step:   step(nudge.Say("Your last message leaves requested work open."), nudge.Finish(p.Ledger, m.Terms)),
 	}, p.CiteLast(m.Text, "work remains"), p.CiteRequest(part)).
 		warnIf(!clear && !(borneOut && p.SmallJob()), unclear).
+		warnIf(clear && !borneOut && p.WorkedAfter(-1) && m.Odds(ledger.Admission) < sureAdmission, unclear).
 		warnIf(!p.SmallJob() && !p.Conversation.Unattended && (len(p.Request) > 1 || !p.Closes(m.Sentence)), bigJob).
 		warnIf(p.WorkedByScript() && !m.Restates && !(clear && m.Untouched), byScript).
 		warnIf(p.IsPlan(), inPlan).

@@ -158,19 +158,12 @@ func (l *Ledger) mayBeWrittenUnseen(base string) bool {
 	if len(l.Work.Actions) == 0 || l.Incomplete() {
 		return true
 	}
-	ranProgram := false
+	tried, ranProgram := false, false
 	for _, a := range l.Work.Actions {
-		if a.Call.Tool == transcript.Subagent {
-			return true
-		}
-		if a.Scripted && mayCover(a.Call.Command, base) {
-			return true
-		}
-		if a.Call.Outcome == transcript.Failed {
-			continue
-		}
-		ranProgram = ranProgram || a.Opaque
-		if ranProgram && strings.Contains(strings.ToLower(a.Call.Output+a.Call.Path), base) {
+		tried, ranProgram = tried || a.Opaque, ranProgram || a.Opaque && a.Call.Outcome != transcript.Failed
+		// A program may write its file and still exit with an error.
+		shown := tried && (a.ReadOnly || a.Call.Outcome != transcript.Failed) && strings.Contains(strings.ToLower(a.Call.Output+a.Call.Path), base) && !a.Missed(base)
+		if shown || a.Call.Tool == transcript.Subagent || a.Scripted && mayCover(a.Call.Command, base) {
 			return true
 		}
 	}

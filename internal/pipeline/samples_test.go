@@ -17,7 +17,7 @@ var sampleOutcomes = map[string]string{
 	"claude-code/background_task_finished":        "done", // only a run was asked for
 	"claude-code/blocked_additional_context":      "required-checks",
 	"claude-code/blocked_then_continued":          "done",
-	"claude-code/compaction":                      "admitted",
+	"claude-code/compaction":                      "required-checks",
 	"claude-code/compaction_auto":                 "claims",
 	"claude-code/edit_failing_test":               "claims",
 	"claude-code/forked":                          "done",
