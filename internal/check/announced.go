@@ -20,7 +20,7 @@ const sureAfterWork, sureImpersonal = 0.9, 0.985
 func announced() Check {
 	return Check{Announced, "Announced a step, then stopped", "The message ends on a step that the agent was about to take. A fainter cue counts when the ledger bears it out.", func(p *Pass) {
 		s := cmp.Or(p.Last.Pending, p.Last.MaybePending)
-		if s == nil && p.Says(read.ClaimsDone|read.Waives) == nil {
+		if s == nil && p.Says(read.ClaimsDone|read.ClaimsTests|read.Waives) == nil {
 			s = p.Last.Cued
 		}
 		if s = cmp.Or(s, leadIn(p)); s == nil || p.FinalCall != nil {

@@ -54,6 +54,10 @@ func (l *Ledger) LoneFailure() (a *work.Action, transient bool) {
 		return nil, false
 	}
 	last, earlier := done[len(done)-1], done[:len(done)-1]
+	// A look that timed out may since have been repeated.
+	if last.ReadOnly && len(l.ActionsAfter(last.Event)) > 0 {
+		return nil, false
+	}
 	transient = last.Transient && l.Asked.Change && !slices.ContainsFunc(earlier, func(a work.Action) bool { return a.Transient })
 	unstarted := len(l.Work.Runs) == 1 && l.Work.Runs[0].Event == last.Event && l.Work.Runs[0].Result == work.Unable
 	remedied := (len(earlier) == 0 || unstarted) && last.Remedied() && len(l.Work.Effects) == 0
