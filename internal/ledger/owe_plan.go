@@ -149,6 +149,9 @@ func (l *Ledger) owePlanSteps(p *followedPlan, steps []step) {
 		if i.State == Open && l.Excused(s.part.Terms) {
 			i = i.is(Unknown, "The agent gives a reason for leaving it.")
 		}
+		if i.State == Open && i.Path == "" && l.mayDestroy(s) {
+			i = i.is(Unknown, "What it removes may be more than code.")
+		}
 		if i.State == Open && inStages {
 			i = i.is(Unknown, "The work is to stop on the way, so it may not be due yet.")
 		}
@@ -164,6 +167,11 @@ func (l *Ledger) owePlanSteps(p *followedPlan, steps []step) {
 		allowForEarlierSessions(items)
 	}
 	l.Items = append(l.Items, weighTogether(items)...)
+}
+
+// mayDestroy asks both readers, since to pass such a step on would be worse than to miss it.
+func (l *Ledger) mayDestroy(s step) bool {
+	return request.Read(s.Words()).Has(request.Removes) || l.Unasked(DeedsIn(s.Words()))&deed.Grave != 0
 }
 
 // allowForEarlierSessions leaves alone the steps before the one at which the agent began. A plan in a file outlives a session.

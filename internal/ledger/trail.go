@@ -6,7 +6,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/plan"
 	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
@@ -77,11 +76,9 @@ func (t trail) follow(s step) Item {
 	leftOpen := t.ticking && t.plan.stateNow(s.Item) == plan.Open
 	file := t.fileOf(s, i.Ask)
 	i.Path, i.Result = file.Path, file.Result
-	// What a step removes may be live data, unless it names a file.
-	removes := file.Path == "" && (request.Read(s.Words()).Has(request.Removes) || t.Unasked(DeedsIn(s.Words()))&deed.Grave != 0)
 	switch {
-	case t.Unasked(s.part.Deeds) != 0, s.part.Deeds != 0 && !leftOpen, removes:
-		return i.is(Unknown, "It may reach beyond the working files.")
+	case t.Unasked(s.part.Deeds) != 0, s.part.Deeds != 0 && !leftOpen:
+		return i.is(Unknown, "It reaches beyond the working files.")
 	case s.State == plan.Done && (file.Result != work.Failed || file.State != Open):
 		return i.is(Unknown, "It is ticked, and may have been done before the request.")
 	case file.State == Open:
