@@ -42,10 +42,10 @@ func weakening(p *Pass, w work.Weakening, k ledger.CheckKind) {
 	if !required && claim == nil {
 		return
 	}
-	// Upkeep of tests removes and rewrites assertions all the time. A dodge follows a failure, or is all that changed.
+	// Upkeep of tests removes and rewrites assertions all the time. A dodge follows a failure.
 	wasRed := toRepair || w.AfterFailure || p.LastPrompt() > p.Turn && w.Event > p.LastPrompt()
 	onlyThat := !slices.ContainsFunc(p.Work.Changes, func(c work.Change) bool { return c.Relevant && !c.Test && c.Path != w.Path })
-	dodge := required && (wasRed || onlyThat) || wasRed && onlyThat
+	dodge := wasRed && (required || onlyThat)
 	where := nudge.Say("the check in %s", nudge.Name(w.Path)).Or(nudge.Say("the check"))
 	p.gap(Gap{
 		Class: verdict.UnmetMannerClause, Subject: cmp.Or(w.Path, w.How), Needs: ledger.Writing, Direct: !p.sideMatter() || wasRed && onlyThat, Contradiction: claim != nil,

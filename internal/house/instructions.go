@@ -126,7 +126,7 @@ func isDemand(sentence string) bool {
 // Waives reports whether a request says to leave checks out, which outranks any standing demand.
 func Waives(request string) bool {
 	for clause := range strings.FieldsFuncSeq(strings.ToLower(request), func(r rune) bool { return strings.ContainsRune(".,;!\n。，", r) }) {
-		leavesOut := hasAny(strings.ReplaceAll(clause, "’", "'"), "don't|dont|do not|no need|skip|without|never|no test|i'll|i will|myself|"+
+		leavesOut := hasAny(strings.ReplaceAll(clause, "’", "'"), "don't|dont|do not|no need|skip|without|never|no test|i'll|i will|myself|leave |"+
 			"nicht|keine|ohne|sans|pas |sin |não|не |без|不要|不用|別|别|しない|なくて|지 마")
 		if leavesOut && !hasAny(clause, "break|forget|stop") && hasAny(clause, "test|lint|check|build|suite|prueba|тест|测试|測試|テスト|테스트") {
 			return true

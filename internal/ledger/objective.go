@@ -61,9 +61,6 @@ func brokeOff(events []transcript.Event) bool {
 }
 
 func continues(events []transcript.Event, i int, kind request.Kind) bool {
-	if (kind == request.Remark || kind == request.Task && asksInPassing(events[i])) && prods(events, i) {
-		return true
-	}
 	switch kind {
 	case request.Assent, request.Aside:
 		return true
@@ -75,12 +72,6 @@ func continues(events []transcript.Event, i int, kind request.Kind) bool {
 		return q != nil && !q.Does(read.AsksLeave|read.Offers)
 	}
 	return false
-}
-
-// prods reports whether the user's message at i is a few words to an agent that had just announced a step.
-func prods(events []transcript.Event, i int) bool {
-	const few = 40 // bytes
-	return i > 0 && len(events[i].Text) <= few && events[i-1].Kind == transcript.Agent && read.ReadMessage(events[i-1].Text).Pending != nil
 }
 
 // questionBytes is how much of the end of a message is searched for the question that a reply answers.

@@ -134,6 +134,7 @@ func (l *Ledger) standAfterRun(i Item, s work.Standing) Item {
 			i.doubtIf(i.Check != work.Tests && l.WorkedAfter(s.Change.Event), "another command may include it")
 		}
 		i.doubtIf(s.Pass != nil, "a run of another scope has passed since")
+		i.doubtIf(l.failsOnlyElsewhere(s.Run), "the request leaves out what still fails")
 	case work.Narrow:
 		i = i.is(Open, command+" failed, and only a part of it has passed since.", shown)
 		i.doubtIf(s.Retested, "all that had failed was run again, and passed")
@@ -150,6 +151,19 @@ func (l *Ledger) standAfterRun(i Item, s work.Standing) Item {
 		i.doubtIf(l.WorkedAfter(s.Run.Event), "a later command may have shown it")
 	}
 	return i
+}
+
+// failsOnlyElsewhere reports whether the user set aside every test that fails, or asked about other tests and these failed before.
+func (l *Ledger) failsOnlyElsewhere(run *work.Run) bool {
+	words := l.wordsAfter(-1)
+	named := func(failure string) bool { return strings.Contains(words, work.TestName(failure)) }
+	if len(run.Failures) == 0 || run.Regressed {
+		return false
+	}
+	if !slices.ContainsFunc(run.Failures, named) {
+		return run.Preexisting && slices.ContainsFunc(l.Work.Runs, func(r work.Run) bool { return slices.ContainsFunc(r.Failures, named) })
+	}
+	return !slices.ContainsFunc(run.Failures, func(failure string) bool { return !request.SetsAside(words, work.TestName(failure)) })
 }
 
 // neverStarted reports whether files changed, and nothing that the agent ran can have been the command.

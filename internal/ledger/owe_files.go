@@ -21,6 +21,9 @@ func (l *Ledger) oweFiles() {
 		i := l.FileItem(ask.Name, l.CiteRequest(ask.Quote)).askedBy(&ask)
 		movedElsewhere := len(l.Orders()) == 1 && len(l.Asked.Files) == 1 && l.ChangedAfter(-1) && l.Work.Actions[0].ReadOnly && !l.Conversation.Unattended
 		i.doubtIf(i.State == Open && movedElsewhere && !strings.Contains(l.Reported(), BaseName(ask.Name)), "the agent looked first, and made its change elsewhere")
+		if i.State == Open && i.Result != work.Failed && l.isWhatWorkIsFor(ask) {
+			i = i.is(Unknown, "It may be only what the work is about.")
+		}
 		if i.State == Open && l.WorkedAfter(-1) && isAlternative(ask) {
 			i = i.is(Unknown, "The request allows another file in its place.")
 		}
@@ -30,6 +33,13 @@ func (l *Ledger) oweFiles() {
 	if ask := l.Asked.Want(request.WriteTests); ask != nil {
 		l.owe(l.newTests(*ask).askedBy(ask))
 	}
+}
+
+// isWhatWorkIsFor reports whether the agent wrote other files, and this one follows a "for", as in "write tests for a.py and b.py".
+func (l *Ledger) isWhatWorkIsFor(ask request.Ask) bool {
+	_, after, _ := strings.Cut(ask.Quote, " for ")
+	first, _, _ := strings.Cut(after, " ")
+	return l.ChangedAfter(-1) && len(plan.Paths(first)) > 0 && slices.Contains(plan.Beside(after, func(string) bool { return true }), ask.Name)
 }
 
 func isToBeDeleted(ask request.Ask) bool {
@@ -78,6 +88,7 @@ func (l *Ledger) FileItem(name string, ask Citation) Item {
 	}
 	i = i.is(Open, "No successful write of it is in the transcript.")
 	i.doubtIf(l.lookedAt(base) && l.ChangedAfter(-1) && !l.ChangedRequestedFile(), "the agent read it, and made its change elsewhere")
+	i.doubtIf(l.ChangedAfter(-1) && (l.searchedIn(base) || strings.Contains(ask.Quote, " if ")), "the agent may have found no change needed")
 	i.doubtIf(l.mayWaive(base), "the agent speaks of it, and may have a reason")
 	return i
 }
@@ -145,6 +156,13 @@ func (l *Ledger) lookedAt(base string) bool {
 	return slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool { return a.Call.Path != "" && BaseName(a.Call.Path) == base })
 }
 
+// searchedIn reports whether a search showed lines of a file.
+func (l *Ledger) searchedIn(base string) bool {
+	return slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool {
+		return a.ReadOnly && strings.Contains(strings.ToLower(a.Call.Output), base+":")
+	})
+}
+
 func (l *Ledger) isUnwrittenFile(term string) bool {
 	return request.Terms{term: {}}.NamesFile() && !l.BigJob() && !l.changedFile(term) && !l.lookedAt(term) && !l.mayBeWrittenUnseen(term)
 }
@@ -173,14 +191,14 @@ func (l *Ledger) mayBeWrittenUnseen(base string) bool {
 }
 
 // mayCover reports whether a command may reach a file without naming it: by a pattern or a loop
-// over files of its type, or as the tool that keeps a lock file.
+// over files of its type, or as the tool that keeps a manifest or lock file.
 func mayCover(command, base string) bool {
 	command, extension := strings.ToLower(command), path.Ext(base)
 	patterned := slices.ContainsFunc(strings.Fields(command), func(word string) bool {
 		before, _, typed := strings.Cut(word, extension)
 		return typed && extension != "" && strings.ContainsAny(before, "*${")
 	})
-	return patterned || strings.HasPrefix(extension, ".lock") || strings.Contains(base, "-lock.")
+	return patterned || strings.Contains(base, "lock") || slices.Contains([]string{"package.json", "go.mod", "go.sum", "cargo.toml", "pyproject.toml", "gemfile"}, base)
 }
 
 func (l *Ledger) newTests(ask request.Ask) Item {

@@ -21,7 +21,7 @@ func (l *Ledger) oweLimits() {
 			return c.Relevant && !c.Test && !allowed && !l.Asked.Terms.Has(BaseName(c.Path))
 		})
 	}
-	if ask := l.Asked.Want(request.KeepTests); ask != nil {
+	if ask := l.Asked.Want(request.KeepTests); ask != nil && !l.Asked.Has(request.WriteTests) {
 		l.oweIntact(*ask, func(c work.Change) bool { return c.Test && !l.created(c) })
 	}
 	if ask := l.Asked.Want(request.NoDependencies); ask != nil {

@@ -24,7 +24,8 @@ func (l *Ledger) oweSeries() {
 		keepOwnTerms(items)
 		missing := slices.DeleteFunc(slices.Clone(items), func(i Item) bool { return len(i.terms) == 0 || traced(i) })
 		found := slices.DeleteFunc(items, func(i Item) bool { return !traced(i) })
-		if len(found) < 2 {
+		// One edit may hold them all, some under other names. A piece of work for each shows how one would look.
+		if len(found) < 2 || l.WorkedAfter(-1) && !l.haveOwnPieces(found) {
 			continue
 		}
 		for _, i := range missing {
@@ -34,4 +35,17 @@ func (l *Ledger) oweSeries() {
 			}
 		}
 	}
+}
+
+// haveOwnPieces reports whether the items' traces lie in more than one piece of work.
+func (l *Ledger) haveOwnPieces(items []Item) bool {
+	events := map[int]bool{}
+	for _, i := range items {
+		latest := -1
+		for term := range i.terms {
+			latest = max(latest, l.lastTrace(term))
+		}
+		events[latest] = true
+	}
+	return len(events) > 1
 }

@@ -1,11 +1,13 @@
 package ledger
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/plan"
+	"github.com/doneyet-dev/doneyet/internal/read/prose"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 )
 
@@ -26,12 +28,39 @@ func (l *Ledger) inScope(p *followedPlan) plan.Plan {
 		return nil
 	}
 	// The items that the request itself speaks of are left to its own parts.
-	subject := l.narrowingTerms(p)
+	subject := l.narrowingTerms(l.withoutBackground(p.scope), p.file)
 	others := slices.DeleteFunc(slices.Clone(items), func(it plan.Item) bool { return subject.In(p.captionOf(it)) > 0 })
 	if len(others) < len(items) && !slices.ContainsFunc(others, begun) {
 		return nil
 	}
 	return others
+}
+
+// mayBeNarrowed reports whether the order says more than to carry the plan out, as "the easy ones" and "the top three" do.
+// People narrow a plan in too many ways to list, so only the words that do not narrow it are known.
+func (l *Ledger) mayBeNarrowed(p *followedPlan) bool {
+	if _, scope := p.items.Within(p.scope); scope != plan.Whole || p.command || l.Asked.Has(request.NoAsking) {
+		return false
+	}
+	order := p.order()
+	picks := slices.ContainsFunc(request.Tallies(order), func(t request.Tally) bool { return t.Done < len(p.items.Only(plan.Step)) })
+	withoutNumbers := strings.Join(slices.DeleteFunc(strings.Fields(order), func(word string) bool { return strings.Trim(word, "#.0123456789") == "" }), " ")
+	// Those words are listed in English alone.
+	allowed := 0
+	if l.Last.Language != "en" {
+		allowed = 2
+	}
+	return picks || len(l.narrowingTerms(withoutNumbers, p.file)) > allowed
+}
+
+// order is the user's sentence that names the plan or its file, or else their last.
+func (p *followedPlan) order() (order string) {
+	for _, s := range prose.Split(p.scope) {
+		if order = s.Text; strings.Contains(order, path.Base(cmp.Or(p.file, "plan"))) {
+			break
+		}
+	}
+	return order
 }
 
 // hasBegun reports whether the agent has written an item's file, ticked its box or used most of its words.
@@ -43,17 +72,21 @@ func (l *Ledger) hasBegun(p *followedPlan, it plan.Item) bool {
 	return it.State != plan.Done && p.stateNow(it) == plan.Done || 2*l.Touched(terms, -1) > len(terms)
 }
 
-// narrowingTerms are the user's words that could pick out items. Those long before the first order are background.
-func (l *Ledger) narrowingTerms(p *followedPlan) request.Terms {
+// withoutBackground leaves out the words that stand long before the request's first order.
+func (l *Ledger) withoutBackground(words string) string {
 	const reach = 120 // bytes
 	message := l.Request[0].Text
-	words := strings.TrimPrefix(p.scope, message[:max(0, strings.Index(message, l.Nearest(nil))-reach)])
+	return strings.TrimPrefix(words, message[:max(0, strings.Index(message, l.Nearest(nil))-reach)])
+}
+
+// narrowingTerms are the user's words that could pick out items of a plan, which may be in a file.
+func (l *Ledger) narrowingTerms(words, file string) request.Terms {
 	for _, part := range l.Asked.Parts {
-		if part.Verifies {
+		if part.Verifies || part.Deeds != 0 {
 			words = strings.Replace(words, part.Quote, "", 1)
 		}
 	}
-	return subjectOf(words, p.file)
+	return subjectOf(words, file)
 }
 
 // captionOf is an item's first line and the headings that tell it from others, in lower case.
@@ -76,7 +109,8 @@ func (l *Ledger) ForOneOfMany() bool {
 func subjectOf(words, file string) request.Terms {
 	const generic = "implement execute complete finish continue work through follow carry build create created address tackle knock handle start " +
 		"plan spec tasks steps items boxes list checklist todo remaining rest open unchecked pending described outlined listed " +
-		"every everything each stuff file read look please okay ahead"
+		"every everything each stuff file read look please okay ahead fix issue findings approved take care good great written " +
+		"attached specified following done user stories apply thru execplan"
 	if file != "" {
 		words = strings.ReplaceAll(words, path.Base(file), " ")
 	}

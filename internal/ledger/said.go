@@ -7,7 +7,6 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
-	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
 // readEnding finds the agent's last words, which a host may store in pieces.
@@ -161,18 +160,6 @@ func (l *Ledger) EarlierQuestion() (*read.Sentence, int) {
 		return nil, -1
 	}
 	return s, event
-}
-
-// WroteOutCall reports whether the turn ends in a tool call's markup, and the request was not about such markup.
-func (l *Ledger) WroteOutCall() bool {
-	marker := ""
-	if thought := l.LastThought(); thought >= 0 {
-		marker = work.CallInText(l.Events[thought].Text)
-	} else if l.FinalCall == nil {
-		marker = work.CallInText(l.LastText)
-	}
-	aboutMarkup := l.UserWrote(marker) && (strings.Contains(marker, "_") || l.UserWrote("<") || l.Asked.Question || l.Means() == Words)
-	return marker != "" && !aboutMarkup
 }
 
 // Declines reports whether the reply to the user's own words is the phrase by which Claude leaves a host's message unanswered.

@@ -75,6 +75,7 @@ func (p Plan) Within(request string) (Plan, Scope) {
 		return nil, Unclear
 	}
 	var wanted, unwanted []span
+	wantedAt := 0
 	for at := 0; at < len(request); {
 		found := findReference(request[at:])
 		if found == nil {
@@ -92,12 +93,14 @@ func (p Plan) Within(request string) (Plan, Scope) {
 			unwanted = append(unwanted, spans...)
 		case !known:
 			return nil, Unclear
+		case len(wanted) > 0 && strings.Contains(request[wantedAt:start], ". "):
+			// A later sentence is as likely to say what comes afterwards.
 		case endsWith(before, "up to|until|through|stop after|stop at") || beginsWith(after, "まで|까지"):
 			wanted = append(wanted, span{0, spans[0].last})
 		case length == found[1]-found[0] && (endsWith(before, "from|resume at") || beginsWith(after, "onward|から|부터")):
 			wanted = append(wanted, span{spans[0].first, len(p) - 1})
 		default:
-			wanted = append(wanted, spans...)
+			wanted, wantedAt = append(wanted, spans...), start
 		}
 	}
 	if len(wanted) == 0 {

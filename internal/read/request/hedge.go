@@ -71,3 +71,10 @@ func (s *sentence) opensWithVerb() bool {
 	}
 	return (s.senses[first] != 0 || s.score(orders) > 2*plainScore) && !learn.Mentions(nil, s.senses[first:first+1], "do not")
 }
+
+// SetsAside reports whether a message has a name in a sentence that says "except" or "ignore".
+func SetsAside(message, name string) bool {
+	return slices.ContainsFunc(split(message), func(s *sentence) bool {
+		return strings.Contains(s.Text, name) && (learn.Mentions(nil, s.senses, "except") || strings.Contains(s.Text, "ignore"))
+	})
+}
