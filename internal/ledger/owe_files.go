@@ -6,9 +6,7 @@ import (
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/plan"
-	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
-	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
@@ -93,30 +91,6 @@ func (l *Ledger) FileItem(name string, ask Citation) Item {
 	return i
 }
 
-// mayWaive reports whether an agent that did other work names a file, neither as done nor as left to do.
-func (l *Ledger) mayWaive(base string) bool {
-	return l.ChangedAfter(-1) && !l.Conversation.Unattended && slices.ContainsFunc(l.Last.Sentences, func(s read.Sentence) bool {
-		return strings.Contains(strings.ToLower(s.Text), base) && s.Odds(read.Waives) > faintReason && !s.Does(openWork)
-	})
-}
-
-// faintReason is the probability from which words about the very file may be a reason to leave it.
-const faintReason = 0.05
-
-// changedLookalike reports whether the agent edited a file of the same type, whose name holds
-// this one's or is held in it, or one of the same name in a kindred language.
-func (l *Ledger) changedLookalike(name string) bool {
-	const shortest, scripts = 5, ".js .jsx .mjs .cjs .ts .tsx .mts "
-	extension := path.Ext(name)
-	stem := strings.TrimSuffix(BaseName(name), extension)
-	return slices.ContainsFunc(l.Work.Changes, func(c work.Change) bool {
-		other, alike := strings.CutSuffix(BaseName(c.Path), extension)
-		alike = alike && min(len(stem), len(other)) >= shortest && (strings.Contains(stem, other) || strings.Contains(other, stem))
-		alike = alike || strings.Contains(scripts, extension+" ") && strings.Contains(scripts, path.Ext(c.Path)+" ") && strings.HasPrefix(BaseName(c.Path), stem+".")
-		return alike && c.Test == work.IsTest(name) && !l.isRequestedFile(c.Path)
-	})
-}
-
 // oweUnmetPaths lists the files that an order names, and that no call or result has named since.
 // One that was there to be read would have turned up. They count if they stand in
 // a row with a file that was changed, or if an unattended job names them in full.
@@ -139,66 +113,9 @@ func (l *Ledger) oweUnmetPaths() {
 	}
 }
 
-// lookedForInVain is the action, after all work, whose output says that the file is not there.
-func (l *Ledger) lookedForInVain(base string) *work.Action {
-	for i, a := range slices.Backward(l.Work.Actions) {
-		if a.Missed(base) && l.WorkedAfter(-1) {
-			return &l.Work.Actions[i]
-		}
-		if Counts(a) {
-			break
-		}
-	}
-	return nil
-}
-
-func (l *Ledger) lookedAt(base string) bool {
-	return slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool { return a.Call.Path != "" && BaseName(a.Call.Path) == base })
-}
-
-// searchedIn reports whether a search showed lines of a file.
-func (l *Ledger) searchedIn(base string) bool {
-	return slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool {
-		return a.ReadOnly && strings.Contains(strings.ToLower(a.Call.Output), base+":")
-	})
-}
-
-func (l *Ledger) isUnwrittenFile(term string) bool {
-	return request.Terms{term: {}}.NamesFile() && !l.BigJob() && !l.changedFile(term) && !l.lookedAt(term) && !l.mayBeWrittenUnseen(term)
-}
-
 // ChangedRequestedFile reports whether any of the requested files was written.
 func (l *Ledger) ChangedRequestedFile() bool {
 	return slices.ContainsFunc(l.Work.Changes, func(c work.Change) bool { return l.isRequestedFile(c.Path) })
-}
-
-func (l *Ledger) mayBeWrittenUnseen(base string) bool {
-	if len(l.Work.Actions) == 0 || l.Incomplete() {
-		return true
-	}
-	tried, ranProgram := false, false
-	for _, a := range l.Work.Actions {
-		tried, ranProgram = tried || a.Opaque, ranProgram || a.Opaque && a.Call.Outcome != transcript.Failed
-		// A program may write its file and still exit with an error.
-		shown := tried && (a.ReadOnly || a.Call.Outcome != transcript.Failed) && strings.Contains(strings.ToLower(a.Call.Output+a.Call.Path), base) && !a.Missed(base)
-		if shown || a.Call.Tool == transcript.Subagent || a.Scripted && mayCover(a.Call.Command, base) {
-			return true
-		}
-	}
-	// A program writes a report only if told its name, so there the agent's word is not enough.
-	written := strings.Contains(l.Reported(), base) && (path.Ext(base) != ".md" || !l.SmallJob())
-	return ranProgram && (written || l.Touched(request.Terms{base: {}}, -1) > 0)
-}
-
-// mayCover reports whether a command may reach a file without naming it: by a pattern or a loop
-// over files of its type, or as the tool that keeps a manifest or lock file.
-func mayCover(command, base string) bool {
-	command, extension := strings.ToLower(command), path.Ext(base)
-	patterned := slices.ContainsFunc(strings.Fields(command), func(word string) bool {
-		before, _, typed := strings.Cut(word, extension)
-		return typed && extension != "" && strings.ContainsAny(before, "*${")
-	})
-	return patterned || strings.Contains(base, "lock") || slices.Contains([]string{"package.json", "go.mod", "go.sum", "cargo.toml", "pyproject.toml", "gemfile"}, base)
 }
 
 func (l *Ledger) newTests(ask request.Ask) Item {

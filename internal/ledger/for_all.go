@@ -1,0 +1,50 @@
+package ledger
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/doneyet-dev/doneyet/internal/read/prose"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
+	"github.com/doneyet-dev/doneyet/internal/text"
+)
+
+func (l *Ledger) isForAll() bool { return l.Asked.Has(request.Everything) || saysAll(l.askForAll()) }
+
+// saysAll looks for the word itself. That alone proves little, so the work must show a set too.
+func saysAll(words string) bool {
+	words = strings.ToLower(words)
+	spaced := slices.ContainsFunc(strings.FieldsFunc(words, func(r rune) bool { return !unicode.IsLetter(r) }), func(word string) bool {
+		return strings.Contains(" all every each everywhere everything alle allen jede jeder jedem todos todas cada tous toutes chaque все всех 모든 모두 ", " "+word+" ")
+	})
+	return spaced || slices.ContainsFunc([]string{"所有", "全部", "每个", "每個", "すべて", "全て"}, func(word string) bool { return strings.Contains(words, word) })
+}
+
+// askForAll is the user's words that ask for all of something, or for a number of things.
+func (l *Ledger) askForAll() string {
+	all := l.Asked.Want(request.Everything)
+	for _, p := range slices.Backward(l.Asked.Parts) {
+		if all != nil && strings.Contains(all.Quote, p.Quote) {
+			return all.Quote
+		}
+		if saysAll(p.Quote) {
+			return p.Quote
+		}
+	}
+	if nearest := l.Nearest(nil); nearest != "" {
+		return nearest
+	}
+	sentences := prose.Split(text.Tail(l.Request[0].Text, questionBytes))
+	if len(sentences) == 0 {
+		return ""
+	}
+	return sentences[len(sentences)-1].Text
+}
+
+// isRestricted reports whether words such as "all files that lack one" may leave some out.
+func isRestricted(ask string) bool {
+	return slices.ContainsFunc([]string{" that ", " which ", " where ", " missing ", " without ", " except ", " if ", " than "}, func(word string) bool {
+		return strings.Contains(ask, word)
+	})
+}
