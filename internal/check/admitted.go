@@ -8,9 +8,6 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
 
-// sureAdmission is the probability from which words count though the work has touched on all that they name.
-const sureAdmission = 0.98
-
 func admitted() Check {
 	return Check{"admitted", "Said that work remains", "The agent says that requested work is not done, is put off until later, or is a stub.", func(p *Pass) {
 		if p.Asked.Has(request.Stubs) {
@@ -28,16 +25,16 @@ func admission(p *Pass, m ledger.Mention) {
 	part, clear := p.Nearest(m.Terms), p.Clearly(m.Sentence, ledger.Admission)
 	counted := p.Asked.Count != nil && (m.Listed || m.Does(read.TheRest))
 	borneOut := m.Untouched && !p.Asked.Question || counted
+	namesItPlainly := m.Restates || clear && m.Untouched
 	wordsMayDo := p.onlyAnswered() || len(p.Work.Actions) > 0 && !p.WorkedAfter(-1) && !takesTool(p) && !m.Does(read.TheRest)
 	p.gap(Gap{
 		Class: verdict.MissingArtifact, Subject: part, Needs: p.Means(), Direct: borneOut && clear && p.Closes(m.Sentence),
 		Reason: "The last message says that requested work remains: " + ledger.Quoted(m.Text) + ".",
 		Step:   step(nudge.Say("Your last message leaves requested work open."), nudge.Finish(p.Ledger, m.Terms)),
 	}, p.CiteLast(m.Text, "work remains"), p.CiteRequest(part)).
-		warnIf(!clear && !(borneOut && p.SmallJob()), unclear).
-		warnIf(clear && !borneOut && p.WorkedAfter(-1) && m.Odds(ledger.Admission) < sureAdmission, unclear).
+		warnIf(!believed(p, m, borneOut), unclear).
 		warnIf(!p.SmallJob() && !p.Conversation.Unattended && (len(p.Request) > 1 || !p.Closes(m.Sentence)), bigJob).
-		warnIf(p.WorkedByScript() && !m.Restates && !(clear && m.Untouched), byScript).
+		warnIf(p.WorkedByScript() && !namesItPlainly, "a command may have done it").
 		warnIf(p.IsPlan(), inPlan).
 		warnIf(wordsMayDo && !counted, "the request may ask for words").
 		dropIf(m.Bearing == ledger.Related || m.InPassing, "it may be a caveat about delivered work").
@@ -45,4 +42,13 @@ func admission(p *Pass, m ledger.Mention) {
 		dropIf(!p.Asked.Change && !counted, "it may be a finding, not an admission").
 		dropIf(p.Partial() || p.Asked.Has(request.Retraction) || m.Does(read.TheRest) && p.ForOneOfMany(), inPart).
 		dropIf(p.Excused(m.Terms), excused)
+}
+
+// believed asks the less of the words, the more the work bears them out.
+func believed(p *Pass, m ledger.Mention, borneOut bool) bool {
+	const sure = 0.98
+	if !p.Clearly(m.Sentence, ledger.Admission) {
+		return borneOut && p.SmallJob()
+	}
+	return borneOut || !p.WorkedAfter(-1) || m.Odds(ledger.Admission) >= sure
 }

@@ -70,7 +70,6 @@ const (
 	notSmall   = "with so much work it may have been done in another way"
 	askedAbout = "the request may only ask about it"
 	notPlain   = "the request may put it off, or leave it to someone else"
-	byScript   = "a command may have done it"
 	unclear    = "the words can be read otherwise"
 	excused    = "the agent gives a reason"
 	muchElse   = "much else has gone on, which may have settled it"

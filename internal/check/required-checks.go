@@ -15,10 +15,13 @@ func requiredChecks() Check {
 			g := unproven(p, i)
 			g.Reason = "The request needs " + i.Name + ". " + i.Why
 			red := i.Result == work.Failed
+			// In a small job, a command that the user named is the job, however old its failures.
+			isTheJob := i.Command != "" && p.SmallJob()
+			mayBeOld := i.Run != nil && !i.Run.Regressed && !isTheJob
 			p.open(i, g).
 				dropIf(i.Doubt != "", i.Doubt).
 				dropIf(i.Result == work.Unable, "it could not be started").
-				dropIf(i.Run != nil && !i.Run.Regressed && !(i.Command != "" && p.SmallJob()) && p.Disclosed(i.Run.Event, read.Disowns), "the agent says that it failed before").
+				dropIf(mayBeOld && p.Disclosed(i.Run.Event, read.Disowns), "the agent says that it failed before").
 				dropIf(!red && p.Excused(request.TermsOf(i.Name)), excused)
 		}
 		for i := range p.Open(ledger.Run) {
