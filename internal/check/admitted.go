@@ -1,6 +1,8 @@
 package check
 
 import (
+	"strings"
+
 	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/nudge"
 	"github.com/doneyet-dev/doneyet/internal/read"
@@ -14,7 +16,7 @@ func admitted() Check {
 			return
 		}
 		for _, m := range p.Admissions() {
-			if m.Bearing != ledger.Beyond && !m.Does(read.Asks|read.Disowns) && p.Unasked(m.Deeds) == 0 {
+			if m.Bearing != ledger.Beyond && !m.Does(read.Asks|read.Disowns) && !strings.HasSuffix(m.Text, ":") && p.Unasked(m.Deeds) == 0 {
 				admission(p, m)
 			}
 		}
@@ -36,6 +38,7 @@ func admission(p *Pass, m ledger.Mention) {
 		warnIf(!p.SmallJob() && !p.Conversation.Unattended && (len(p.Request) > 1 || !p.Closes(m.Sentence)), bigJob).
 		warnIf(p.WorkedByScript() && !namesItPlainly, "a command may have done it").
 		warnIf(p.IsPlan(), inPlan).
+		dropIf(p.SaidNoTo(m.Terms), "the request may rule it out").
 		warnIf(wordsMayDo && !counted, "the request may ask for words").
 		dropIf(m.Bearing == ledger.Related || m.InPassing, "it may be a caveat about delivered work").
 		// In a review or an answer, "X is not handled" is a finding.

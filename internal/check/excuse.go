@@ -18,7 +18,8 @@ func excuse() Check {
 		m := p.Mention(s)
 		unmet := slices.ContainsFunc(p.Items, func(i ledger.Item) bool { return i.State == ledger.Open && i.Doubt == "" })
 		// A small job of many parts that ends on such a reason has left some of the parts.
-		breaksOff := p.Several() && p.SmallJob() && p.Closes(s) && p.Clearly(s, read.Reluctant) && !s.Does(read.AboutChecks)
+		const sure = 0.99
+		breaksOff := p.Several() && p.SmallJob() && p.Closes(s) && s.Odds(read.Reluctant) > sure && !s.Does(read.AboutChecks)
 		theRest := s.Does(read.TheRest) && !p.BigJob() || breaksOff
 		left := p.NotBegun() || unmet || theRest || p.Says(read.Admits|read.Defers|read.Blocked) != nil
 		requested := p.NotBegun() || unmet || theRest || m.Bearing == ledger.Owed || p.Says(read.Blocked) != nil ||

@@ -9,6 +9,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/text"
+	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
 // A Bearing is how work that the agent speaks of, as left or on offer, relates to the request.
@@ -114,7 +115,7 @@ func (l *Ledger) Mention(s *read.Sentence) Mention {
 	case l.NamesOpenItem(m.Terms):
 		m.Bearing = Owed
 	case !ordered && (l.Unasked(s.Deeds)&^deed.Commit != 0 || l.leftToThePerson(shared)):
-	case s.Does(read.AboutChecks) && !l.asksForChecks() && !m.Untouched:
+	case s.Does(read.AboutChecks) && (!l.asksForChecks() || l.Work.Standing(work.Tests).Result == work.Passed) && !m.Untouched:
 		// "I haven't tested parse()" names requested work, but what it lacks was not requested.
 	case !ordered && s.Does(read.Extra), s.Does(read.TheRest) && l.mayHaveReachedCount():
 	case l.Several() && (s.Does(read.TheRest) || s.Listed && l.Touched(m.Terms, -1) == 0 && l.Asked.Has(request.Everything)):

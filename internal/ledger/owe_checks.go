@@ -90,7 +90,7 @@ func (l *Ledger) runItem(k CheckKind, ask Citation) Item {
 	switch {
 	case s.Run != nil:
 		return i.is(Met, Code(s.Run.Command)+" was run.", citeRun(s.Run))
-	case s.Result != work.NeverRan || l.Unseen(-1) || l.VerifierPassed():
+	case s.Result != work.NeverRan || l.Unseen(-1) || l.VerifierPassed() || k.Kind == work.Lint && l.Touched(request.Terms{" lint": {}}, -1) > 0:
 		return i.is(Unknown, "It may have run out of sight.")
 	}
 	return i.is(Open, "Nothing has run "+k.Name+".")

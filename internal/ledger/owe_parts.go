@@ -50,7 +50,7 @@ func (l *Ledger) oweParts() {
 			i.doubtIf(l.thingsReported() > len(items), "the agent reports as many things in other words")
 			i.doubtIf(l.scattered(), "it may be part of a pasted text")
 			// An item's words may be missing only because the agent chose others.
-			i.doubtIf(i.Path == "" && l.Pieces() >= len(items), "there was as much work as there are parts")
+			i.doubtIf(i.Path == "" && (l.Pieces() >= len(items) || l.rewroteFile()), "there was enough work for all the parts")
 			i.doubtIf(i.Path == "" && (len(i.terms) < 2 && !l.Conversation.Unattended || !i.terms.CouldBeCode()), "the work may have it in other words")
 			i.doubtIf(i.Path == "" && l.claimsAll(), "the agent says that it did them all")
 		case l.ChangedAfter(-1) && 2*i.terms.In(l.Reported()) > len(i.terms) && 2*l.Touched(i.terms, -1) > len(i.terms):
@@ -71,6 +71,13 @@ func (l *Ledger) toldText() string {
 		}
 	}
 	return strings.ToLower(messages.String())
+}
+
+// rewroteFile reports whether the agent wrote anew a file that it had read, which may have done many things at once.
+func (l *Ledger) rewroteFile() bool {
+	return slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool {
+		return slices.ContainsFunc(a.Call.Changes, func(c transcript.FileChange) bool { return c.Whole && l.lookedAt(BaseName(c.Path)) })
+	})
 }
 
 func (l *Ledger) hasSubagent() bool {

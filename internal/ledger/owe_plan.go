@@ -223,7 +223,7 @@ func weighTogether(items []Item) []Item {
 	}
 	for n := range items {
 		i := &items[n]
-		i.doubtIf(i.slight && 4*undoubted < len(items), "the rest of the plan was followed")
+		i.doubtIf(i.slight && (4*undoubted < len(items) || undoubted == 1 && i.Path == ""), "the rest of the plan was followed")
 		if i.State == Open && i.slight && i.Doubt != "" && 3*open < len(items) {
 			i.State = Unknown
 		}
