@@ -29,7 +29,8 @@ type listing struct {
 func (l *Ledger) latestListing() *listing {
 	var shown *listing
 	replaced, _ := l.exchangedNames(l.askForAll())
-	forSet := !l.BigJob() && l.isForAll() || len(numbersIn(l.askForAll())) > 0
+	forAll := !l.BigJob() && l.isForAll()
+	forSet := forAll || len(numbersIn(l.askForAll())) > 0
 	if !forSet && len(replaced) == 0 {
 		return nil
 	}
@@ -41,7 +42,7 @@ func (l *Ledger) latestListing() *listing {
 		words := strings.FieldsFunc(strings.ToLower(a.Call.Name+" "+a.Call.Command), func(r rune) bool { return !unicode.IsLetter(r) })
 		searches := slices.ContainsFunc(words, func(w string) bool { return slices.Contains([]string{"grep", "rg", "ag", "search"}, w) })
 		sought := replaced
-		if searches && forSet {
+		if searches && forAll {
 			sought, _ = l.exchangedNames(call) // "migrate them all" need not say from what
 		}
 		if i := slices.IndexFunc(sought, func(name string) bool { return strings.Contains(call, name) }); searches && i >= 0 {

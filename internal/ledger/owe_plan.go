@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/plan"
@@ -142,7 +143,7 @@ func (p *followedPlan) cite(s step) Citation { return Citation{p.pos, s.Text, "i
 func (l *Ledger) owePlanSteps(p *followedPlan, steps []step) {
 	steps = slices.DeleteFunc(slices.Clone(steps), func(s step) bool { return s.Manual || s.part.Manual || s.isCheck() })
 	t := l.trailOf(p, steps)
-	inStages, narrowed := l.worksInStages(p), l.mayBeNarrowed(p)
+	inStages, narrowed := l.worksInStages(p), sync.OnceValue(func() bool { return l.mayBeNarrowed(p) })
 	var items []Item
 	for _, s := range steps {
 		i := t.follow(s)
@@ -158,7 +159,7 @@ func (l *Ledger) owePlanSteps(p *followedPlan, steps []step) {
 		i.Boxed = p.ticking() && s.State == plan.Open
 		i.doubtIf(l.IsPlan() && s.State == plan.Unmarked && !s.part.Orders && i.Path == "", "it may be a remark rather than a step")
 		i.doubtIf(p.loose && p.foreign && l.MidSession, "the list may be of options, or of an earlier matter")
-		i.doubtIf(narrowed, "the request may be for a part of the plan")
+		i.doubtIf(i.State == Open && narrowed(), "the request may be for a part of the plan")
 		i.doubtIf(l.redirected(), "the user has said more since")
 		if s.Role == plan.Step || !slices.ContainsFunc(items, func(other Item) bool { return other.Path == i.Path }) {
 			items = append(items, i)
