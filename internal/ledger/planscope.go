@@ -39,7 +39,7 @@ func (l *Ledger) inScope(p *followedPlan) plan.Plan {
 // mayBeNarrowed reports whether the order says more than to carry the plan out, as "the easy ones" and "the top three" do.
 // People narrow a plan in too many ways to list, so only the words that do not narrow it are known.
 func (l *Ledger) mayBeNarrowed(p *followedPlan) bool {
-	if _, scope := p.items.Within(p.scope); scope != plan.Whole || p.command || l.Asked.Has(request.NoAsking) {
+	if _, scope := p.items.Within(p.scope); scope != plan.Whole || p.command {
 		return false
 	}
 	order := p.order()
@@ -110,7 +110,7 @@ func subjectOf(words, file string) request.Terms {
 	const generic = "implement execute complete finish continue work through follow carry build create created address tackle knock handle start " +
 		"plan spec tasks steps items boxes list checklist todo remaining rest open unchecked pending described outlined listed " +
 		"every everything each stuff file read look please okay ahead fix issue findings approved take care good great written " +
-		"attached specified following done user stories apply thru execplan"
+		"attached specified following done user stories apply thru execplan stop stopping asking reference"
 	if file != "" {
 		words = strings.ReplaceAll(words, path.Base(file), " ")
 	}
