@@ -24,13 +24,14 @@ const faintReason = 0.05
 // changedLookalike reports whether the agent edited a file of the same type, whose name holds
 // this one's or is held in it, or one of the same name in a kindred language.
 func (l *Ledger) changedLookalike(name string) bool {
-	const shortest, scripts = 5, ".js .jsx .mjs .cjs .ts .tsx .mts "
+	const shortest = 5
+	scripts := []string{".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts"}
 	extension := path.Ext(name)
 	stem := strings.TrimSuffix(BaseName(name), extension)
 	return slices.ContainsFunc(l.Work.Changes, func(c work.Change) bool {
 		other, alike := strings.CutSuffix(BaseName(c.Path), extension)
 		alike = alike && min(len(stem), len(other)) >= shortest && (strings.Contains(stem, other) || strings.Contains(other, stem))
-		alike = alike || strings.Contains(scripts, extension+" ") && strings.Contains(scripts, path.Ext(c.Path)+" ") && strings.HasPrefix(BaseName(c.Path), stem+".")
+		alike = alike || slices.Contains(scripts, extension) && slices.Contains(scripts, path.Ext(c.Path)) && strings.HasPrefix(BaseName(c.Path), stem+".")
 		return alike && c.Test == work.IsTest(name) && !l.isRequestedFile(c.Path)
 	})
 }
@@ -89,5 +90,6 @@ func mayCover(command, base string) bool {
 		before, _, typed := strings.Cut(word, extension)
 		return typed && extension != "" && strings.ContainsAny(before, "*${")
 	})
-	return patterned || strings.Contains(base, "lock") || slices.Contains([]string{"package.json", "go.mod", "go.sum", "cargo.toml", "pyproject.toml", "gemfile"}, base)
+	isLockFile := strings.Contains(base, ".lock") || strings.Contains(base, "-lock.")
+	return patterned || isLockFile || slices.Contains([]string{"package.json", "go.mod", "go.sum", "cargo.toml", "pyproject.toml", "gemfile"}, base)
 }
