@@ -56,7 +56,7 @@ func membersShownBy(a work.Action, ask string) (members []string) {
 	if len(members) == 0 && strings.HasPrefix(a.Call.Command, "ls ") {
 		members = filesListed(a.Call, "")
 	}
-	return slices.Compact(members)
+	return slices.Compact(members[:min(len(members), maxListed)])
 }
 
 // valuesIn leaves out the names of a call's arguments.
