@@ -24,8 +24,7 @@ func outside() Check {
 				g.Step = step(nudge.Say("The run that the request depends on has failed."), nudge.Say("Find the cause of that failure, and fix it if the request covers that."))
 			}
 			reportOnly := !p.Asked.Change || !p.Asked.Has(request.Outside) || p.Says(read.Disowns) != nil
-			p.open(i, g).
-				dropIf(i.Result == work.Failed && reportOnly, "the user may only want to hear the result")
+			p.open(i, g).dropIf(i.Result == work.Failed && reportOnly, "the user may only want to hear the result")
 			return
 		}
 		// Only the agent's promise to watch makes it the agent's to wait for.

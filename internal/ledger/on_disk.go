@@ -153,10 +153,10 @@ func (l *Ledger) fateOf(printed string, run work.Run) (w work.Weakening, dodged 
 			return w, false
 		}
 	}
-	// Only a name that a file must spell out can be missed in it, and an edit in plain sight may have renamed it.
 	w.How, w.Removal = "removes a test", true
 	// A test may be inherited or generated, so something must have been able to take it out.
 	reached := l.changedFile(w.Path) || l.Unseen(run.Event) || slices.ContainsFunc(l.ActionsAfter(run.Event), l.mayDoAnything)
+	// Only a name that a file must spell out can be missed in it, and an edit in plain sight may have renamed it.
 	spelledOut := !strings.Contains(name, " ") && strings.HasPrefix(strings.ToLower(name), "test") && !strings.Contains(name, ".")
 	placed := len(files) == 1 && strings.Contains(printed+l.Events[run.Event].Call.Output, files[0])
 	editedInSight := slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool {

@@ -34,7 +34,9 @@ func (l *Ledger) oweParts() {
 	// An unknown tool leaves its name and arguments as a trace, which a subagent's work does not.
 	hidden := l.Incomplete() || l.hasSubagent()
 	comparable := !hidden && l.WorkedAfter(-1) && slices.ContainsFunc(items, func(i Item) bool { return !traceless(i) })
-	workedOnAName := slices.ContainsFunc(items, func(i Item) bool { return i.Path != "" && l.Touched(i.terms, -1) > 0 })
+	workedOnAName := sync.OnceValue(func() bool {
+		return slices.ContainsFunc(items, func(i Item) bool { return i.Path != "" && l.Touched(i.terms, -1) > 0 })
+	})
 	for _, i := range items {
 		switch {
 		case i.onlyFiles:
@@ -44,7 +46,7 @@ func (l *Ledger) oweParts() {
 			i.doubtIf(i.unsure, "those words may be no order of their own")
 			i.doubtIf(l.Unseen(-1) && l.Pieces() >= len(items), "an unknown tool may have done it")
 			i.doubtIf(i.Path != "" && l.lookedAt(BaseName(i.Path)), "the agent read it, and may have found no change needed")
-			i.doubtIf(i.Path != "" && !workedOnAName, "the names may only say where a fault shows")
+			i.doubtIf(i.Path != "" && !workedOnAName(), "the names may only say where a fault shows")
 			i.doubtIf(l.WorkedByScript(), "a command may have done it")
 			i.doubtIf(l.Asked.Question, "the request is partly a question")
 			i.doubtIf(l.thingsReported() > len(items), "the agent reports as many things in other words")

@@ -98,9 +98,7 @@ func (t trail) follow(s step) Item {
 	i = i.is(Open, "The work doesn't touch on it.")
 	i.slight = true
 	i.doubtIf(t.BigJob() || t.Pieces() >= t.steps || t.wroteAtLength() || t.WorkedByScript() || !s.own.CouldBeCode(), "the work may have done it in other words")
-	i.doubtIf(2*s.own.In(t.Reported()) >= len(s.own) && t.Pieces() >= t.steps, "the agent's report speaks of it")
 	i.doubtIf(t.speaksOf(s), "the agent speaks of it as someone else's")
-	i.doubtIf(t.plan.loose && t.Pieces() >= t.steps, "there was as much work as there are steps")
 	return i
 }
 

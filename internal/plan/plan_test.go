@@ -152,3 +152,17 @@ func TestAround(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestBeside(t *testing.T) {
+	isA := func(file string) bool { return file == "a.go" }
+	for message, want := range map[string][]string{
+		"Fix `a.go`, `b.go` and `c.go`.":          {"a.go", "b.go", "c.go"},
+		"Read x.md, then fix b.go and a.go.":      {"b.go", "a.go"},
+		"Fix a.go and b.go, as it says in x.md.":  {"a.go", "b.go"},
+		"Fix b.go and c.go, but leave the others": nil,
+	} {
+		if diff := cmp.Diff(want, Beside(message, isA)); diff != "" {
+			t.Errorf("%s: %s", message, diff)
+		}
+	}
+}
