@@ -168,9 +168,6 @@ func (l *Ledger) Touched(terms request.Terms, event int) (n int) {
 	if len(l.ActionsAfter(event)) > maxSearched {
 		return len(terms)
 	}
-	if l.traces == nil {
-		l.traces, l.traced = l.listTraces(), map[string]int{}
-	}
 	for term := range terms {
 		if l.lastTrace(term) > event {
 			n++
@@ -181,6 +178,9 @@ func (l *Ledger) Touched(terms request.Terms, event int) (n int) {
 
 // lastTrace is the latest event whose work holds a term, or -1.
 func (l *Ledger) lastTrace(term string) int {
+	if l.traced == nil {
+		l.traces, l.traced = l.listTraces(), map[string]int{}
+	}
 	event, known := l.traced[term]
 	if !known {
 		event = -1
