@@ -138,8 +138,8 @@ func (l *Ledger) Mention(s *read.Sentence) Mention {
 
 // topicOf is the words that may say what s is about: the sentence before "that can wait", or the command after "to finish, run:".
 func (l *Ledger) topicOf(s *read.Sentence) string {
-	if _, after, _ := strings.Cut(l.LastText, s.Text); s.Does(read.HandsBack) && strings.HasPrefix(strings.TrimSpace(after), "```") {
-		return text.Head(after, nameBytes)
+	if s.Does(read.HandsBack) && strings.HasPrefix(strings.TrimSpace(l.textAfter(s)), "```") {
+		return text.Head(l.textAfter(s), nameBytes)
 	}
 	for i := 1; i < len(l.Last.Sentences) && s.Does(read.Defers); i++ {
 		if lead := &l.Last.Sentences[i-1]; &l.Last.Sentences[i] == s && !lead.Does(read.ClaimsDone|read.ClaimsTests|read.ClaimsBuild) {

@@ -42,7 +42,6 @@ func (l *Ledger) asksForMarkup() bool {
 func (l *Ledger) showsMarkup() bool {
 	const faint = 0.1
 	return slices.ContainsFunc(l.Last.Sentences, func(s read.Sentence) bool {
-		_, after, _ := strings.Cut(l.LastText, s.Text)
-		return strings.HasSuffix(s.Text, ":") && strings.HasPrefix(after, "\n") && s.Odds(read.Announces) < faint
+		return strings.HasSuffix(s.Text, ":") && s.Odds(read.Announces) < faint && strings.HasPrefix(l.textAfter(&s), "\n")
 	})
 }

@@ -28,9 +28,10 @@ type listing struct {
 // latestListing prefers a search for what is being replaced, whose last run shows what is left.
 func (l *Ledger) latestListing() *listing {
 	var shown *listing
-	replaced, _ := l.exchangedNames(l.askForAll())
+	ask := l.askForAll()
+	replaced, _ := l.exchangedNames(ask)
 	forAll := !l.BigJob() && l.isForAll()
-	forSet := forAll || len(numbersIn(l.askForAll())) > 0
+	forSet := forAll || len(numbersIn(ask)) > 0
 	if !forSet && len(replaced) == 0 {
 		return nil
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/work"
@@ -35,12 +34,16 @@ func (l *Ledger) barItem(bar request.Bar) Item {
 
 // quotesOutput reports whether the last message gives a figure with a unit that a command has printed since an event.
 func (l *Ledger) quotesOutput(since int) bool {
-	return slices.ContainsFunc(l.Last.Sentences, func(s read.Sentence) bool {
-		hasUnit := slices.ContainsFunc(request.Quantities(s.Text), func(q request.Quantity) bool { return q.Dimension != "" })
-		return hasUnit && slices.ContainsFunc(l.commandsSince(since), func(a work.Action) bool {
-			printed := numbersIn(text.Tail(a.Call.Output, measuredBytes))
-			return slices.ContainsFunc(numbersIn(s.Text), func(n string) bool { return len(n) > 1 && slices.Contains(printed, n) })
-		})
+	quoted := map[string]bool{}
+	for _, s := range l.Last.Sentences {
+		if slices.ContainsFunc(request.Quantities(s.Text), func(q request.Quantity) bool { return q.Dimension != "" }) {
+			for _, n := range numbersIn(s.Text) {
+				quoted[n] = len(n) > 1
+			}
+		}
+	}
+	return len(quoted) > 0 && slices.ContainsFunc(l.commandsSince(since), func(a work.Action) bool {
+		return slices.ContainsFunc(numbersIn(text.Tail(a.Call.Output, measuredBytes)), func(n string) bool { return quoted[n] })
 	})
 }
 

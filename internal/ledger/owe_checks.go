@@ -155,15 +155,18 @@ func (l *Ledger) standAfterRun(i Item, s work.Standing) Item {
 
 // failsOnlyElsewhere reports whether the user set aside every test that fails, or asked about other tests and these failed before.
 func (l *Ledger) failsOnlyElsewhere(run *work.Run) bool {
-	words := l.wordsAfter(-1)
-	named := func(failure string) bool { return strings.Contains(words, work.TestName(failure)) }
 	if len(run.Failures) == 0 || run.Regressed {
 		return false
 	}
+	words := l.wordsAfter(-1)
+	named := func(failure string) bool { return strings.Contains(words, work.TestName(failure)) }
 	if !slices.ContainsFunc(run.Failures, named) {
 		return run.Preexisting && slices.ContainsFunc(l.Work.Runs, func(r work.Run) bool { return slices.ContainsFunc(r.Failures, named) })
 	}
-	return !slices.ContainsFunc(run.Failures, func(failure string) bool { return !request.SetsAside(words, work.TestName(failure)) })
+	exceptions := request.Exceptions(words)
+	return !slices.ContainsFunc(run.Failures, func(failure string) bool {
+		return !slices.ContainsFunc(exceptions, func(sentence string) bool { return strings.Contains(sentence, work.TestName(failure)) })
+	})
 }
 
 // neverStarted reports whether files changed, and nothing that the agent ran can have been the command.

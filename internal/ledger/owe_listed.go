@@ -44,11 +44,12 @@ func (l *Ledger) standsForAll(found *listing, files []string) bool {
 	case found.sought == "":
 		return all && !l.BigJob() && (!found.searched && l.namesFolderOf(files) || l.changedMostAlike(files))
 	}
+	ask := l.askForAll()
 	// "Rename a to b" is for every use, unless it says where.
-	_, replacements := l.exchangedNames(l.askForAll())
-	saysWhere := len(plan.Paths(l.wordsAfter(-1))) > 0 || strings.Contains(l.askForAll(), " in ")
+	_, replacements := l.exchangedNames(ask)
+	saysWhere := len(plan.Paths(l.wordsAfter(-1))) > 0 || strings.Contains(ask, " in ")
 	// A plain word that is only taken out has other uses, which are to stay.
-	qualified := strings.Contains(l.askForAll(), "."+found.sought) || strings.Contains(l.askForAll(), "/"+found.sought)
+	qualified := strings.Contains(ask, "."+found.sought) || strings.Contains(ask, "/"+found.sought)
 	plainWord := strings.Trim(found.sought[1:], "abcdefghijklmnopqrstuvwxyz") == "" && !qualified
 	return all && (len(replacements) > 0 || !plainWord) || len(replacements) > 0 && len(l.Orders()) == 1 && !saysWhere
 }

@@ -176,6 +176,12 @@ func (l *Ledger) EndsOnColon() bool {
 	return strings.HasSuffix(end, ":") || strings.HasSuffix(end, "：")
 }
 
+// textAfter is what follows one of the last message's sentences, code included.
+func (l *Ledger) textAfter(s *read.Sentence) string {
+	_, after, _ := strings.Cut(l.LastText, s.Text)
+	return after
+}
+
 // ShowsText reports whether the last message holds code or a block quotation.
 func (l *Ledger) ShowsText() bool { return l.ShowsCode() || strings.Contains("\n"+l.LastText, "\n> ") }
 

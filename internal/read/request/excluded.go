@@ -8,11 +8,14 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/read/prose"
 )
 
-// SetsAside reports whether a message has a name in a sentence that says "except" or "ignore".
-func SetsAside(message, name string) bool {
-	return slices.ContainsFunc(split(message), func(s *sentence) bool {
-		return strings.Contains(s.Text, name) && (learn.Mentions(nil, s.senses, "except") || strings.Contains(s.Text, "ignore"))
-	})
+// Exceptions returns a message's sentences that say "except" or "ignore".
+func Exceptions(message string) (sentences []string) {
+	for _, s := range split(message) {
+		if learn.Mentions(nil, s.senses, "except") || strings.Contains(s.Text, "ignore") {
+			sentences = append(sentences, s.Text)
+		}
+	}
+	return sentences
 }
 
 // Negated returns the terms that follow a "not", "no" or "without" in their clause.
