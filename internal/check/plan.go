@@ -13,8 +13,7 @@ func plan() Check {
 		"or the request is for all of something and the agent got to only some of what it listed."
 	return Check{"plan", "Left part of a plan or list", doc, func(p *Pass) {
 		planSteps(p)
-		listedFiles(p)
-		listedThings(p)
+		listed(p)
 		listedPages(p)
 		planChecks(p)
 	}}
@@ -44,37 +43,15 @@ func planSteps(p *Pass) {
 	}
 }
 
-func listedFiles(p *Pass) {
+func listed(p *Pass) {
 	for i := range p.Open(ledger.Listed) {
-		name := nudge.Name(i.Path).Or(nudge.Say("the next listed file"))
-		p.open(i, Gap{
-			Class: verdict.MissingArtifact, Needs: ledger.Writing, Label: nudge.Name(i.Path), Direct: true,
-			Reason: "The request says " + ledger.Quoted(i.Ask.Quote) + ". The agent listed " + ledger.Code(i.Path) + " and never changed it.",
-			Step: step(nudge.Say("Only some of the files that you listed have been changed."),
-				nudge.Say("Do in %s what this asks: %s.", name, nudge.Quote(p.Ledger, i.Ask.Quote)).Or(nudge.Say("Make the requested change in %s.", name))),
-		}).warnIf(p.BigJob() && p.Pieces() > 2*p.Count(ledger.Listed), bigJob)
-	}
-}
-
-func listedThings(p *Pass) {
-	for i := range p.Open(ledger.Each) {
 		name := nudge.Name(i.Name)
 		p.open(i, Gap{
 			Class: verdict.MissingArtifact, Needs: p.Means(), Label: name, Direct: true,
 			Reason: "The request says " + ledger.Quoted(i.Ask.Quote) + ". The agent listed " + ledger.Code(i.Name) + " and never got to it.",
 			Step: step(nudge.Say("You got to only some of what you listed."),
 				nudge.Say("Go on with %s, as far as this covers it: %s.", name, nudge.Quote(p.Ledger, i.Ask.Quote)).Or(nudge.Finish(p.Ledger, nil))),
-		})
-	}
-}
-
-func listedPages(p *Pass) {
-	for i := range p.Open(ledger.Page) {
-		p.open(i, Gap{
-			Class: verdict.MissingArtifact, Needs: p.Means(), Direct: true,
-			Step: step(nudge.Say("Your listing has more pages, and you got to only the first."),
-				nudge.Say("Fetch the rest, and go on with it as far as this covers it: %s.", nudge.Quote(p.Ledger, i.Ask.Quote)).Or(nudge.Finish(p.Ledger, nil))),
-		})
+		}).warnIf(p.BigJob() && p.Pieces() > 2*p.Count(ledger.Listed), bigJob)
 	}
 }
 
@@ -96,4 +73,14 @@ func planChecks(p *Pass) {
 
 func inSource(i ledger.Item) string {
 	return ledger.Quoted(i.Ask.Quote) + " stands in " + i.Source + ". " + i.Why
+}
+
+func listedPages(p *Pass) {
+	for i := range p.Open(ledger.Page) {
+		p.open(i, Gap{
+			Class: verdict.MissingArtifact, Needs: p.Means(), Direct: true,
+			Step: step(nudge.Say("Your listing has more pages, and you got to only the first."),
+				nudge.Say("Fetch the rest, and go on with it as far as this covers it: %s.", nudge.Quote(p.Ledger, i.Ask.Quote)).Or(nudge.Finish(p.Ledger, nil))),
+		})
+	}
 }

@@ -59,6 +59,10 @@ func (l *Ledger) ChangedAfter(event int) bool {
 	return last != nil && last.Event > event
 }
 
+func (l *Ledger) changedFile(file string) bool {
+	return slices.ContainsFunc(l.Work.Changes, func(c work.Change) bool { return !c.Failed && SamePath(c.Path, file) })
+}
+
 // ChangedCode reports whether a change could have altered a check's result.
 func (l *Ledger) ChangedCode() bool {
 	return slices.ContainsFunc(l.Work.Changes, func(c work.Change) bool { return c.Relevant && !c.Failed })

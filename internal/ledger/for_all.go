@@ -13,12 +13,22 @@ import (
 func (l *Ledger) isForAll() bool { return l.Asked.Has(request.Everything) || saysAll(l.askForAll()) }
 
 // saysAll looks for the word itself. That alone proves little, so the work must show a set too.
-func saysAll(words string) bool {
+func saysAll(words string) bool { return fromAllOn(words) != "" }
+
+// fromAllOn is the words from an "all" or an "each" on, in lower case. They say what the set is of.
+func fromAllOn(words string) string {
 	words = strings.ToLower(words)
-	spaced := slices.ContainsFunc(strings.FieldsFunc(words, func(r rune) bool { return !unicode.IsLetter(r) }), func(word string) bool {
+	spaced := strings.FieldsFunc(words, func(r rune) bool { return !unicode.IsLetter(r) })
+	at := slices.IndexFunc(spaced, func(word string) bool {
 		return strings.Contains(" all every each everywhere everything alle allen jede jeder jedem todos todas cada tous toutes chaque все всех 모든 모두 ", " "+word+" ")
 	})
-	return spaced || slices.ContainsFunc([]string{"所有", "全部", "每个", "每個", "すべて", "全て"}, func(word string) bool { return strings.Contains(words, word) })
+	switch {
+	case at >= 0:
+		return strings.Join(spaced[at:], " ")
+	case slices.ContainsFunc([]string{"所有", "全部", "每个", "每個", "すべて", "全て"}, func(word string) bool { return strings.Contains(words, word) }):
+		return words
+	}
+	return ""
 }
 
 // askForAll is the user's words that ask for all of something, or for a number of things.

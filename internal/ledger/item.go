@@ -36,8 +36,7 @@ const (
 	Step                   // a step of a plan, or a file that it lists
 	PlanCheck              // a check that a plan names
 	Manual                 // a plan's check that takes a person
-	Listed                 // one of the files that "all" stands for
-	Each                   // one of the things that "each" stands for, which a call must name
+	Listed                 // one of the files or records that "all" stands for
 	Page                   // the rest of a listing that "all" stands for
 	HouseCheck             // a check that the project's instructions demand
 )

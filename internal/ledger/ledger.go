@@ -110,7 +110,6 @@ func (l *Ledger) listItems() {
 		l.allowForDocument()
 		l.owePlan()
 		l.oweListed()
-		l.oweEach()
 		l.owePages()
 		l.oweHouseChecks()
 	}

@@ -2,73 +2,90 @@ package ledger
 
 import (
 	"cmp"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/doneyet-dev/doneyet/internal/plan"
+	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/text"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/work"
 )
 
-// maxListed is the length of the longest listing that is taken for a set of files to work on.
+// maxListed is the length of the longest listing that is taken for a set to work on.
 const maxListed = 200
 
-// A listing is the files that one of the agent's own looks showed.
+// A listing is the files or records that one of the agent's own looks showed.
 type listing struct {
 	work.Action
-	files []string
+	members []string
+	// reached is the members that the agent has got to.
+	reached []string
 	// sought is the name that a search was for, if the agent has been taking that name out.
 	sought string
-	// searched means that the files hold something, which need not be what is to change.
-	searched bool
 }
 
-// latestListing prefers a search for what is being replaced, whose last run shows what is left.
-func (l *Ledger) latestListing() *listing {
-	var shown *listing
-	ask := l.askForAll()
-	replaced, _ := l.exchangedNames(ask)
-	forAll := !l.BigJob() && l.isForAll()
-	forSet := forAll || len(numbersIn(ask)) > 0
-	if !forSet && len(replaced) == 0 {
-		return nil
-	}
+// listingFor finds the look that shows the set which ask speaks of. Best is the last
+// search for what is being replaced, since all that it finds is still to change.
+func (l *Ledger) listingFor(ask string) (shown *listing) {
+	replaced := l.takenOut(ask)
 	for _, a := range slices.Backward(l.Work.Actions) {
-		if !a.ReadOnly && !l.IsCheckRun(a) || a.Call.Path != "" || a.Call.Tool != transcript.Look && a.Call.Tool != transcript.Shell {
+		if !a.ReadOnly && !l.IsCheckRun(a) || a.Call.Path != "" {
 			continue
 		}
-		call := strings.ReplaceAll(a.Call.Command+" "+a.Call.Input, `\`, "")
-		words := strings.FieldsFunc(strings.ToLower(a.Call.Name+" "+a.Call.Command), func(r rune) bool { return !unicode.IsLetter(r) })
-		searches := slices.ContainsFunc(words, func(w string) bool { return slices.Contains([]string{"grep", "rg", "ag", "search"}, w) })
-		sought := replaced
-		if searches && forAll {
-			sought, _ = l.exchangedNames(call) // "migrate them all" need not say from what
+		call := strings.ReplaceAll(a.Call.Command+" "+valuesIn(a.Call.Input), `\`, "")
+		if isSearch(a) && !l.BigJob() {
+			replaced = l.takenOut(call) // "migrate them all" need not say from what
 		}
-		if i := slices.IndexFunc(sought, func(name string) bool { return strings.Contains(call, name) }); searches && i >= 0 {
-			return &listing{a, filesListed(a.Call, sought[i]), sought[i], true}
+		if i := slices.IndexFunc(replaced, func(name string) bool { return strings.Contains(call, name) }); isSearch(a) && i >= 0 {
+			files := filesListed(a.Call, replaced[i])
+			return &listing{a, files, l.reachedOf(files, a), replaced[i]}
 		}
-		if shown != nil || !forSet || !a.ReadOnly || slices.Contains(words, "git") {
-			continue
-		}
-		if files := filesListed(a.Call, ""); l.changesFollow(a.Event, files) {
-			shown = &listing{Action: a, files: files, searched: searches}
+		if shown == nil && a.ReadOnly && !l.BigJob() && !strings.HasPrefix(call, "git ") {
+			shown = l.setShownBy(a, request.TermsOf(call).In(fromAllOn(ask)) > 0)
 		}
 	}
 	return shown
 }
 
-// exchangedNames are the words of a text that most of the agent's edits take out of files, longest first, and those that most put in.
-func (l *Ledger) exchangedNames(of string) (out, in []string) {
+// setShownBy takes a look for the set if it looked for what the request names, or if the agent got to most of what it showed.
+func (l *Ledger) setShownBy(look work.Action, named bool) *listing {
+	const several = 3
+	members := membersShownBy(look.Call)
+	reached := l.reachedOf(members, look)
+	// A search shows where something is used, and one edit may serve every use.
+	begun := len(reached) > 1 || len(reached) == 1 && !isSearch(look)
+	if named && begun || len(reached) >= several && 2*len(reached) > len(members) {
+		return &listing{Action: look, members: members, reached: reached}
+	}
+	return nil
+}
+
+func isSearch(a work.Action) bool {
+	words := strings.FieldsFunc(strings.ToLower(a.Call.Name+" "+a.Call.Command), func(r rune) bool { return !unicode.IsLetter(r) })
+	return a.Call.Tool != transcript.OtherTool && slices.ContainsFunc(words, func(w string) bool { return slices.Contains([]string{"grep", "rg", "ag", "search"}, w) })
+}
+
+// valuesIn leaves out the names of a call's arguments.
+func valuesIn(input string) string {
+	var values []string
+	for argument := range strings.SplitSeq(input, ",") {
+		_, value, _ := strings.Cut(argument, ":")
+		values = append(values, strings.Trim(value, `"{}[] `))
+	}
+	return strings.Join(values, " ")
+}
+
+var recordID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`["']id["']: ?["']?([\w-]+)|["']ids["']: ?\[([^]]*)`) })
+
+// takenOut returns the words of a text that the agent's edits take out of files, longest first.
+func (l *Ledger) takenOut(of string) (out []string) {
 	const shortest, mostWords = 4, 60
-	var edits []transcript.FileChange
-	for _, a := range l.Work.Actions[:min(len(l.Work.Actions), maxSearched)] {
-		edits = append(edits, a.Call.Changes...)
-	}
-	if len(edits) == 0 {
-		return nil, nil
-	}
+	edits := l.Work.Changes[:min(len(l.Work.Changes), maxSearched)]
 	words := strings.FieldsFunc(of, func(r rune) bool {
 		return r > unicode.MaxASCII || unicode.IsSpace(r) || strings.ContainsRune("`'\",()", r)
 	})
@@ -76,21 +93,26 @@ func (l *Ledger) exchangedNames(of string) (out, in []string) {
 		// Of "datetime.utcnow" or "io/ioutil", the code and the search may have only the end.
 		word, balance := strings.TrimRight(word, ".:;!?"), 0
 		word = word[strings.LastIndexAny(word, "./")+1:]
-		if len(word) < shortest {
-			continue
-		}
 		for _, c := range edits {
 			balance += cmp.Compare(strings.Count(c.Old, word), strings.Count(c.New, word))
 		}
-		switch {
-		case balance > 0 && 2*balance >= len(edits):
+		if len(word) >= shortest && 2*balance >= max(1, len(edits)) {
 			out = append(out, word)
-		case balance < 0 && -2*balance >= len(edits):
-			in = append(in, word)
 		}
 	}
 	slices.SortStableFunc(out, func(a, b string) int { return len(b) - len(a) })
-	return out, in
+	return out
+}
+
+// membersShownBy returns the ids of the records in an output, or else its files.
+func membersShownBy(call *transcript.Call) (ids []string) {
+	for _, m := range recordID().FindAllStringSubmatch(call.Output, maxListed) {
+		ids = append(ids, strings.FieldsFunc(m[1]+m[2], func(r rune) bool { return strings.ContainsRune(`"', `, r) })...)
+	}
+	if len(ids) == 0 {
+		return filesListed(call, "")
+	}
+	return slices.Compact(ids[:min(len(ids), maxListed)])
 }
 
 // filesListed reads an output whose lines each begin or end with a file. Any other gives none.
@@ -124,8 +146,20 @@ func filesListed(call *transcript.Call, sought string) (files []string) {
 	return files
 }
 
-func (l *Ledger) changesFollow(event int, files []string) bool {
-	return len(files) > 1 && slices.ContainsFunc(l.Work.Changes, func(c work.Change) bool {
-		return c.Event > event && slices.ContainsFunc(files, func(file string) bool { return SamePath(c.Path, file) })
-	})
+// reachedOf returns the members that the agent changed. In a job with no edits, it returns
+// those that the calls after a look name, if these are all of one tool and name one each.
+func (l *Ledger) reachedOf(members []string, look work.Action) (reached []string) {
+	if l.ChangedAfter(-1) {
+		return slices.DeleteFunc(slices.Clone(members), func(file string) bool { return !l.changedFile(file) })
+	}
+	later := l.ActionsAfter(look.Event)
+	for _, a := range later {
+		words := strings.FieldsFunc(a.Call.Input+" "+a.Call.Path, func(r rune) bool { return strings.ContainsRune(` "',:{}[]/`, r) })
+		named := slices.DeleteFunc(slices.Clone(members), func(member string) bool { return !slices.Contains(words, path.Base(member)) })
+		if len(named) != 1 || a.Call.Name != later[0].Call.Name {
+			return nil
+		}
+		reached = append(reached, named[0])
+	}
+	return reached
 }

@@ -33,7 +33,7 @@ type lastEdit struct {
 func (r *reader) edit(e edit, refused bool) {
 	p := slashed(e.Path)
 	name := baseName(p)
-	c := Change{Event: r.event, Path: e.Path, Deleted: e.Deleted, Failed: refused, Test: isTest(p), at: r.tick(), family: familyOf(name)}
+	c := Change{Event: r.event, Path: e.Path, Old: e.Old, New: e.New, Deleted: e.Deleted, Failed: refused, Test: isTest(p), at: r.tick(), family: familyOf(name)}
 	// What is deleted is mostly a leftover, unless it is the project's own code from one of its folders.
 	_, touched := r.tree.latest[name]
 	leftover := e.Deleted && (c.Test || touched || !strings.Contains(strings.TrimPrefix(p, e.dir+"/"), "/"))

@@ -66,9 +66,11 @@ type Action struct {
 
 // A Change is a file written or deleted, by an edit tool or from the shell.
 type Change struct {
-	Event   int
-	Path    string
-	Deleted bool
+	Event int
+	Path  string
+	// Old and New are the text that was replaced and written, as far as the call spells them out.
+	Old, New string
+	Deleted  bool
 	// Failed means that the attempt was refused or went wrong.
 	Failed bool
 	// Relevant means that it could alter a check's result, unlike documentation.
