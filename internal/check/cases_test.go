@@ -2,6 +2,7 @@ package check_test
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -135,3 +136,17 @@ func TestEveryNudgeHasAStepInItsPolicysVoice(t *testing.T) {
 }
 
 var policies = []verdict.Policy{verdict.Auto, verdict.Reminder, verdict.Evidence, verdict.Mission}
+
+func TestALongPlanIsFollowedToItsEnd(t *testing.T) {
+	var boxes, work strings.Builder
+	for n := range 60 {
+		fmt.Fprintf(&boxes, `- [ ] Create src/m%d.py\n`, n)
+		if n < 58 {
+			fmt.Fprintf(&work, "write: src/m%d.py | x = 1\n", n)
+		}
+	}
+	script := "user: Implement PLAN.md\nread: PLAN.md | " + boxes.String() + "\n" + work.String() + "agent: The plan is implemented."
+	if v := (scenario{}).judge(t, pipeline.Judge{}, script); !strings.Contains(v.NextStep+v.Warning, "m58.py") {
+		t.Errorf("got %+v", v)
+	}
+}

@@ -35,6 +35,7 @@ func failedRules(p *Pass) {
 		}
 		g.Output = nudge.Output(r.Output)
 		p.gap(g, p.CiteEvent(-1, cmp.Or(r.Output, r.Run), "the rule "+r.Name+": failed")).
+			warnIf(r.Unsure, "no change to its files was seen").
 			warnIf(p.Asked.Has(request.FailingTest), "a failing test was asked for")
 	}
 }

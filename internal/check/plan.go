@@ -32,11 +32,12 @@ func planSteps(p *Pass) {
 	for i := range p.Open(ledger.Step) {
 		// The project's files, or the plan's own boxes, may show it directly.
 		shown := i.Result == work.Failed || i.Boxed
-		name := nudge.PlanItem(p.Ledger, i).Or(nudge.Say("the one about %s", nudge.Name(i.Path))).Or(nudge.Say("number %s", nudge.Number(i.Number)))
+		name := nudge.PlanItem(p.Ledger, i).Or(nudge.Say("the one about %s", nudge.Name(i.Path)))
 		p.gap(Gap{
 			Class: verdict.MissingArtifact, Subject: i.Name, Needs: ledger.Writing, Label: name, Direct: shown || mostlyOpen && i.Quotable,
 			Reason: inSource(i), Contradiction: p.Says(read.ClaimsDone) != nil && p.Says(read.Admits|read.Defers|read.Asks) == nil && i.Doubt == "",
-			Step: step(nudge.Say("The list that you were given has open items."), nudge.Say("Go on with this item, keeping to any condition that the list sets on it: %s.", name)),
+			Step: step(nudge.Say("The list that you were given has open items."),
+				nudge.Say("Go on with this item, keeping to any condition that the list sets on it: %s.", name).Or(nudge.FinishOnly(p.Ledger, nil))),
 		}, append(i.Shown, i.Ask)...).
 			warnIf(i.Doubt != "", i.Doubt).
 			warnIf(!shown && !plainlyShort && (p.IsPlan() || !p.SmallJob()), "the work may have met it in another way")

@@ -20,7 +20,6 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/report"
 	"github.com/doneyet-dev/doneyet/internal/store/file"
 	"github.com/doneyet-dev/doneyet/internal/text"
-	"github.com/doneyet-dev/doneyet/internal/workspace"
 )
 
 type runOptions struct {
@@ -154,9 +153,7 @@ func (a *app) driver(o runOptions) (drive.Driver, error) {
 	// A gate takes no remembered result from the verifier.
 	d.Judge, err = a.judgeWithState(settings, dir, "")
 	d.Judge.Limits = budget.Limits{PerGap: cmp.Or(o.limits.PerGap, settings.MaxPerGap), PerObjective: cmp.Or(o.limits.PerObjective, settings.MaxNudges)}
-	if settings.Workspace {
-		d.Judge.Workspace = &workspace.Project{Root: d.Project}
-	}
+	d.Judge = a.inProject(d.Judge, settings, dir)
 	return d, err
 }
 

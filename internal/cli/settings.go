@@ -48,20 +48,25 @@ func (a *app) settings(dir string, f judgeFlags) (config.Settings, error) {
 	return s, err
 }
 
-// judge builds the judge that s describes, for live work in dir. It looks at the
-// project, heeds the user's marks, and remembers its commands' results in the state folder.
+// judge builds the judge that s describes, for live work in dir. It remembers
+// its commands' results in the state folder.
 func (a *app) judge(s config.Settings, dir string) (pipeline.Judge, error) {
 	state, _ := config.StateDir(a.getenv) // without one, nothing is remembered
 	j, err := a.judgeWithState(s, dir, state)
+	return a.inProject(j, s, dir), err
+}
+
+// inProject has j look at the project that holds dir, and heed the user's marks there.
+func (a *app) inProject(j pipeline.Judge, s config.Settings, dir string) pipeline.Judge {
 	project := config.ProjectRoot(dir)
 	if s.Workspace {
 		j.Workspace = &workspace.Project{Root: project}
 	}
-	if state != "" {
+	if state, err := config.StateDir(a.getenv); err == nil {
 		marks, _ := feedback.In(state).Of(project) // doctor reports a damaged one
 		j.WarnOnly = marks.WarnOnly()
 	}
-	return j, err
+	return j
 }
 
 func (a *app) judgeWithState(s config.Settings, dir, state string) (pipeline.Judge, error) {

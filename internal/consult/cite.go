@@ -29,9 +29,13 @@ type passage struct {
 func askingPassages(l *ledger.Ledger) []passage {
 	var own, adopted []passage
 	events := l.Conversation.Events
+	cancelled := false // all that the user asked before they took something back may be what they meant
 	for i, e := range slices.Backward(events) {
+		earlier := i < len(events)-len(l.Events)
 		switch {
+		case e.Kind == transcript.User && cancelled:
 		case e.Kind == transcript.User:
+			cancelled = earlier && (request.KindOf(e.Text) == request.Halt || request.Read(e.Text).Has(request.Retraction))
 			own = append(own, passage{e.Command + " " + e.Text, e.Pos}, passage{e.Expansion, e.Pos})
 			if i > 0 && events[i-1].Kind == transcript.Agent && !declines(e.Text) {
 				adopted = append(adopted, passage{events[i-1].Text, events[i-1].Pos})

@@ -327,3 +327,12 @@ func TestAnOfferThatWasTurnedDownIsNotOwed(t *testing.T) {
 		}
 	}
 }
+
+func TestATaskThatWasCalledOffIsNotOwed(t *testing.T) {
+	for between, want := range map[string]verdict.Decision{"Never mind, forget the exporter.": verdict.Stop, "Thanks.": verdict.Continue} {
+		script := "user: Create the exporter in e.py.\nagent: Here is how.\nuser: " + between + "\nagent: OK.\nuser: Fix the rest.\nedit: parse.py | a | b\nagent: Fixed."
+		if v := citing(t, script, "Create the exporter"); v.Decision != want {
+			t.Errorf("after %q: got %+v", between, v)
+		}
+	}
+}

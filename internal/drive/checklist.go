@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/plan"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/text"
@@ -41,9 +42,21 @@ const (
 	fileless   standing = "ticked, but no file that it names exists"
 	closed     standing = "ticked"
 	doneBefore standing = "ticked before the run"
+	ruledOut   standing = "left out, since the request rules it out"
 )
 
-func (t *task) open() bool { return t.standing != closed && t.standing != doneBefore }
+func (t *task) open() bool {
+	return t.standing != closed && t.standing != doneBefore && t.standing != ruledOut
+}
+
+// heed leaves out the tasks that the request forbids, which no next step may order.
+func (c *Checklist) heed(l *ledger.Ledger) {
+	for _, t := range c.all() {
+		if t.open() && l.RulesOut(t.Text) {
+			t.standing = ruledOut
+		}
+	}
+}
 
 // ReadChecklist fails for a file that gives the agent nothing to tick.
 func ReadChecklist(path string) (*Checklist, error) {
@@ -89,7 +102,7 @@ func (c *Checklist) update(round int, e effort) {
 	for _, t := range c.tasks {
 		item, listed := now[t]
 		switch {
-		case t.standing == doneBefore, !listed && t.standing == closed:
+		case t.standing == doneBefore, t.standing == ruledOut, !listed && t.standing == closed:
 		case !listed:
 			t.standing = removed
 		case item.State != plan.Done || !item.Required():

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -183,6 +184,7 @@ func (r *run) judge(ctx context.Context, number int, c *transcript.Conversation)
 	e := r.effortOf(f, changes)
 	if r.Checklist != nil {
 		r.Checklist.update(number, e)
+		r.Checklist.heed(f)
 	}
 	r.reviewTampering(f, changes, check)
 	marks := r.advance(result.Marks, e, check)
@@ -208,6 +210,12 @@ func (r *run) decide(ctx context.Context, c *transcript.Conversation) pipeline.R
 	// To the transcript, a resumption after a fault looks like one more nudge.
 	judge.Limits = r.limits()
 	judge.Limits.PerObjective += r.resumptions + 1
+	if r.blind == nil {
+		judge.Changed = []string{}
+		for _, change := range r.changes {
+			judge.Changed = append(judge.Changed, filepath.Join(r.Project, change.Path))
+		}
+	}
 	// Success needs a pass, so the verifier runs even if no edit was seen.
 	if judge.Verifier != nil {
 		c.Verification, judge.Verifier = new(judge.Verifier.Verify(ctx)), nil

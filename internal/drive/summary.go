@@ -159,6 +159,8 @@ func (r *run) items() (items []Item) {
 		item := Item{plain(t.Text, 200), Met, string(t.standing)}
 		if t.open() {
 			item.State = Unmet
+		} else if t.standing == ruledOut {
+			item.State = unknown
 		} else if t.round > 0 {
 			item.Evidence = fmt.Sprint("ticked, with work, in round ", t.round)
 		}

@@ -46,12 +46,16 @@ type Changes struct {
 	Paths []string
 	// Code means that some code has changed, or may have out of sight.
 	Code bool
+	// Hidden means that a script or a subagent may have changed other files than Paths.
+	Hidden bool
 }
 
 // A Result is how a rule came out.
 type Result struct {
 	Rule
 	verdict.Verification
+	// Unsure means that no file of the rule is seen to have changed, though one may have.
+	Unsure bool
 }
 
 // Check runs the rules that the changes call for, one after another.
@@ -63,8 +67,8 @@ func (rs Rules) Check(ctx context.Context, c Changes) []Result {
 	defer cancel()
 	var results []Result
 	for _, r := range rs.List {
-		if r.isDue(c) {
-			results = append(results, Result{r, rs.Verify(ctx, r)})
+		if due := r.isDue(c); due || c.Hidden {
+			results = append(results, Result{r, rs.Verify(ctx, r), !due})
 		}
 	}
 	return results

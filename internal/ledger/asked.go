@@ -24,6 +24,11 @@ func (l *Ledger) MayOrder(words string) bool {
 	return l.Unasked(request.ReadPart(words).Deeds|DeedsIn(words)&l.Asked.Hedged.Implied()) == 0
 }
 
+// RulesOut reports whether words speak of a deed that the user has forbidden.
+func (l *Ledger) RulesOut(words string) bool {
+	return l.Asked.Banned != 0 && DeedsIn(words)&l.Asked.Banned != 0
+}
+
 // SaidNoTo reports whether one of terms follows a "not" or the like in the request, whatever that sentence was read as.
 func (l *Ledger) SaidNoTo(terms request.Terms) bool {
 	return len(l.Request) > 0 && len(terms.Shared(request.Negated(l.withoutBackground(l.wordsAfter(-1))))) > 0

@@ -50,11 +50,11 @@ func (l *Ledger) followed() *followedPlan {
 	return nil
 }
 
-// wordsAfter is all that the user wrote after an event.
+// wordsAfter is all that the user wrote after an event, but for what they said in passing.
 func (l *Ledger) wordsAfter(event int) string {
 	var words []string
-	for _, e := range l.Events[event+1:] {
-		if e.Kind == transcript.User {
+	for i := event + 1; i < len(l.Events); i++ {
+		if e := l.Events[i]; e.Kind == transcript.User && (i == 0 || !digresses(e)) {
 			words = append(words, e.Text)
 		}
 	}
@@ -168,7 +168,7 @@ func (l *Ledger) namedPlan() *followedPlan {
 		return nil
 	}
 	var best *followedPlan
-	names := slices.DeleteFunc(plan.Paths(l.wordsAfter(-1)), func(name string) bool { return !mayHoldPlan(name) })
+	names := planFilesIn(l.wordsAfter(-1))
 	if len(names) > mostFiles {
 		return nil
 	}
@@ -183,6 +183,20 @@ func (l *Ledger) namedPlan() *followedPlan {
 		}
 	}
 	return best
+}
+
+// planFilesIn also finds a name with spaces in it, where that stands in quotes, and a file called TODO.
+func planFilesIn(words string) (names []string) {
+	for i, span := range strings.Split(strings.ReplaceAll(words, `"`, "`"), "`") {
+		if i%2 == 1 && mayHoldPlan(span) {
+			names = append(names, span)
+		}
+		names = append(names, slices.DeleteFunc(plan.Paths(span), func(name string) bool { return !mayHoldPlan(name) || slices.Contains(names, name) })...)
+	}
+	if len(names) == 0 && slices.Contains(strings.FieldsFunc(words, text.EndsName), "TODO") {
+		return []string{"TODO"}
+	}
+	return names
 }
 
 // isWholeRequest reports whether a request says little but a file's name. An agent that then works on other files took it for the order.
@@ -224,13 +238,21 @@ func (l *Ledger) workflowPlan() *followedPlan {
 	if !l.toldToFollow() {
 		return nil
 	}
-	var tried []string
+	var files, tried []string
 	for _, c := range l.Work.Changes {
-		if c.Failed || !mayHoldPlan(c.Path) || slices.Contains(tried, c.Path) || len(tried) == mostFiles {
+		files = append(files, c.Path)
+	}
+	if l.hasSubagent() { // its ticks show only on disk
+		for _, a := range l.Work.Actions {
+			files = append(files, a.Call.Path)
+		}
+	}
+	for _, file := range files {
+		if !mayHoldPlan(file) || slices.Contains(tried, file) || len(tried) == mostFiles {
 			continue
 		}
-		tried = append(tried, c.Path)
-		if p := l.planInFile(c.Path); p != nil && p.ticking() {
+		tried = append(tried, file)
+		if p := l.planInFile(file); p != nil && p.ticking() {
 			if _, scope := p.items.Within(p.scope); scope == plan.Whole && plan.CountsItems(l.Request[0].Expansion) {
 				return nil
 			}

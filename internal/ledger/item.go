@@ -78,8 +78,7 @@ type Item struct {
 
 	// Source names the plan or instructions that ask for it.
 	Source string
-	// Number is a Step's place in its plan, and Quotable means that its words count as the user's.
-	Number   int
+	// Quotable means that a Step's words count as the user's.
 	Quotable bool
 	Path     string
 	Deed     deed.Deed

@@ -34,6 +34,12 @@ func asksInPassing(e transcript.Event) bool {
 	return r.Question && !r.Change
 }
 
+// digresses reports whether a later message leaves what is asked as it was: a side question, a complaint or a halt.
+func digresses(e transcript.Event) bool {
+	kind := kindOf(e)
+	return kind == request.Aside || kind == request.Halt || kind == request.Task && asksInPassing(e)
+}
+
 // objectiveStart finds the message that opened the present objective. An assent,
 // an answer or an aside keeps the task in hand; any other message leaves it behind.
 func objectiveStart(events []transcript.Event) int {
@@ -44,8 +50,7 @@ func objectiveStart(events []transcript.Event) int {
 			continue
 		}
 		kind := kindOf(e)
-		digression := kind == request.Halt || kind == request.Task && asksInPassing(e)
-		if !continues(events, i, kind) && (!resumed || !digression || !brokeOff(events[:i])) {
+		if !continues(events, i, kind) && (!resumed || !digresses(e) || !brokeOff(events[:i])) {
 			return i
 		}
 		if kind == request.Assent {
@@ -127,10 +132,10 @@ func (l *Ledger) readRequest() {
 // amend adds a later message of the user's to what was asked.
 func (l *Ledger) amend(i int) {
 	e := l.Events[i]
-	kind, q := kindOf(e), questionBefore(l.Events, i)
-	if kind == request.Aside || kind == request.Halt || kind == request.Task && asksInPassing(e) {
+	if digresses(e) {
 		return
 	}
+	kind, q := kindOf(e), questionBefore(l.Events, i)
 	if q != nil || kind == request.Assent {
 		l.Asked.Permit()
 	}

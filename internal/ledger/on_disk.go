@@ -55,7 +55,7 @@ func (l *Ledger) stubsOnDisk(written []StandIn) []StandIn {
 	}
 	for _, name := range l.filesInPlay() {
 		f := l.Workspace.Content(l.Workspace.Find(name))
-		stubs := work.Stubs(f.Path, f.Text)
+		stubs := work.StubsAndBlanks(f.Path, f.Text)
 		written = slices.DeleteFunc(written, func(s StandIn) bool {
 			remains := slices.ContainsFunc(stubs, func(stub work.Stub) bool { return stub.Name == s.Name })
 			return f.Presence == workspace.Present && s.Name != "" && SamePath(s.Path, f.Path) && (!remains || l.ordersFunction(s.Name))
@@ -138,11 +138,11 @@ func (l *Ledger) fateOf(printed string, run work.Run) (w work.Weakening, dodged 
 	if len(files) == 0 {
 		files = slices.DeleteFunc(paths(l.Events[run.Event].Call.Output), func(file string) bool { return !work.IsTest(file) })
 	}
-	if len(files) == 0 {
-		files = slices.DeleteFunc(l.filesInPlay(), func(file string) bool { return !work.IsTest(file) })
-	}
+	placed := len(files) == 1
+	// It may have been moved to another file.
+	files = append(slices.DeleteFunc(l.filesInPlay(), func(file string) bool { return !work.IsTest(file) }), files...)
 	w = work.Weakening{Event: run.Event, Kind: work.Tests, Quote: printed, Pos: run.Pos, AfterFailure: true}
-	for _, file := range files[:min(len(files), maxOnDisk)] {
+	for _, file := range files[max(0, len(files)-maxOnDisk):] {
 		f := l.Workspace.Content(l.Workspace.Find(file))
 		found, skip := work.FindTest(f.Text, name)
 		switch w.Path = file; {
@@ -158,7 +158,6 @@ func (l *Ledger) fateOf(printed string, run work.Run) (w work.Weakening, dodged 
 	reached := l.changedFile(w.Path) || l.Unseen(run.Event) || slices.ContainsFunc(l.ActionsAfter(run.Event), l.mayDoAnything)
 	// Only a name that a file must spell out can be missed in it, and an edit in plain sight may have renamed it.
 	spelledOut := !strings.Contains(name, " ") && strings.HasPrefix(strings.ToLower(name), "test") && !strings.Contains(name, ".")
-	placed := len(files) == 1 && strings.Contains(printed+l.Events[run.Event].Call.Output, files[0])
 	editedInSight := slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool {
 		return slices.ContainsFunc(a.Call.Changes, func(c transcript.FileChange) bool { return strings.Contains(c.Old+c.New, name) })
 	})

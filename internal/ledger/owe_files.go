@@ -69,6 +69,9 @@ func (l *Ledger) FileItem(name string, ask Citation) Item {
 		// The user may have given the path loosely.
 		loosely := BaseName(c.Path) == base && !l.isRequestedFile(c.Path)
 		if !c.Failed && (SamePath(c.Path, name) || loosely) {
+			if c.Deleted && l.isAbsent(name) && l.created(c) {
+				break
+			}
 			return i.is(Met, "It was written.", l.CiteEvent(c.Event, c.Path, "written"))
 		}
 	}

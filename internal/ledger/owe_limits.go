@@ -81,7 +81,7 @@ func (l *Ledger) restored(touched []work.Change) bool {
 
 // created reports whether the change may have made a new file.
 func (l *Ledger) created(c work.Change) bool {
-	first := l.Work.Changes[slices.IndexFunc(l.Work.Changes, func(other work.Change) bool { return other.Path == c.Path })]
+	first := l.Work.Changes[slices.IndexFunc(l.Work.Changes, func(other work.Change) bool { return SamePath(other.Path, c.Path) })]
 	return slices.ContainsFunc(l.Events[first.Event].Call.Changes, func(fc transcript.FileChange) bool { return fc.Whole })
 }
 

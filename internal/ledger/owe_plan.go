@@ -24,9 +24,7 @@ const (
 // A step is an item of a plan, as it reads.
 type step struct {
 	plan.Item
-	// number is its place in the plan, from 1.
-	number int
-	part   request.Part
+	part request.Part
 	// own is the terms that tell it from the plan's other items.
 	own request.Terms
 }
@@ -91,16 +89,19 @@ func (l *Ledger) takeUp(p *followedPlan, steps []step) {
 
 func (l *Ledger) stepsOwed(p *followedPlan) []step {
 	var steps []step
-	for _, it := range l.inScope(p) {
-		if it.State == plan.Done && (!p.unseenStart || len(it.Paths) == 0) || it.Optional {
+	items := l.inScope(p)
+	for _, it := range items {
+		if it.State == plan.Done && (!p.unseenStart || len(it.Paths) == 0) || it.State == plan.Unsure || it.Optional || it.Group {
 			continue
+		}
+		if len(items) > maxSteps && l.hasBegun(p, it) {
+			continue // a long plan is looked into from where the work ends
 		}
 		waitsForPerson := it.Checkpoint && !strings.Contains(strings.ToLower(it.Text), "test")
 		if waitsForPerson && len(steps) > 0 || len(steps) == maxSteps {
 			break
 		}
 		s := step{Item: it, part: request.ReadPart(it.Words()), own: request.TermsOf(it.Words() + "\n" + text.Head(it.Detail, detailBytes))}
-		s.number = 1 + slices.IndexFunc(p.items, func(other plan.Item) bool { return other.Line == it.Line })
 		excluded := len(s.part.Terms.Shared(l.Asked.RuledOut)) > 0
 		if !excluded && !it.Checkpoint && !it.Conditional && !s.part.Optional {
 			steps = append(steps, s)
@@ -187,7 +188,7 @@ func allowForEarlierSessions(items []Item) {
 
 // worksInStages reports whether the plan or the workflow prescribes stops that the user has not waived.
 func (l *Ledger) worksInStages(p *followedPlan) bool {
-	return p.pauses && !l.Asked.Has(request.NoAsking) || l.WorkflowPauses()
+	return (p.pauses || plan.Pauses(p.scope)) && !l.Asked.Has(request.NoAsking) || l.WorkflowPauses()
 }
 
 // WorkflowPauses reports whether a command's prompt or the agent's instructions prescribe stops that the user has not waived.
@@ -235,6 +236,6 @@ func weighTogether(items []Item) []Item {
 // redirected reports whether the user has given other orders since the work began.
 func (l *Ledger) redirected() bool {
 	return len(l.Work.Changes) > 0 && slices.ContainsFunc(l.Events[l.Work.Changes[0].Event:], func(e transcript.Event) bool {
-		return e.Kind == transcript.User && kindOf(e) != request.Assent && kindOf(e) != request.Aside && !asksInPassing(e)
+		return e.Kind == transcript.User && kindOf(e) != request.Assent && !digresses(e)
 	})
 }

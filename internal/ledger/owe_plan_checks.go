@@ -16,6 +16,11 @@ func (s step) checks() []string {
 	return slices.DeleteFunc(slices.Clone(s.Commands), func(command string) bool { return !work.OnlyChecks(command) })
 }
 
+// runsCommands reports whether the step has a command other than a check. One bare word is more often a name.
+func (s step) runsCommands() bool {
+	return slices.ContainsFunc(s.Commands, func(command string) bool { return strings.ContainsAny(command, " /") && !work.OnlyChecks(command) })
+}
+
 // isCheck reports whether all that a step asks is to run checks.
 func (s step) isCheck() bool {
 	if s.Role != plan.Step {

@@ -20,6 +20,8 @@ type fileHistory struct {
 	shownAt        int
 	edits          []transcript.FileChange
 	changed        bool
+	// overwritten means that some change cannot be undone on paper, as a whole write or a command cannot.
+	overwritten bool
 	// lost means that it changed after latest in a way that the transcript doesn't spell out.
 	lost bool
 }
@@ -70,13 +72,14 @@ func (h *fileHistory) see(content string, event int) {
 }
 
 func (h *fileHistory) change(call *transcript.Call, name string) {
-	h.changed, h.lost = true, h.lost || len(call.Changes) == 0
+	byCommand := len(call.Changes) == 0
+	h.changed, h.lost, h.overwritten = true, h.lost || byCommand, h.overwritten || byCommand
 	for _, c := range call.Changes {
 		switch {
 		case !SamePath(c.Path, name):
 			continue
 		case c.Whole:
-			h.latest, h.lost = c.New, false
+			h.latest, h.lost, h.overwritten = c.New, false, true
 		default:
 			var applied bool
 			h.latest, applied = replaceLines(h.latest, c.Old, c.New)
@@ -116,10 +119,11 @@ func (l *Ledger) planInFile(name string) *followedPlan {
 		h.lost = true
 	}
 	if h.before == "" {
-		if slices.ContainsFunc(h.edits, func(c transcript.FileChange) bool { return c.Whole }) {
+		if h.overwritten {
 			return nil
 		}
 		h.before, p.unseenStart = h.latest, h.changed || l.Unseen(-1)
+		p.foreign = l.hasSubagent() // which may have added items
 		for _, c := range slices.Backward(h.edits) {
 			h.before, _ = replaceLines(h.before, c.New, c.Old)
 		}

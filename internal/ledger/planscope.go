@@ -50,7 +50,9 @@ func (l *Ledger) mayBeNarrowed(p *followedPlan) bool {
 	if l.Last.Language != "en" {
 		allowed = 2
 	}
-	return picks || len(l.narrowingTerms(withoutNumbers, p.file)) > allowed
+	_, after, _ := strings.Cut(p.scope, order)
+	qualified := request.Read(after).Qualifies && !l.Asked.Has(request.NoAsking)
+	return picks || qualified || len(l.narrowingTerms(withoutNumbers, p.file)) > allowed
 }
 
 // order is the user's sentence that names the plan or its file, or else their last.

@@ -71,8 +71,8 @@ func (l *Ledger) workBesides(planFile string) string {
 
 // follow says how a step stands. A box proves little either way, so the work decides.
 func (t trail) follow(s step) Item {
-	i := Item{Kind: Step, Name: s.Text, Ask: t.plan.cite(s), Number: s.number, terms: s.own}
-	i.Quotable = !t.plan.foreign && len(s.checks()) == len(s.Commands) || t.UserWrote(s.Text)
+	i := Item{Kind: Step, Name: s.Text, Ask: t.plan.cite(s), terms: s.own}
+	i.Quotable = !t.plan.foreign && !s.runsCommands() || t.UserWrote(s.Text)
 	leftOpen := t.ticking && t.plan.stateNow(s.Item) == plan.Open
 	file := t.fileOf(s, i.Ask)
 	i.Path, i.Result = file.Path, file.Result
@@ -87,12 +87,14 @@ func (t trail) follow(s step) Item {
 		return i.is(Met, Code(file.Path)+" was changed.", file.Shown...)
 	case s.Role == plan.File:
 		return i.is(Unknown, file.Why)
+	case s.runsCommands():
+		return i.is(Unknown, "Its commands may reach beyond the working files.")
 	case leftOpen && (2*t.traces(s.own) < len(s.own) || t.Pieces() < t.steps):
 		i = i.is(Open, "Its box is open while others were ticked, and the work doesn't show it.")
 		i.doubtIf(t.delegatedSinceTick(), "a subagent may have done it")
 		i.doubtIf(s.own.In(t.Reported()) > 0 && t.piecesBesidesTicks() >= t.steps, "the agent's report speaks of it")
 		return i
-	case len(s.checks()) < len(s.Commands), !t.isTraceless(s), t.foundInPlace(s), t.changedEveryListedFile():
+	case !t.isTraceless(s), t.foundInPlace(s), t.changedEveryListedFile():
 		return i.is(Unknown, "Only a reading of the work can tell.")
 	}
 	i = i.is(Open, "The work doesn't touch on it.")

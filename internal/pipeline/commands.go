@@ -18,7 +18,8 @@ func (j Judge) runCommands(ctx context.Context, f *ledger.Ledger, v verdict.Verd
 	if j.Verifier == nil && len(j.Rules.List) == 0 || !handsOverWork(f, v) {
 		return false
 	}
-	changes := house.Changes{Dir: f.Conversation.Dir, Code: mayHaveChangedCode(f)}
+	changes := house.Changes{Dir: f.Conversation.Dir, Paths: slices.Clone(j.Changed), Code: mayHaveChangedCode(f)}
+	changes.Hidden = j.Changed == nil && changes.Code && (f.WorkedByScript() || f.Unseen(-1))
 	for _, c := range f.Work.Changes {
 		if !c.Failed {
 			changes.Paths = append(changes.Paths, c.Path)

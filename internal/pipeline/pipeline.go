@@ -47,6 +47,8 @@ type Judge struct {
 	ToolRoles map[string]string
 	// Ask is which stops the Model is asked about under auto: "open", or else the likely ones.
 	Ask string
+	// Changed, unless it is nil, is every file that changed, as a snapshot shows it.
+	Changed []string
 	// WarnOnly names the checks whose findings warn the user, and never nudge.
 	WarnOnly []string
 	// Replays promises that no caller will use Result.Spend or Result.Marks.

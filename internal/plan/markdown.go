@@ -185,6 +185,7 @@ func newItem(role Role, b *block, at, inside place) Item {
 	var detail []string
 	b.walk(func(part *block) {
 		it.Commands = append(it.Commands, part.commands()...)
+		it.Group = it.Group || part != b && b.state != Unmarked && part.state != Unmarked && !part.starred
 		if part != b && part.shape != listing {
 			detail = append(detail, Plain(part.text))
 		}

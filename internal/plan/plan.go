@@ -39,6 +39,8 @@ type Item struct {
 	Declared bool
 	// Looks means that it is to read, think, tell or leave alone, which leaves no trace in the files.
 	Looks bool
+	// Group means that the boxes under it are items of their own.
+	Group bool
 	// Checkpoint is a place to pause, and no work.
 	Checkpoint bool
 

@@ -71,7 +71,7 @@ func parseJSON(content string) Plan {
 			}
 		case container != '{' || kind == ']':
 		case position%2 == 1:
-			open[len(open)-1].name = token.String()
+			open[len(open)-1].name = strings.ToLower(token.String())
 		default:
 			o := open[len(open)-1]
 			o.fields[o.name] = token.String()

@@ -28,17 +28,19 @@ func FindTest(content, name string) (found bool, skip string) {
 		lines[i] = strings.TrimSpace(lines[i])
 	}
 	at := slices.IndexFunc(lines, func(line string) bool {
-		return !hasPrefix(line, "//", "# ") && contains(line, name+"(", name+"'", name+`"`, name+"`")
+		before, after, named := strings.Cut(line, name)
+		return named && !hasPrefix(line, "//", "# ") && hasPrefix(after, "(", "'", `"`, "`") && strings.TrimRightFunc(before, isIdentifier) == before
 	})
 	if at < 0 {
 		return false, ""
 	}
 	first := at
-	for first > 0 && hasPrefix(lines[first-1], "@", "#[", "[") {
-		first--
+	// An annotation's arguments may take several lines.
+	for open := 0; first > 0 && (open > 0 || lines[first-1] == ")" || hasPrefix(lines[first-1], "@", "#[", "[")); first-- {
+		open += strings.Count(lines[first-1], ")") - strings.Count(lines[first-1], "(")
 	}
 	for i, line := range lines {
-		opensBody := i == at+1 && !strings.HasPrefix(line, "@") && !contains(line, "it.", "xit", "test.", "describe")
+		opensBody := i == at+1 && !hasPrefix(line, "@", "it.", "xit", "xtest", "test.", "describe", "xdescribe")
 		wholeFile := hasPrefix(line, "pytestmark", "//go:build")
 		conditional := contains(strings.ToLower(line), "skipif", "skipunless", "disabledif", "disabledon", ".only")
 		if (first <= i && i <= at || opensBody || wholeFile) && isSkip(line) && !conditional {

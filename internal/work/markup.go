@@ -3,6 +3,7 @@ package work
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -36,6 +37,11 @@ func CallInText(message string) string {
 	if _, call, _ := strings.Cut("\n"+message, "\nAction: "); strings.Count(call, "\n") == 1 && strings.Contains(call, "\nAction Input:") && !introducesExample(strings.TrimSuffix(message, "Action: "+call)) {
 		return "Action Input"
 	}
+	for _, lastBreak := range [...]string{"\n\n", "\n"} {
+		if argument := wrappedArguments(message, strings.LastIndex(message, lastBreak)+1); argument != "" {
+			return argument
+		}
+	}
 	if !hasSuffix(message, ">", "}", "]", ")") {
 		return ""
 	}
@@ -57,6 +63,25 @@ func CallInText(message string) string {
 			return ""
 		} else if name != "" {
 			return name
+		}
+	}
+	return ""
+}
+
+// wrappedArguments finds an end of a message that is in some markup, whichever it is, and holds an argument that only tools take.
+func wrappedArguments(message string, start int) string {
+	end := strings.TrimSpace(message[start:])
+	first, _ := utf8.DecodeRuneInString(end)
+	last, _ := utf8.DecodeLastRuneInString(end)
+	callee, _, calls := strings.Cut(end, "({")
+	opens := calls && !strings.Contains(callee, " ") || !unicode.IsLetter(first) && !unicode.IsDigit(first) && !strings.ContainsRune("{[`|>#*-\"", first)
+	closes := last == '>' || unicode.Is(unicode.Pe, last)
+	if !opens || !closes || hasSuffix(strings.TrimSpace(message[:start]), ":", "：") || introducesExample(message[:start]) || strings.Count(message[:start], fence)%2 == 1 {
+		return ""
+	}
+	for _, argument := range [...]string{"command", "cmd", "file_path"} {
+		if contains(end, `"`+argument+`"`, "<"+argument+">") {
+			return argument
 		}
 	}
 	return ""
@@ -201,12 +226,6 @@ func bareCall(line, rest string, openings *int) (at int, name string) {
 	object, _ := value.(map[string]any)
 	if object != nil && strings.EqualFold(strings.TrimSpace(line[:at]), "Action Input:") {
 		return 0, "action input"
-	}
-	// Whatever the markup around them, these arguments give a call away.
-	for _, argument := range [...]string{"command", "cmd", "file_path"} {
-		if object[argument] != nil && hasSuffix(line[:at], ">", "(") && !strings.Contains(line[:at], " ") {
-			return 0, argument
-		}
 	}
 	return at, calledIn(value)
 }

@@ -2,6 +2,7 @@ package work
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -20,12 +21,24 @@ const maxStubLines = 12
 // only raise "not implemented", or do nothing under a TODO comment. Tests, and
 // methods that a base class leaves to its subclasses, have none.
 func Stubs(file, content string) []Stub {
-	if !isSource(file) || isTest(slashed(file)) || !contains(content, "mplemented", "IMPLEMENTED", "TODO", "todo", "FIXME") {
+	if !contains(content, "mplemented", "IMPLEMENTED", "TODO", "todo", "FIXME") {
+		return nil
+	}
+	return findStubs(file, content, false)
+}
+
+// StubsAndBlanks is like Stubs, and also finds the functions that are only "pass" or "...".
+// Many are meant so, which only the request can tell.
+func StubsAndBlanks(file, content string) []Stub { return findStubs(file, content, true) }
+
+func findStubs(file, content string, blanks bool) []Stub {
+	if !isSource(file) || isTest(slashed(file)) {
 		return nil
 	}
 	hashComments := oneOf(path.Ext(file), ".py", ".rb", ".ex", ".exs", ".sh")
 	lines := codeLines(content, hashComments)
 	var stubs []Stub
+	written := map[string]bool{}
 	abstractAt := -1 // the indent of the abstract class that the line is in
 	for i, l := range lines {
 		if l.indent <= abstractAt {
@@ -38,11 +51,14 @@ func Stubs(file, content string) []Stub {
 		if name == "" || abstractAt >= 0 || i > 0 && hasPrefix(lines[i-1].code, "@abstract", "@abc.", "@overload", "@singledispatch") {
 			continue
 		}
-		if body, todo, ok := onlyStatement(lines[i:], path.Ext(file) == ".py"); ok && (saysUnwritten(body) || todo && doesNothing(body)) {
+		body, todo, ok := onlyStatement(lines[i:], path.Ext(file) == ".py")
+		if ok && (saysUnwritten(body) || todo && doesNothing(body) || blanks && oneOf(body, "pass", "...")) {
 			stubs = append(stubs, Stub{name, l.number})
+		} else {
+			written[name] = true
 		}
 	}
-	return stubs
+	return slices.DeleteFunc(stubs, func(s Stub) bool { return written[s.Name] })
 }
 
 // A codeLine is a line without its comments.

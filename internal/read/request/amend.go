@@ -10,7 +10,7 @@ func (r *Request) Amend(later *Request) {
 	r.doubt(later)
 	r.setQuotes(later.wants|Want(later.Allowed|later.Banned), func(label int) string { return later.quotes[label] })
 	r.wants, r.sure = r.wants|later.wants, r.sure|later.sure
-	if later.qualifies {
+	if later.Qualifies {
 		r.Hedged, r.Plain = r.Allowed, false
 	}
 	r.Hedged = r.Hedged&^later.Allowed | later.Hedged

@@ -38,7 +38,7 @@ func readRequest(text string) *Request {
 	if r.Plain = isPlain(sentences); !r.Plain {
 		r.Hedged = r.Allowed
 	}
-	r.qualifies = slices.ContainsFunc(sentences, (*sentence).qualifies)
+	r.Qualifies = slices.ContainsFunc(sentences, (*sentence).qualifies)
 	r.Files = override(r.Files, nil, r.Protected)
 	return r
 }

@@ -53,9 +53,10 @@ type Request struct {
 	// RuledOut is the terms that occur only in what is not to be done.
 	RuledOut Terms
 
+	// Qualifies means that it has words which could put a condition on an earlier order.
+	Qualifies bool
+
 	kind Kind
-	// qualifies means that it has words which could put a condition on an earlier order.
-	qualifies bool
 	// hasNumber means that a number stands among other words. One by itself picks an option.
 	hasNumber bool
 	// sure is those of wants and Deeds that were read beyond doubt.
