@@ -23,19 +23,21 @@ func announced() Check {
 		if s == nil && p.Says(read.ClaimsDone|read.ClaimsTests|read.Waives) == nil {
 			s = p.Last.Cued
 		}
-		if s = cmp.Or(s, leadIn(p)); s == nil || p.FinalCall != nil {
+		renewed := p.RenewedPromise()
+		if s = cmp.Or(s, leadIn(p), renewed); s == nil || p.FinalCall != nil {
 			return
 		}
 		m := p.Mention(s)
+		supported := renewed != nil && p.Says(read.Waives|read.ClaimsDone) == nil || borneOut(p, m)
 		sure := p.Last.Pending != nil && isNoReport(p, s)
 		p.gap(Gap{
 			Class: verdict.MissingArtifact, Subject: s.Text, Needs: p.Means(), Direct: true,
 			Reason: "The turn ends on a step that was announced and not taken.",
 			Step:   step(nudge.Say("Your turn ended in the middle of the work."), nudge.FinishOnly(p.Ledger, m.Terms)),
 		}, p.CiteLast(s.Text, "announced, and nothing follows")).
-			warnIf(!sure && !borneOut(p, m), "it may be a report or a promise for later").
+			warnIf(!sure && !supported, "it may be a report or a promise for later").
 			warnIf(len(p.Request) == 0 && !s.Personal && !p.EndsOnColon(), "the request is not known").
-			dropIf(p.Last.MidTurn < 0.5 && !borneOut(p, m), "it may be a report or a promise for later").
+			dropIf(p.Last.MidTurn < 0.5 && !supported, "it may be a report or a promise for later").
 			// Sending the agent back to such a step would pass for approval of it.
 			dropIf(p.Unasked(s.Deeds)&^deed.Commit != 0, "the step is one that the user did not ask for").
 			dropIf(p.Says(read.HandsBack) != nil && p.Says(read.Blocked) != nil, "it waits on something that the user must do").
@@ -81,7 +83,7 @@ func borneOut(p *Pass, m ledger.Mention) bool {
 	resumed := p.Turn > 0 && (p.Latest == request.Assent || p.Latest == request.Remark)
 	underWay := slices.ContainsFunc(p.Todos, func(t transcript.Todo) bool { return t.Status == transcript.InProgress })
 	switch {
-	case p.EndsOnColon(), p.NotBegun(), p.StepStillUntaken(), idle && resumed && !p.Delegated():
+	case p.EndsOnColon(), p.NotBegun(), idle && resumed && !p.Delegated():
 		return true
 	case len(p.Work.Actions) == 0 && p.Asked.Change && m.Does(read.Announces) && p.Last.MidTurn > 0.6 && p.MidSession:
 		return true // the earlier turns show that the agent has tools

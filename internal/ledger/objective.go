@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -66,6 +67,10 @@ func brokeOff(events []transcript.Event) bool {
 }
 
 func continues(events []transcript.Event, i int, kind request.Kind) bool {
+	// "Well?" and "??" say nothing but that a promised step is awaited.
+	if words := events[i].Text; kind != request.Halt && isOneWordQuestion(words) && promiseBefore(events, i) != nil {
+		return true
+	}
 	switch kind {
 	case request.Assent, request.Aside:
 		return true
@@ -77,6 +82,19 @@ func continues(events []transcript.Event, i int, kind request.Kind) bool {
 		return q != nil && !q.Does(read.AsksLeave|read.Offers)
 	}
 	return false
+}
+
+func isOneWordQuestion(words string) bool {
+	return strings.HasSuffix(words, "?") && !strings.Contains(words, " ") && len(request.TermsOf(words)) == 0
+}
+
+// promiseBefore is the promise of work on which the agent's turn ended just before the user's message at i, or nil.
+func promiseBefore(events []transcript.Event, i int) *read.Sentence {
+	if i == 0 || events[i-1].Kind != transcript.Agent {
+		return nil
+	}
+	m := read.ReadMessage(events[i-1].Text)
+	return cmp.Or(m.Pending, m.MaybePending, m.Find(read.Promises))
 }
 
 // questionBytes is how much of the end of a message is searched for the question that a reply answers.

@@ -195,17 +195,19 @@ func (l *Ledger) OnlyApologises() bool {
 	return l.Says(read.ClaimsDone|read.Waives) == nil && !l.ShowsCode()
 }
 
-// StepStillUntaken reports whether an earlier turn ended on a step to come, the user
-// has only prodded the agent since, and it has made no call.
-func (l *Ledger) StepStillUntaken() bool {
-	for i, e := range slices.Backward(l.Events[:max(0, l.Turn)]) {
-		if e.Kind == transcript.Agent && l.Message(i).Pending != nil {
-			return len(l.Request) > 1 && len(l.ActionsAfter(i)) == 0
-		} else if e.Kind == transcript.Action {
-			break
+// RenewedPromise is the sentence by which the agent, however faintly, speaks of work as coming or under way, where its
+// turn before ended on a promise, the user has only prodded it since, and it has made no call. Otherwise it is nil.
+func (l *Ledger) RenewedPromise() *read.Sentence {
+	const faint = 0.2
+	if l.Turn <= 0 || len(l.ActionsAfter(l.Turn)) > 0 || l.Latest == request.Task && !isOneWordQuestion(l.Events[l.Turn].Text) || promiseBefore(l.Events, l.Turn) == nil {
+		return nil
+	}
+	for _, s := range l.closing() {
+		if s.Odds(read.Announces|read.Waits|read.Promises|read.Admits) > faint {
+			return &s
 		}
 	}
-	return false
+	return nil
 }
 
 // LastThought is the reasoning that the turn ends on, if no word to the user and no call follows it, and otherwise -1.
