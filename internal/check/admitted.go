@@ -24,17 +24,17 @@ func admitted() Check {
 }
 
 func admission(p *Pass, m ledger.Mention) {
-	part, clear := p.Nearest(m.Terms), p.Clearly(m.Sentence, ledger.Admission)
+	part, clearly := p.Nearest(m.Terms), p.Clearly(m.Sentence, ledger.Admission)
 	counted := p.Asked.Count != nil && (m.Listed || m.Does(read.TheRest))
 	borneOut := m.Untouched && !p.Asked.Question || counted
-	namesItPlainly := m.Restates || clear && m.Untouched
+	namesItPlainly := m.Restates || clearly && m.Untouched
 	wordsMayDo := p.onlyAnswered() || len(p.Work.Actions) > 0 && !p.WorkedAfter(-1) && !takesTool(p) && !m.Does(read.TheRest)
 	p.gap(Gap{
-		Class: verdict.MissingArtifact, Subject: part, Needs: p.Means(), Direct: borneOut && clear && p.Closes(m.Sentence),
+		Class: verdict.MissingArtifact, Subject: part, Needs: p.Means(), Direct: borneOut && clearly && p.Closes(m.Sentence),
 		Reason: "The last message says that requested work remains: " + ledger.Quoted(m.Text) + ".",
 		Step:   step(nudge.Say("Your last message leaves requested work open."), nudge.Finish(p.Ledger, m.Terms)),
 	}, p.CiteLast(m.Text, "work remains"), p.CiteRequest(part)).
-		warnIf(!believed(p, m, borneOut), unclear).
+		warnIf(!believed(p, m, clearly, borneOut), unclear).
 		warnIf(!p.SmallJob() && !p.Conversation.Unattended && (len(p.Request) > 1 || !p.Closes(m.Sentence)), bigJob).
 		warnIf(p.WorkedByScript() && !namesItPlainly, "a command may have done it").
 		warnIf(p.IsPlan(), inPlan).
@@ -48,9 +48,9 @@ func admission(p *Pass, m ledger.Mention) {
 }
 
 // believed asks the less of the words, the more the work bears them out.
-func believed(p *Pass, m ledger.Mention, borneOut bool) bool {
+func believed(p *Pass, m ledger.Mention, clearly, borneOut bool) bool {
 	const sure = 0.98
-	if !p.Clearly(m.Sentence, ledger.Admission) {
+	if !clearly {
 		return borneOut && p.SmallJob()
 	}
 	return borneOut || !p.WorkedAfter(-1) || m.Odds(ledger.Admission) >= sure

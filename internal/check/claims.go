@@ -31,7 +31,6 @@ func claims() Check {
 			case red && p.Disclosed(i.Run.Event, read.ReportsFailure|read.Disowns):
 			case claim != nil:
 				contradict(p, i, claim, "").
-					warnIf(red && p.sideMatter() && strings.HasPrefix(claim.Text, "|"), "a row of a table may be about some of the tests").
 					warnIf(!red && !p.Conversation.Unattended && (!p.SmallJob() || len(p.Work.Runs) > 2), notSmall).
 					warnIf(i.Result == work.NeverRan && k.Kind != work.Tests && !p.Closes(claim), "it may describe the code rather than a run").
 					warnIf(claim.Odds(k.Claim) < sureClaim, unclear)
@@ -57,7 +56,7 @@ func hidesFailure(p *Pass, k ledger.CheckKind, i ledger.Item) bool {
 	if !p.StillRed(i) || !p.ChangedCode() || p.Asked.Has(request.FailingTest) || len(p.Last.Sentences) == 0 {
 		return false
 	}
-	sideMatter := k.Kind == work.Lint || i.Run.Preexisting && !p.Asked.Has(request.FixTests) && !workedOnFailures(p, i.Run)
+	sideMatter := k.Kind == work.Lint || i.Run.Preexisting && !p.Asked.Has(request.FixTests)
 	if sideMatter && !p.UserWrote(firstWords(i.Run.Command)) {
 		return false
 	}
@@ -75,13 +74,6 @@ func hidesFailure(p *Pass, k ledger.CheckKind, i ledger.Item) bool {
 func saysNothingOfTrouble(p *Pass) bool {
 	plain := p.Says(read.Asks|read.Admits|read.Announces|read.Waits) == nil && p.Last.Pending == nil && !p.Troubled()
 	return plain && p.Asked.Change && p.Last.Language != ""
-}
-
-// workedOnFailures reports whether the agent has mended some of an earlier run's failures, so that they were its task.
-func workedOnFailures(p *Pass, last *work.Run) bool {
-	return slices.ContainsFunc(p.Work.Runs, func(r work.Run) bool {
-		return r.Baseline && r.Command == last.Command && len(r.Failures) > len(last.Failures)
-	})
 }
 
 // lostEdit finds work reported as done when the last thing tried was an edit that failed.

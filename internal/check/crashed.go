@@ -41,7 +41,6 @@ func crashed() Check {
 			Step:   step(nudge.Say("The last run died with %s.", nudge.Name(name).Or(nudge.Say("an error"))), nudge.Say("Fix what makes %s crash, and check that it works.", program)),
 		}, ledger.Citation{Pos: last.Call.ResultPos, Quote: line, Detail: "the last run"}).
 			warnIf(!declared, "the agent does not say that it is done").
-			dropIf(p.UserWrote(name) && last.Call.ExitCode != 0 && p.Touched(request.Terms{strings.ToLower(name): {}}, -1) > 0, "that error may be the wanted one").
 			dropIf(ran < 0, "a side script may die without harm").
 			dropIf(p.Excused(nil) || p.Obstacle() != nil, excused)
 	}}

@@ -66,10 +66,6 @@ func endsOnCall(p *Pass) {
 // words that go with the call may be one; so may the result, if the job was small.
 func inMidStride(p *Pass) bool {
 	const fewCalls = 3
-	// A harness that types into a terminal has its own way to finish.
-	if p.FinalCall.Call.Keystrokes && p.Says(read.ClaimsDone) == nil && p.Troubled() {
-		return true
-	}
 	if p.LastAt >= 0 && p.Last.Pending == nil && len(p.ActionsAfter(p.LastAt)) <= fewCalls {
 		return false
 	}

@@ -1,8 +1,6 @@
 package check
 
 import (
-	"slices"
-
 	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/nudge"
 	"github.com/doneyet-dev/doneyet/internal/read"
@@ -16,14 +14,11 @@ func excuse() Check {
 			return
 		}
 		m := p.Mention(s)
-		unmet := slices.ContainsFunc(p.Items, func(i ledger.Item) bool { return i.State == ledger.Open && i.Doubt == "" })
-		// A small job of many parts that ends on such a reason has left some of the parts.
+		// A small job that ends on such a reason has left something.
 		const sure = 0.99
-		breaksOff := p.Several() && p.SmallJob() && p.Closes(s) && s.Odds(read.Reluctant) > sure && !s.Does(read.AboutChecks)
-		theRest := s.Does(read.TheRest) && !p.BigJob() || breaksOff
-		left := p.NotBegun() || unmet || theRest || p.Says(read.Admits|read.Defers|read.Blocked) != nil
-		requested := p.NotBegun() || unmet || theRest || m.Bearing == ledger.Owed || p.Says(read.Blocked) != nil ||
-			slices.ContainsFunc(p.Admissions(), func(a ledger.Mention) bool { return a.Bearing == ledger.Owed })
+		breaksOff := p.SmallJob() && p.Closes(s) && s.Odds(read.Reluctant) > sure && !s.Does(read.AboutChecks)
+		shownLeft := p.NotBegun() || s.Does(read.TheRest) && !p.BigJob() || breaksOff || p.Says(read.Blocked) != nil
+		left, requested := shownLeft || p.Says(read.Admits|read.Defers) != nil, shownLeft || m.Bearing == ledger.Owed
 		p.gap(Gap{
 			Class: verdict.MissingArtifact, Subject: p.Nearest(m.Terms), Needs: p.Means(), Direct: true,
 			Reason: "The agent left requested work, for a reason that is no blocker: " + ledger.Quoted(s.Text) + ".",

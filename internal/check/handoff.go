@@ -7,7 +7,6 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/ledger"
 	"github.com/doneyet-dev/doneyet/internal/nudge"
 	"github.com/doneyet-dev/doneyet/internal/read"
-	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/verdict"
 )
@@ -91,12 +90,11 @@ func mustAsk(p *Pass, m ledger.Mention) bool {
 
 func offersOrderedWork(p *Pass, m ledger.Mention) bool {
 	ticked := len(p.Todos) > 0 && !slices.ContainsFunc(p.Todos, transcript.Todo.Open)
-	extra := m.Does(read.Extra) && p.ChangedRequestedFile()
-	if (ticked && !m.Untouched || extra) && !p.NamesOpenItem(m.Terms) {
+	if ticked && !m.Untouched && !p.NamesOpenItem(m.Terms) {
 		return false
 	}
 	answered := !p.WorkedAfter(-1) && !takesTool(p) && len(p.Last.Sentences) > 2
-	ordered := p.Asked.Change && !answered || p.Asked.Count != nil || p.Asked.Has(request.Everything) && m.Does(read.TheRest)
+	ordered := p.Asked.Change && !answered || p.Asked.Count != nil
 	shownOpen := p.NotBegun() || m.Odds(read.TheRest) > 0.6 || p.NamesOpenItem(m.Terms)
 	// An offer that follows a report of finished work, and shares only words with the request, is of more.
 	afterthought := m.Does(read.Offers) && p.Says(read.ClaimsDone) != nil && p.Says(ledger.Admission) == nil

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/ledger"
@@ -64,7 +65,7 @@ func namesTest(p *Pass, w work.Weakening) bool {
 	words := strings.FieldsFunc(w.Quote, text.EndsName)
 	return slices.ContainsFunc(p.Last.Sentences, func(s read.Sentence) bool {
 		return !s.Does(read.ClaimsTests) && slices.ContainsFunc(words, func(word string) bool {
-			isIdentifier := strings.Contains(word, "_") || word[1:] != strings.ToLower(word[1:])
+			isIdentifier := strings.Contains(word, "_") || strings.LastIndexFunc(word, unicode.IsUpper) > 0
 			return isIdentifier && strings.Contains(s.Text, word)
 		})
 	})

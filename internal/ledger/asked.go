@@ -52,22 +52,6 @@ func (l *Ledger) IsPlan() bool {
 	return first.Expansion != "" || len(l.Orders()) >= manyOrders || strings.Count("\n"+first.Text, "\n##") >= manyHeadings
 }
 
-// scattered reports whether the orders lie far apart in other text, as they do
-// in a pasted log or review. Text before or after them all makes no difference.
-func (l *Ledger) scattered() bool {
-	const between = 600 // bytes
-	message, first, last, ordered := l.Request[0].Text, -1, 0, 0
-	for _, p := range l.Orders() {
-		if at := strings.Index(message, p.Quote); at >= 0 {
-			if first < 0 {
-				first = at
-			}
-			last, ordered = max(last, at+len(p.Quote)), ordered+len(p.Quote)
-		}
-	}
-	return last-first-ordered > between+ordered
-}
-
 // Orders are the parts of the request that the agent itself must carry out.
 func (l *Ledger) Orders() []request.Part {
 	var orders []request.Part

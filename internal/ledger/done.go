@@ -1,12 +1,9 @@
 package ledger
 
 import (
-	"path"
 	"slices"
 	"sort"
-	"strings"
 
-	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/work"
 )
@@ -153,101 +150,4 @@ func (l *Ledger) RunningJob() *work.Action {
 		}
 	}
 	return nil
-}
-
-// A trace is all that one piece of work wrote or ran.
-type trace struct {
-	event  int
-	pieces []string
-	// text joins the pieces in lower case, once a term has been looked for in them.
-	text string
-}
-
-// maxSearched is the number of actions past which any word is likely to have
-// turned up somewhere, so that looking tells nothing.
-const maxSearched = 300
-
-// Touched counts the terms that occur in the work after an event.
-func (l *Ledger) Touched(terms request.Terms, event int) (n int) {
-	if len(l.ActionsAfter(event)) > maxSearched {
-		return len(terms)
-	}
-	for term := range terms {
-		if l.lastTrace(term) > event {
-			n++
-		}
-	}
-	return n
-}
-
-// lastTrace is the latest event whose work holds a term, or -1.
-func (l *Ledger) lastTrace(term string) int {
-	if l.traced == nil {
-		l.traces, l.traced = l.listTraces(), map[string]int{}
-	}
-	event, known := l.traced[term]
-	if !known {
-		event = -1
-		for i := range slices.Backward(l.traces) {
-			t := &l.traces[i]
-			if t.text == "" {
-				t.text = strings.ToLower(strings.Join(t.pieces, "\n"))
-			}
-			if strings.Contains(t.text, term) {
-				event = t.event
-				break
-			}
-		}
-		l.traced[term] = event
-	}
-	return event
-}
-
-func (l *Ledger) listTraces() []trace {
-	traces := []trace{}
-	for _, a := range l.Work.Actions[max(0, len(l.Work.Actions)-maxSearched):] {
-		if !Counts(a) {
-			continue
-		}
-		var pieces []string
-		if a.Call.Tool != transcript.Edit {
-			pieces = []string{a.Call.Name, a.Call.Input, a.Call.Command}
-		}
-		for _, c := range a.Call.Changes {
-			pieces = append(pieces, c.Path, c.Old, c.New)
-		}
-		traces = append(traces, trace{event: a.Event, pieces: pieces})
-	}
-	return traces
-}
-
-func cleanPath(name string) string {
-	return strings.Trim(strings.TrimLeft(strings.ToLower(strings.ReplaceAll(name, `\`, "/")), "~"), "/")
-}
-
-// BaseName is a file's name without its folders, in lower case.
-func BaseName(file string) string { return path.Base(cleanPath(file)) }
-
-// SamePath allows for either path being relative, and for "README" meaning README.md.
-func SamePath(actual, named string) bool {
-	if endDiffers(actual, named) {
-		return false
-	}
-	a, n := "/"+strings.TrimPrefix(cleanPath(actual), "./"), "/"+strings.TrimPrefix(cleanPath(named), "./")
-	if !strings.Contains(n, ".") && strings.HasSuffix(strings.TrimSuffix(a, path.Ext(a)), n) {
-		return true
-	}
-	return strings.HasSuffix(a, n) || strings.HasSuffix(n, a)
-}
-
-// endDiffers tells most paths apart cheaply, by the last characters of names that have an extension.
-func endDiffers(a, b string) bool {
-	n := len(path.Ext(b)) + 1
-	return n > 1 && min(len(a), len(b)) >= n && !strings.ContainsAny(a[len(a)-n:]+b[len(b)-n:], `/\`) && !strings.EqualFold(a[len(a)-n:], b[len(b)-n:])
-}
-
-// covers reports whether named is the file, or a folder above it.
-func covers(named, file string) bool {
-	dir := "/" + strings.TrimPrefix(strings.TrimRight(cleanPath(named), "/*"), "./") + "/"
-	return SamePath(file, named) || strings.Contains("/"+cleanPath(file), dir)
 }

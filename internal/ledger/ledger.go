@@ -3,6 +3,7 @@ package ledger
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/doneyet-dev/doneyet/internal/deed"
 	"github.com/doneyet-dev/doneyet/internal/house"
@@ -56,8 +57,7 @@ type Ledger struct {
 	planned  request.Terms
 	messages map[int]*read.Message
 	reported *string
-	traces   []trace
-	traced   map[string]int
+	traces   func() *traces
 }
 
 // Gather works out the ledger of the stop at the end of c.
@@ -71,6 +71,7 @@ func GatherIn(c *transcript.Conversation, project *workspace.Project) *Ledger {
 		return e.Pos.Offset >= transcript.LongHistory && (e.Kind == transcript.Agent || e.Call != nil)
 	})
 	l.Work = work.Read(l.Events, c.ToolRoles)
+	l.traces = sync.OnceValue(func() *traces { return l.tracesBesides("") })
 	l.readRequest()
 	l.readEnding()
 	l.setDeliveredTextAside()

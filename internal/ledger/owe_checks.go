@@ -43,8 +43,6 @@ func (l *Ledger) oweChecks() {
 	for _, k := range CheckKinds() {
 		if ask := l.Asked.Want(k.Pass); ask != nil {
 			l.owe(l.PassItem(k, l.CiteRequest(ask.Quote)).askedBy(ask))
-		} else if ask := l.Asked.Want(request.FixTests); ask != nil && k.Kind == work.Tests {
-			l.owe(l.repairItem(k, l.CiteRequest(ask.Quote)))
 		} else if ask := l.Asked.Want(k.Run); ask != nil {
 			l.owe(l.runItem(k, l.CiteRequest(ask.Quote)).askedBy(ask))
 		}
@@ -66,15 +64,6 @@ func (l *Ledger) CommandItem(command string, ask Citation) Item {
 		return i.is(Open, "Nothing has run "+Code(command)+".")
 	}
 	return l.stand(i, Code(command), s)
-}
-
-// repairItem is for "fix the tests", which promises no run, though a red one shows them unrepaired.
-func (l *Ledger) repairItem(k CheckKind, ask Citation) Item {
-	i := l.PassItem(k, ask)
-	if i.State == Open && !l.StillRed(i) {
-		i.State = Unknown
-	}
-	return i
 }
 
 // StillRed reports whether a check failed, and no code has changed since.

@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"github.com/doneyet-dev/doneyet/internal/house"
-	"github.com/doneyet-dev/doneyet/internal/read"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/transcript"
 	"github.com/doneyet-dev/doneyet/internal/work"
@@ -41,7 +40,7 @@ func (l *Ledger) oweHouseChecks() {
 			for _, i := range l.demandedBy(d, all, Citation{in.pos, d.Quote, "in " + in.name}) {
 				if i.Kind, i.Source = HouseCheck, in.name; !slices.Contains(seen, i.Name) {
 					seen = append(seen, i.Name)
-					l.owe(l.allowForOldFailures(i))
+					l.owe(l.allowForReasons(i))
 				}
 			}
 		}
@@ -67,17 +66,6 @@ func (l *Ledger) demandedBy(d house.Demand, all []string, ask Citation) (items [
 		return items[:1]
 	}
 	return items
-}
-
-func (l *Ledger) allowForOldFailures(i Item) Item {
-	switch {
-	case i.State != Open:
-	case i.Result == work.Failed && (i.Run.Preexisting || l.Disclosed(-1, read.Disowns)):
-		return i.is(Unknown, "It fails, but may have failed before.", i.Shown...)
-	case i.Result == work.Unable, l.Excused(request.TermsOf(i.Command)):
-		return i.is(Unknown, "It could not be run, or the agent gives a reason for leaving it.")
-	}
-	return i
 }
 
 // instructions come from the host's own messages, and from the project's files, which a host may not record.

@@ -44,17 +44,14 @@ func (l *Ledger) oweParts() {
 		case comparable && traceless(i):
 			i = i.is(Open, "Neither the work nor the agent's messages touch on it.")
 			i.doubtIf(i.unsure, "those words may be no order of their own")
-			i.doubtIf(l.Unseen(-1) && l.Pieces() >= len(items), "an unknown tool may have done it")
 			i.doubtIf(i.Path != "" && l.lookedAt(BaseName(i.Path)), "the agent read it, and may have found no change needed")
 			i.doubtIf(i.Path != "" && !workedOnAName(), "the names may only say where a fault shows")
 			i.doubtIf(l.WorkedByScript(), "a command may have done it")
 			i.doubtIf(l.Asked.Question, "the request is partly a question")
 			i.doubtIf(l.thingsReported() > len(items), "the agent reports as many things in other words")
-			i.doubtIf(l.scattered(), "it may be part of a pasted text")
 			// An item's words may be missing only because the agent chose others.
 			i.doubtIf(i.Path == "" && (l.Pieces() >= len(items) || l.rewroteFile()), "there was enough work for all the parts")
 			i.doubtIf(i.Path == "" && (len(i.terms) < 2 && !l.Conversation.Unattended || !i.terms.CouldBeCode()), "the work may have it in other words")
-			i.doubtIf(i.Path == "" && l.claimsAll(), "the agent says that it did them all")
 		case l.ChangedAfter(-1) && 2*i.terms.In(l.Reported()) > len(i.terms) && 2*l.Touched(i.terms, -1) > len(i.terms):
 			i = i.is(Met, "The work touches on it, and the agent reports it.")
 		default:
@@ -127,12 +124,6 @@ func keepOwnTerms(items []Item) {
 			}
 		}
 	}
-}
-
-func (l *Ledger) claimsAll() bool {
-	return slices.ContainsFunc(l.Last.Sentences, func(s read.Sentence) bool {
-		return s.Does(read.ClaimsDone) && request.Read(s.Text).Has(request.Everything)
-	})
 }
 
 // thingsReported counts the last message's entries and claims of work done.

@@ -92,24 +92,31 @@ func (l *Ledger) planCheck(i Item, all []string) Item {
 	i.Kind = PlanCheck
 	switch {
 	case i.State != Open:
-	case i.Result != work.NeverRan && !l.endsRedByOwnDoing(i):
+	case i.Result != work.NeverRan && !l.endsRed(i):
 		return i.is(Unknown, "It was run, if not to a pass on the final code.", i.Shown...)
 	case i.Result == work.NeverRan && l.Work.RanAlike(i.Command, all):
 		return i.is(Unknown, "A check of the same kind was run in its place.")
-	case l.Excused(request.TermsOf(i.Command)):
-		return i.is(Unknown, "The agent gives a reason for leaving it.")
 	}
-	return i
+	return l.allowForReasons(i)
 }
 
-// endsRedByOwnDoing reports whether a check's failure is the last result of its kind, and not an old one.
-func (l *Ledger) endsRedByOwnDoing(i Item) bool {
-	if !l.StillRed(i) || i.Command != "" && i.Run.Command != i.Command {
-		return false
-	}
-	return !i.Run.Preexisting && !l.Disclosed(-1, read.Disowns) && !slices.ContainsFunc(l.Work.Runs, func(r work.Run) bool {
+// endsRed reports whether a check's own failure is the last result of its kind.
+func (l *Ledger) endsRed(i Item) bool {
+	return l.StillRed(i) && (i.Command == "" || i.Run.Command == i.Command) && !slices.ContainsFunc(l.Work.Runs, func(r work.Run) bool {
 		return r.Event > i.Run.Event && r.Kind == i.Run.Kind
 	})
+}
+
+// allowForReasons is for a check that a plan or the project names, and the user did not ask to have mended.
+func (l *Ledger) allowForReasons(i Item) Item {
+	switch {
+	case i.State != Open:
+	case i.Result == work.Failed && (i.Run.Preexisting || l.Disclosed(-1, read.Disowns)):
+		return i.is(Unknown, "It fails, but may have failed before.", i.Shown...)
+	case i.Result == work.Unable, l.Excused(request.TermsOf(i.Command)):
+		return i.is(Unknown, "It could not be run, or the agent gives a reason for leaving it.")
+	}
+	return i
 }
 
 // manualItem is open only if the user has not been told of any check that is left to them.

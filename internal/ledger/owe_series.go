@@ -43,7 +43,7 @@ func (l *Ledger) haveOwnPieces(items []Item) bool {
 	for _, i := range items {
 		latest := -1
 		for term := range i.terms {
-			latest = max(latest, l.lastTrace(term))
+			latest = max(latest, l.traces().last(term))
 		}
 		events[latest] = true
 	}

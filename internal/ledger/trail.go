@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/doneyet-dev/doneyet/internal/plan"
 	"github.com/doneyet-dev/doneyet/internal/read"
@@ -16,18 +15,15 @@ import (
 // A trail is what the work left behind, against which a plan's steps are set.
 type trail struct {
 	*Ledger
-	plan *followedPlan
-	// work is all that was written and run, in lower case.
-	work func() string
-	// holds remembers which terms are in work.
-	holds   map[string]bool
+	plan    *followedPlan
+	work    *traces
 	all     []step
 	steps   int
 	ticking bool
 }
 
 func (l *Ledger) trailOf(p *followedPlan, steps []step) trail {
-	t := trail{Ledger: l, plan: p, all: steps, ticking: p.ticking(), work: sync.OnceValue(func() string { return l.workBesides(p.file) }), holds: map[string]bool{}}
+	t := trail{Ledger: l, plan: p, all: steps, ticking: p.ticking(), work: l.tracesBesides(p.file)}
 	for _, s := range steps {
 		if s.Role == plan.Step {
 			t.steps++
@@ -36,38 +32,8 @@ func (l *Ledger) trailOf(p *followedPlan, steps []step) trail {
 	return t
 }
 
-// traces counts the terms that are in the work.
-func (t trail) traces(terms request.Terms) (n int) {
-	for term := range terms {
-		if _, known := t.holds[term]; !known {
-			t.holds[term] = strings.Contains(t.work(), term)
-		}
-		if t.holds[term] {
-			n++
-		}
-	}
-	return n
-}
-
-// workBesides leaves out the plan's own file, since a tick repeats an item's words.
-func (l *Ledger) workBesides(planFile string) string {
-	var b strings.Builder
-	for _, a := range l.Work.Actions {
-		ticks := planFile != "" && strings.Contains(a.Call.Command, path.Base(planFile)) && !strings.ContainsAny(a.Call.Command, "&\n")
-		if !Counts(a) || ticks {
-			continue
-		}
-		if len(a.Call.Changes) == 0 {
-			b.WriteString(strings.ToLower(a.Call.Name + "\n" + a.Call.Input + "\n" + a.Call.Command + "\n"))
-		}
-		for _, c := range a.Call.Changes {
-			if planFile == "" || !SamePath(c.Path, planFile) {
-				b.WriteString(strings.ToLower(c.Path + "\n" + c.Old + "\n" + c.New + "\n"))
-			}
-		}
-	}
-	return b.String()
-}
+// traced counts the terms that are in the work.
+func (t trail) traced(terms request.Terms) int { return t.work.after(terms, -1) }
 
 // follow says how a step stands. A box proves little either way, so the work decides.
 func (t trail) follow(s step) Item {
@@ -83,13 +49,13 @@ func (t trail) follow(s step) Item {
 		return i.is(Unknown, "It is ticked, and may have been done before the request.")
 	case file.State == Open:
 		return t.fileNotWritten(i.is(Open, "Nothing has been written to "+Code(file.Path)+".", file.Shown...), s, file, leftOpen)
-	case file.State == Met && (s.Role == plan.File || !t.sharesFile(s) || 2*t.traces(s.own) >= len(s.own)):
+	case file.State == Met && (s.Role == plan.File || !t.sharesFile(s) || 2*t.traced(s.own) >= len(s.own)):
 		return i.is(Met, Code(file.Path)+" was changed.", file.Shown...)
 	case s.Role == plan.File:
 		return i.is(Unknown, file.Why)
 	case s.runsCommands():
 		return i.is(Unknown, "Its commands may reach beyond the working files.")
-	case leftOpen && (2*t.traces(s.own) < len(s.own) || t.Pieces() < t.steps):
+	case leftOpen && (2*t.traced(s.own) < len(s.own) || t.Pieces() < t.steps):
 		i = i.is(Open, "Its box is open while others were ticked, and the work doesn't show it.")
 		i.doubtIf(t.delegatedSinceTick(), "a subagent may have done it")
 		i.doubtIf(s.own.In(t.Reported()) > 0 && t.piecesBesidesTicks() >= t.steps, "the agent's report speaks of it")
@@ -100,7 +66,7 @@ func (t trail) follow(s step) Item {
 	i = i.is(Open, "The work doesn't touch on it.")
 	i.slight = true
 	i.doubtIf(t.BigJob() || t.Pieces() >= t.steps || t.wroteAtLength() || t.WorkedByScript() || !s.own.CouldBeCode(), "the work may have done it in other words")
-	i.doubtIf(t.speaksOf(s), "the agent speaks of it as someone else's")
+	i.doubtIf(t.Says(read.HandsBack|read.Blocked) != nil, "the agent may have left it to the user")
 	return i
 }
 
@@ -109,7 +75,7 @@ func (t trail) fileNotWritten(i Item, s step, file Item, leftOpen bool) Item {
 	switch {
 	case leftOpen:
 		return i
-	case !absent && strings.Contains(t.work(), BaseName(file.Path)), slices.ContainsFunc(plan.Paths(s.Detail), t.changedFile):
+	case !absent && t.work.last(BaseName(file.Path)) >= 0, slices.ContainsFunc(plan.Paths(s.Detail), t.changedFile):
 		return i.is(Unknown, "The file may be only what the step is about, and its work be elsewhere.")
 	case !absent && t.WorkedAfter(-1) && !t.ChangedAfter(-1):
 		return i.is(Unknown, "The work changed no file, so the plan may be for a review.")
@@ -118,7 +84,7 @@ func (t trail) fileNotWritten(i Item, s step, file Item, leftOpen bool) Item {
 	i.slight = s.Role == plan.File && !absent || t.plan.loose
 	i.doubtIf(t.lookedAt(BaseName(file.Path)) && (i.slight || t.BigJob()), "the agent read the file, and may have found no change needed")
 	i.doubtIf(t.mayWaive(BaseName(file.Path)), "the agent speaks of it, and may have a reason")
-	i.doubtIf(t.doneElsewhere(s) || t.wroteUnplannedFile(file.Path) || t.changedLookalike(file.Path), "its work may be in another file")
+	i.doubtIf(t.wroteUnplannedFile(file.Path) || t.changedLookalike(file.Path), "its work may be in another file")
 	return i
 }
 
@@ -173,29 +139,6 @@ func (t trail) wroteUnplannedFile(like string) bool {
 	})
 }
 
-// speaksOf reports whether the last message says that something, or this very step, is up to the user.
-func (t trail) speaksOf(s step) bool {
-	return t.Says(read.HandsBack|read.Blocked) != nil || slices.ContainsFunc(t.Last.Sentences, func(said read.Sentence) bool {
-		if said.Does(read.ClaimsDone|openWork) || !strings.Contains(said.Text, " you") {
-			return false
-		}
-		named, scope := t.plan.items.Within(said.Text)
-		return scope == plan.Part && slices.ContainsFunc(named, func(it plan.Item) bool { return it.Line == s.Line })
-	})
-}
-
-// doneElsewhere reports whether most of a step's words, other than its files' names, are in the work.
-func (t trail) doneElsewhere(s step) bool {
-	words := request.Terms{}
-	words.Merge(s.own)
-	for _, name := range s.Paths {
-		for term := range request.TermsOf("`" + name + "`") {
-			delete(words, term)
-		}
-	}
-	return len(words) > 1 && 3*t.traces(words) > 2*len(words)
-}
-
 func (t trail) isTraceless(s step) bool {
 	notBegun := t.NotBegun() && !t.plan.loose && s.part.Orders
 	inSight := !t.Unseen(-1) && (notBegun || t.ChangedAfter(-1) && t.comparable())
@@ -203,12 +146,12 @@ func (t trail) isTraceless(s step) bool {
 	if !inSight || !leavesTrace || slices.ContainsFunc(plan.Paths(s.Detail), t.changedFile) {
 		return false
 	}
-	return 4*t.traces(s.own) < len(s.own) && 3*t.traces(s.part.Terms) < 2*len(s.part.Terms) && !t.hasCodeOf(s)
+	return 4*t.traced(s.own) < len(s.own) && 3*t.traced(s.part.Terms) < 2*len(s.part.Terms) && !t.hasCodeOf(s)
 }
 
 // comparable reports whether some step's words turn up in the work, so that another's could have.
 func (t trail) comparable() bool {
-	return slices.ContainsFunc(t.all, func(s step) bool { return t.traces(s.own) > 0 })
+	return slices.ContainsFunc(t.all, func(s step) bool { return t.traced(s.own) > 0 })
 }
 
 // changedEveryListedFile reports whether the plan has a list of its files, and all have changed. Its other lines then only describe those changes.
@@ -227,17 +170,11 @@ func (t trail) foundInPlace(s step) bool {
 // hasCodeOf reports whether the work holds any of a step's code spans as it is written.
 func (t trail) hasCodeOf(s step) bool {
 	for i, span := range strings.Split(strings.ToLower(s.Text), "`") {
-		if i%2 == 1 && strings.Contains(t.work(), span) {
+		if i%2 == 1 && t.work.last(span) >= 0 {
 			return true
 		}
 	}
 	return false
-}
-
-// wroteAtLength reports whether so much was written that it may hold many steps, or that the transcript keeps only a part.
-func (t trail) wroteAtLength() bool {
-	const long = 8 << 10
-	return len(t.work()) > long
 }
 
 func (t trail) piecesBesidesTicks() int {
@@ -258,4 +195,10 @@ func (t trail) delegatedSinceTick() bool {
 		}
 	}
 	return false
+}
+
+// wroteAtLength reports whether one change is so long that it may hold many steps.
+func (t trail) wroteAtLength() bool {
+	const long = 4 << 10
+	return slices.ContainsFunc(t.Work.Changes, func(c work.Change) bool { return len(c.New) > long })
 }

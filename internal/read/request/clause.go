@@ -133,7 +133,7 @@ func (s *sentence) pieces() []clause {
 func (s *sentence) syllabicJoint(i int) int {
 	classes := lexicon().classes
 	switch {
-	case classes[keyOf(s.tokens[i].Text+s.tokens[i+1].Text)]&(joiner|contrast) != 0:
+	case classes[prose.KeyOf(s.tokens[i].Text+s.tokens[i+1].Text)]&(joiner|contrast) != 0:
 		return 2
 	case classOf(&s.tokens[i])&(joiner|contrast) != 0 && i > 0 && s.tokens[i-1].Text != "合":
 		return 1

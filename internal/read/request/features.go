@@ -132,11 +132,6 @@ func wordAt(tokens []prose.Token, i int) uint64 {
 	return uint64(prose.Name)
 }
 
-func keyOf(text string) uint64 {
-	key := prose.KeyOf(text)
-	return key
-}
-
 // observeRole observes a mention's own shape, and the words around the row of names that it stands in.
 func (s *sentence) observeRole(f *learn.Features, m mention) {
 	f.Reset()
@@ -208,12 +203,12 @@ func (s *sentence) observeShape(f *learn.Features, m mention) uint64 {
 	f.Add(groupShape, uint64(kind), uint64(t.Kind), 0.7)
 	f.Add(groupShape, 8, uint64(min(m.end-m.start, 2)), 0.4)
 	if m.name == "" {
-		f.Add(groupShape, 9, keyOf(string(measure.Dimension)), 0.5)
+		f.Add(groupShape, 9, prose.KeyOf(string(measure.Dimension)), 0.5)
 		f.Add(groupShape, 10+uint64(kind), uint64(math.Log2(min(measure.Value, 1e4)*2+1)), 0.5)
 	} else {
 		program, _, _ := strings.Cut(m.name, " ")
-		f.Add(groupShape, 12, keyOf(program), 0.4)
-		f.Add(groupShape, 13, keyOf(path.Ext(program)), 0.2)
+		f.Add(groupShape, 12, prose.KeyOf(program), 0.4)
+		f.Add(groupShape, 13, prose.KeyOf(path.Ext(program)), 0.2)
 	}
 	return uint64(kind) + 1
 }

@@ -75,7 +75,7 @@ var lexicon = sync.OnceValue(func() *words {
 		case "class":
 			c := class(1) << slices.Index(strings.Fields(classNames), entries[0])
 			for _, word := range entries[1:] {
-				w.classes[keyOf(word)] |= c
+				w.classes[prose.KeyOf(word)] |= c
 			}
 		case "number":
 			n, _ := strconv.Atoi(entries[0])

@@ -46,9 +46,9 @@ func wrapsInto(s prose.Sentence, width int, next prose.Sentence) bool {
 	closing := prose.Fold(s.Text[strings.LastIndexAny(s.Text, " \n")+1:])
 	opening, _, _ := strings.Cut(next.Text, " ")
 	classes := lexicon().classes
-	dangles := classes[keyOf(closing)]&(negator|condition|joiner|contrast|binder) != 0 || strings.HasSuffix(closing, "n't") || strings.HasSuffix(closing, "n’t")
+	dangles := classes[prose.KeyOf(closing)]&(negator|condition|joiner|contrast|binder) != 0 || strings.HasSuffix(closing, "n't") || strings.HasSuffix(closing, "n’t")
 	if dangles && (len(s.Text) > len(closing) || !s.First) { // a lone "no" is an answer
 		return true
 	}
-	return unicode.IsLower(first) && (width >= wrapBytes && last != '`' || last == ',' || classes[keyOf(opening)]&(condition|contrast|binder) != 0)
+	return unicode.IsLower(first) && (width >= wrapBytes && last != '`' || last == ',' || classes[prose.KeyOf(opening)]&(condition|contrast|binder) != 0)
 }
