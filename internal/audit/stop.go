@@ -110,7 +110,7 @@ func (s *Stop) record(r pipeline.Result, next string, brief bool) {
 	s.Decision, s.Status, s.needsModel = v.Decision, v.Status, r.Open
 	s.Warning, s.Note = masked(v.Warning, shortText), masked(v.Note, shortText)
 	if s.dated {
-		s.identity = sha256.Sum256(fmt.Appendf(nil, "%d %q %q", s.Time.UnixNano(), v.Objective, text.Tail(r.Ledger.LastText, shortText)))
+		s.identity = sha256.Sum256(fmt.Appendf(nil, "%d %d %s%s", s.Time.UnixNano(), len(v.Objective), v.Objective, text.Tail(r.Ledger.LastText, shortText)))
 	}
 	switch v.Status {
 	case verdict.Unfinished:

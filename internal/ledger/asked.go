@@ -44,10 +44,9 @@ const manyOrders, manyHeadings = 9, 3
 
 // IsPlan reports whether the request is a plan, a pasted document or a command's
 // workflow, in which any one sentence may be an example, an option or a step for later.
-func (l *Ledger) IsPlan() bool {
-	if len(l.Request) == 0 {
-		return false
-	}
+func (l *Ledger) IsPlan() bool { return l.isPlan }
+
+func (l *Ledger) readsAsPlan() bool {
 	first := l.Request[0]
 	return first.Expansion != "" || len(l.Orders()) >= manyOrders || strings.Count("\n"+first.Text, "\n##") >= manyHeadings
 }

@@ -140,7 +140,8 @@ func (l *Ledger) proposesPlan(event int) bool {
 func (l *Ledger) pastedPlan() *followedPlan {
 	message := l.Request[0].Text
 	mayBeLaidOut := strings.Contains(message, "[ ]") || strings.Contains(message, "\n#") || strings.Contains(message, "\nFiles") || strings.Contains(message, "\n2.")
-	firstLine, _, _ := strings.Cut(strings.ToLower(message), "\n")
+	firstLine, _, _ := strings.Cut(message, "\n")
+	firstLine = strings.ToLower(firstLine)
 	introduced := slices.ContainsFunc([]string{"plan", "план", "計画", "计划", "計畫", "계획"}, func(word string) bool { return strings.Contains(firstLine, word) })
 	if strings.Count(message, "\n") < 2 || !l.Asked.Has(request.Follows) && (!l.Asked.Change || !mayBeLaidOut && !introduced) {
 		return nil

@@ -51,6 +51,7 @@ type Ledger struct {
 	// FinalCall is the action that the turn ended on, if no words followed it.
 	FinalCall *work.Action
 
+	isPlan bool
 	// agreed is the deeds that the agent offered and the user said yes to.
 	agreed deed.Deed
 	// planned is the terms of the steps that a short plan still owes.

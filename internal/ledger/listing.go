@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -32,18 +31,17 @@ type listing struct {
 // listingFor finds the look that shows the set which ask speaks of. Best is the last
 // search for what is being replaced, since all that it finds is still to change.
 func (l *Ledger) listingFor(ask string) (shown *listing) {
-	replaced := l.takenOut(ask)
-	for _, a := range slices.Backward(l.Work.Actions) {
+	actions := l.Work.Actions
+	for _, a := range slices.Backward(actions[max(0, len(actions)-maxSearched):]) {
 		if !a.ReadOnly && !l.IsCheckRun(a) || a.Call.Path != "" {
 			continue
 		}
 		call := strings.ReplaceAll(a.Call.Command+" "+valuesIn(a.Call.Input), `\`, "")
-		if isSearch(a) && !l.BigJob() {
-			replaced = l.takenOut(call) // "migrate them all" need not say from what
-		}
-		if i := slices.IndexFunc(replaced, func(name string) bool { return strings.Contains(call, name) }); isSearch(a) && i >= 0 {
-			files := filesListed(a.Call, replaced[i])
-			return &listing{a, files, l.reachedOf(files, a), replaced[i]}
+		for _, name := range namesSought(a, call) {
+			if l.takesOut(name) {
+				files := filesListed(a.Call, name)
+				return &listing{a, files, l.reachedOf(files, a), name}
+			}
 		}
 		if shown == nil && a.ReadOnly && !l.BigJob() && !strings.HasPrefix(call, "git ") {
 			shown = l.setShownBy(a, request.TermsOf(call).In(fromAllOn(ask)) > 0)
@@ -82,26 +80,34 @@ func valuesIn(input string) string {
 
 var recordID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`["']id["']: ?["']?([\w-]+)|["']ids["']: ?\[([^]]*)`) })
 
-// takenOut returns the words of a text that the agent's edits take out of files, longest first.
-func (l *Ledger) takenOut(of string) (out []string) {
-	const shortest, mostWords = 4, 60
-	edits := l.Work.Changes[:min(len(l.Work.Changes), maxSearched)]
-	words := strings.FieldsFunc(of, func(r rune) bool {
+// namesSought are the words of a search, longest first. Of "datetime.utcnow" or "io/ioutil", the code may have only the end.
+func namesSought(a work.Action, call string) (names []string) {
+	const shortest, mostWords = 4, 20
+	if !isSearch(a) {
+		return nil
+	}
+	words := strings.FieldsFunc(call, func(r rune) bool {
 		return r > unicode.MaxASCII || unicode.IsSpace(r) || strings.ContainsRune("`'\",()", r)
 	})
 	for _, word := range words[:min(len(words), mostWords)] {
-		// Of "datetime.utcnow" or "io/ioutil", the code and the search may have only the end.
-		word, balance := strings.TrimRight(word, ".:;!?"), 0
-		word = word[strings.LastIndexAny(word, "./")+1:]
-		for _, c := range edits {
-			balance += cmp.Compare(strings.Count(c.Old, word), strings.Count(c.New, word))
-		}
-		if len(word) >= shortest && 2*balance >= max(1, len(edits)) {
-			out = append(out, word)
+		word = strings.TrimRight(word, ".:;!?")
+		if word = word[strings.LastIndexAny(word, "./")+1:]; len(word) >= shortest && !slices.Contains(names, word) {
+			names = append(names, word)
 		}
 	}
-	slices.SortStableFunc(out, func(a, b string) int { return len(b) - len(a) })
-	return out
+	slices.SortStableFunc(names, func(a, b string) int { return len(b) - len(a) })
+	return names
+}
+
+// takesOut reports whether most of the agent's edits take a word out of a file.
+func (l *Ledger) takesOut(word string) bool {
+	edits, removals := l.Work.Changes[:min(len(l.Work.Changes), maxSearched)], 0
+	for _, c := range edits {
+		if before := strings.Count(c.Old, word); before > 0 && before > strings.Count(c.New, word) {
+			removals++
+		}
+	}
+	return 2*removals >= max(1, len(edits))
 }
 
 // membersShownBy returns the ids of the records in an output, or else its files.

@@ -145,6 +145,7 @@ func (l *Ledger) readRequest() {
 	for _, i := range at[max(1, len(at)-maxAmendments):] {
 		l.amend(i)
 	}
+	l.isPlan = l.readsAsPlan()
 }
 
 // amend adds a later message of the user's to what was asked.

@@ -89,7 +89,7 @@ func (l *Ledger) FileItem(name string, ask Citation) Item {
 	}
 	i = i.is(Open, "No successful write of it is in the transcript.")
 	i.doubtIf(l.lookedAt(base) && l.ChangedAfter(-1) && !l.ChangedRequestedFile(), "the agent read it, and made its change elsewhere")
-	i.doubtIf(l.ChangedAfter(-1) && (l.searchedIn(base) || strings.Contains(ask.Quote, " if ")), "the agent may have found no change needed")
+	i.doubtIf(l.ChangedAfter(-1) && (l.searchedIn(name) || strings.Contains(ask.Quote, " if ")), "the agent may have found no change needed")
 	i.doubtIf(l.mayWaive(base), "the agent speaks of it, and may have a reason")
 	return i
 }

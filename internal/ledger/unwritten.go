@@ -54,9 +54,9 @@ func (l *Ledger) lookedAt(base string) bool {
 }
 
 // searchedIn reports whether a search showed lines of a file.
-func (l *Ledger) searchedIn(base string) bool {
+func (l *Ledger) searchedIn(name string) bool {
 	return slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool {
-		return a.ReadOnly && strings.Contains(strings.ToLower(a.Call.Output), base+":")
+		return a.ReadOnly && strings.Contains(a.Call.Output, path.Base(name)+":")
 	})
 }
 

@@ -85,7 +85,7 @@ func (at place) enter(b *block) place {
 	if b.shape == heading {
 		at.headings = append(slices.Clip(at.headings), Plain(b.text))
 	}
-	if b.isTitle() {
+	if b.isTitle() || at.topic == background {
 		return at
 	}
 	at.optional = at.optional || b.starred || isOptional(b.text) || b.shape == heading && topicOf(b.text) == extras
