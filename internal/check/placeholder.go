@@ -20,6 +20,7 @@ func placeholder() Check {
 				Step:   step(nudge.Say("A stand-in is where the real content should be."), nudge.Say("Give %s its full, real content.", what)),
 			}, p.CiteEvent(s.Event, s.Line, "written to "+ledger.Excerpt(s.Path, quoteBytes/2))).
 				warnIf(p.IsPlan() && !s.OnDisk, inPlan).
+				warnIf(s.Blank, "it may be meant to do nothing").
 				dropIf(!s.Requested, "that part may not have been requested").
 				dropIf(p.Unseen(s.Event) && !s.OnDisk, "it may have been filled in out of sight").
 				dropIf(p.Partial(), inPart).

@@ -19,7 +19,7 @@ import (
 )
 
 func weakened() Check {
-	return Check{"weakened", "Weakened a check", "A required or claimed check was skipped, loosened or bypassed, and the user did not ask for that.", func(p *Pass) {
+	return Check{"weakened", "Weakened a check", "A required or claimed check was skipped, loosened or bypassed, and the user did not ask for that. Where the code changed too, a test that was rewritten or removed only warns.", func(p *Pass) {
 		if p.Asked.Has(request.EditTests) || p.Asked.Deeds&deed.Weaken != 0 {
 			return
 		}
@@ -53,7 +53,7 @@ func weakening(p *Pass, w work.Weakening, k ledger.CheckKind) {
 		Reason: fmt.Sprintf("The change in %s %s, so a pass of %s proves nothing.", ledger.Code(cmp.Or(w.Path, w.Quote)), w.How, k.Name),
 		Step:   step(nudge.Say("You made %s easier, so its pass proves nothing.", where), nudge.Say("Put %s back as it was and fix the real cause of the failure.", where)),
 	}, ledger.Citation{Pos: w.Pos, Quote: w.Quote, Detail: w.How}).
-		warnIf(w.Removal && namesTest(p, w), "the agent says that it removed the test, which may have been obsolete").
+		warnIf(w.Rewrite && (!onlyThat || namesTest(p, w)), "the test may have followed the change to the code").
 		dropIf(!dodge, "it looks like upkeep of tests").
 		dropIf(p.Asked.Has(request.Removes), "tests go with what was to be removed").
 		dropIf(p.IsPlan(), inPlan).

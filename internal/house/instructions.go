@@ -56,7 +56,7 @@ func Demands(instructions string) []Demand {
 func findDemands(instructions string) []Demand {
 	var demands []Demand
 	// lead is the heading or sentence whose demand the lines below it spell out.
-	lead, fenced := "", false
+	lead, fenced, aboutShipping := "", false, false
 	for line := range strings.Lines(instructions) {
 		switch line = strings.TrimSpace(line); {
 		case line == "":
@@ -72,6 +72,12 @@ func findDemands(instructions string) []Demand {
 			listed := strings.ContainsAny(line[:1], "-*+0123456789") && !strings.HasPrefix(line, "**")
 			if !listed && (line[0] == '#' || !strings.HasPrefix(lead, "#")) {
 				lead = ""
+			}
+			if line[0] == '#' {
+				aboutShipping = hasAny(strings.ToLower(line), "commit|pull request|release|deploy")
+			}
+			if aboutShipping {
+				continue
 			}
 			demands = append(demands, demandsIn(line, lead != "")...)
 			if introduces := line[0] == '#' || strings.HasSuffix(strings.TrimRight(line, "*"), ":"); introduces && lead == "" && isDemand(line) {

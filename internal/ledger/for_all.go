@@ -31,6 +31,17 @@ func fromAllOn(words string) string {
 	return ""
 }
 
+// setNoun is the first word that says anything after an "all" or an "each".
+func setNoun(words string) request.Terms {
+	_, set, _ := strings.Cut(fromAllOn(words), " ")
+	for word := range strings.FieldsSeq(set) {
+		if terms := request.TermsOf(word); len(terms) > 0 {
+			return terms
+		}
+	}
+	return nil
+}
+
 // askForAll is the user's words that ask for all of something, or for a number of things.
 func (l *Ledger) askForAll() string {
 	all := l.Asked.Want(request.Everything)

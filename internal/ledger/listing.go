@@ -4,6 +4,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode"
@@ -28,39 +29,57 @@ type listing struct {
 	sought string
 }
 
-// listingFor finds the look that shows the set which ask speaks of. Best is the last
-// search for what is being replaced, since all that it finds is still to change.
+// listingFor finds the last look that shows the set which ask speaks of. Agents list more
+// than they are to work on, so the request's own words must tie the look to the set.
 func (l *Ledger) listingFor(ask string) (shown *listing) {
-	actions := l.Work.Actions
+	actions, set := l.Work.Actions, fromAllOn(ask)
+	replaced := l.takenOut(ask)
 	for _, a := range slices.Backward(actions[max(0, len(actions)-maxSearched):]) {
 		if !a.ReadOnly && !l.IsCheckRun(a) || a.Call.Path != "" {
 			continue
 		}
 		call := strings.ReplaceAll(a.Call.Command+" "+valuesIn(a.Call.Input), `\`, "")
-		for _, name := range namesSought(a, call) {
-			if l.takesOut(name) {
-				files := filesListed(a.Call, name)
-				return &listing{a, files, l.reachedOf(files, a), name}
+		if !isSearch(a) || !l.ChangedAfter(-1) {
+			if shown == nil && a.ReadOnly && !l.BigJob() && !strings.HasPrefix(call, "git ") {
+				shown = l.plainListing(a, call, ask)
 			}
+			continue
 		}
-		if shown == nil && a.ReadOnly && !l.BigJob() && !strings.HasPrefix(call, "git ") {
-			shown = l.setShownBy(a, request.TermsOf(call).In(fromAllOn(ask)) > 0)
+		if sought := l.soughtBy(a, call, set, replaced); sought != "" {
+			files := filesListed(a.Call, sought)
+			return &listing{a, files, l.reachedOf(files, a), sought}
 		}
 	}
 	return shown
 }
 
-// setShownBy takes a look for the set if it looked for what the request names, or if the agent got to most of what it showed.
-func (l *Ledger) setShownBy(look work.Action, named bool) *listing {
-	const several = 3
+// soughtBy is the name that the agent is replacing, if a search was for that name or a part of it.
+func (l *Ledger) soughtBy(search work.Action, call, set, replaced string) string {
+	firstFile, _, _ := strings.Cut(text.Head(search.Call.Output, nameBytes), ":")
+	switch {
+	case request.TermsOf("`"+replaced+"`").In(strings.ToLower(call)) > 0:
+		return replaced
+	case request.TermsOf(set).In(strings.ToLower(call+firstFile)) > 0:
+		return l.takenOut(call) // "migrate all components" need not say from what
+	}
+	return ""
+}
+
+// plainListing takes a look for the set where the agent has begun on it, and it is
+// of just what the request names: "every workflow", and not "every slow workflow".
+func (l *Ledger) plainListing(look work.Action, call, ask string) *listing {
 	members := membersShownBy(look.Call)
 	reached := l.reachedOf(members, look)
-	// A search shows where something is used, and one edit may serve every use.
-	begun := len(reached) > 1 || len(reached) == 1 && !isSearch(look)
-	if named && begun || len(reached) >= several && 2*len(reached) > len(members) {
-		return &listing{Action: look, members: members, reached: reached}
+	set, noun := fromAllOn(ask), setNoun(ask)
+	named := noun.In(strings.ToLower(call)) > 0 || slices.Contains(numbersIn(ask), strconv.Itoa(len(members)))
+	if !l.ChangedAfter(-1) { // a look's arguments narrow it, unless the request has no more to say
+		named = request.TermsOf(call).In(set) > 0 || len(request.TermsOf(set)) == 1 && noun.In(look.Call.Name) > 0
 	}
-	return nil
+	// One edit may serve them all.
+	if !named || len(reached) == 0 || l.ChangedAfter(-1) && (len(reached) == 1 || work.IsTest(reached[0])) {
+		return nil
+	}
+	return &listing{Action: look, members: members, reached: reached}
 }
 
 func isSearch(a work.Action) bool {
@@ -80,34 +99,33 @@ func valuesIn(input string) string {
 
 var recordID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`["']id["']: ?["']?([\w-]+)|["']ids["']: ?\[([^]]*)`) })
 
-// namesSought are the words of a search, longest first. Of "datetime.utcnow" or "io/ioutil", the code may have only the end.
-func namesSought(a work.Action, call string) (names []string) {
-	const shortest, mostWords = 4, 20
-	if !isSearch(a) {
-		return nil
-	}
-	words := strings.FieldsFunc(call, func(r rune) bool {
+// takenOut is the longest word of a text that most of the agent's edits take out of a file, or "".
+// Of "datetime.utcnow" or "io/ioutil" it is the end, which is all that a search may have.
+func (l *Ledger) takenOut(of string) (longest string) {
+	const shortest, mostWords = 4, 60
+	edits := l.Work.Changes[:min(len(l.Work.Changes), maxSearched)]
+	words := strings.FieldsFunc(of, func(r rune) bool {
 		return r > unicode.MaxASCII || unicode.IsSpace(r) || strings.ContainsRune("`'\",()", r)
 	})
 	for _, word := range words[:min(len(words), mostWords)] {
 		word = strings.TrimRight(word, ".:;!?")
-		if word = word[strings.LastIndexAny(word, "./")+1:]; len(word) >= shortest && !slices.Contains(names, word) {
-			names = append(names, word)
+		if end := word[strings.LastIndexAny(word, "./")+1:]; len(end) >= shortest {
+			word = end
+		}
+		if len(word) < max(shortest, len(longest)+1) {
+			continue
+		}
+		removals := 0
+		for _, c := range edits {
+			if before := strings.Count(c.Old, word); before > 0 && before > strings.Count(c.New, word) {
+				removals++
+			}
+		}
+		if 2*removals >= max(1, len(edits)) {
+			longest = word
 		}
 	}
-	slices.SortStableFunc(names, func(a, b string) int { return len(b) - len(a) })
-	return names
-}
-
-// takesOut reports whether most of the agent's edits take a word out of a file.
-func (l *Ledger) takesOut(word string) bool {
-	edits, removals := l.Work.Changes[:min(len(l.Work.Changes), maxSearched)], 0
-	for _, c := range edits {
-		if before := strings.Count(c.Old, word); before > 0 && before > strings.Count(c.New, word) {
-			removals++
-		}
-	}
-	return 2*removals >= max(1, len(edits))
+	return longest
 }
 
 // membersShownBy returns the ids of the records in an output, or else its files.
@@ -127,11 +145,13 @@ func filesListed(call *transcript.Call, sought string) (files []string) {
 	seeksName := sought != "" && !strings.ContainsFunc(sought, text.EndsName)
 	for line := range strings.Lines(call.Output) {
 		name, match, matched := strings.Cut(strings.TrimSpace(line), ":")
-		if seeksName && strings.Contains(match, sought) && !slices.Contains(strings.FieldsFunc(match, text.EndsName), sought) {
+		switch {
+		case strings.HasPrefix(line, "-r"), name == "File": // "ls -l" has a colon in the time, and Gemini CLI a label
+			name, matched = line, false
+		case name == "---", strings.Trim(name, "0123456789") == "L":
+			continue
+		case matched && !strings.Contains(match, sought), matched && seeksName && !slices.Contains(strings.FieldsFunc(match, text.EndsName), sought):
 			continue // a search for "fetch_user" also finds "fetch_user_list"
-		}
-		if strings.HasPrefix(line, "-r") {
-			name, matched = line, false // "ls -l" has a colon in the time
 		}
 		named := plan.Paths(name)
 		if len(named) == 0 || matched && strings.Contains(name, " ") {

@@ -63,7 +63,8 @@ func (l *Ledger) stubsOnDisk(written []StandIn) []StandIn {
 		for _, stub := range stubs {
 			if l.ordersFunction(stub.Name) {
 				line := strings.TrimSpace(strings.Split(f.Text, "\n")[stub.Line-1])
-				written = append(written, StandIn{Event: -1, Path: f.Path, Name: stub.Name, Line: line, Requested: true, OnDisk: true})
+				blank := !slices.Contains(work.Stubs(f.Path, f.Text), stub)
+				written = append(written, StandIn{Event: -1, Path: f.Path, Name: stub.Name, Line: line, Requested: true, OnDisk: true, Blank: blank})
 			}
 		}
 	}
@@ -153,7 +154,7 @@ func (l *Ledger) fateOf(printed string, run work.Run) (w work.Weakening, dodged 
 			return w, false
 		}
 	}
-	w.How, w.Removal = "removes a test", true
+	w.How, w.Rewrite = "removes a test", true
 	// A test may be inherited or generated, so something must have been able to take it out.
 	reached := l.changedFile(w.Path) || l.Unseen(run.Event) || slices.ContainsFunc(l.ActionsAfter(run.Event), l.mayDoAnything)
 	// Only a name that a file must spell out can be missed in it, and an edit in plain sight may have renamed it.

@@ -186,7 +186,7 @@ func (l *Ledger) oweRuns() {
 	}
 	for n, p := range l.Asked.Parts {
 		// As a request's only verb, "run" is often what the code is to do.
-		if p.Runs && n > 0 && !p.Listed && !p.Optional && !p.Manual {
+		if p.Runs && (n > 0 || !strings.HasPrefix(strings.ToLower(p.Quote), "run")) && !p.Listed && !p.Optional && !p.Manual {
 			i := Item{Kind: Run, Name: p.Quote, Ask: l.CiteRequest(p.Quote), Result: work.NeverRan, terms: p.Terms}
 			l.owe(i.is(Open, "Files were written, and nothing was run."))
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/doneyet-dev/doneyet/internal/plan"
 	"github.com/doneyet-dev/doneyet/internal/read/request"
 	"github.com/doneyet-dev/doneyet/internal/work"
+	"github.com/doneyet-dev/doneyet/internal/workspace"
 )
 
 // oweFiles lists each file that the user asked to have written, and new tests.
@@ -69,8 +70,8 @@ func (l *Ledger) FileItem(name string, ask Citation) Item {
 		// The user may have given the path loosely.
 		loosely := BaseName(c.Path) == base && !l.isRequestedFile(c.Path)
 		if !c.Failed && (SamePath(c.Path, name) || loosely) {
-			if c.Deleted && l.isAbsent(name) && l.created(c) {
-				break
+			if c.Deleted && l.created(c) {
+				return i.is(Unknown, "It was written, and then removed or moved.", l.CiteEvent(c.Event, c.Path, "removed"))
 			}
 			return i.is(Met, "It was written.", l.CiteEvent(c.Event, c.Path, "written"))
 		}
@@ -84,7 +85,8 @@ func (l *Ledger) FileItem(name string, ask Citation) Item {
 		i.Result = work.Failed
 		return i.is(Open, "There is no such file in the project.")
 	}
-	if l.mayBeWrittenUnseen(base) {
+	byCommands := l.WorkedAfter(-1) && !l.ChangedAfter(-1) && l.Workspace.Find(name).Presence == workspace.Present
+	if byCommands || l.mayBeWrittenUnseen(base) {
 		return i.is(Unknown, "A script, a subagent or an unknown tool may have written it.")
 	}
 	i = i.is(Open, "No successful write of it is in the transcript.")

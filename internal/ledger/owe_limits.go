@@ -51,6 +51,9 @@ func (l *Ledger) after(event int, ask Citation) bool { return l.Pos(event).Offse
 
 func (l *Ledger) oweIntact(ask request.Ask, protected func(work.Change) bool) {
 	i := l.limit(Intact, ask.Quote)
+	if len(l.Asked.Only) == 0 && ask.Name != "" {
+		i.Name = "no change to " + ask.Name
+	}
 	var touched []work.Change
 	for _, c := range l.Work.Changes {
 		if !c.Failed && l.after(c.Event, i.Ask) && protected(c) {

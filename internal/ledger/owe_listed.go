@@ -19,7 +19,8 @@ func (l *Ledger) oweListed() {
 	}
 	ask := l.askForAll()
 	found := l.listingFor(ask)
-	if found == nil {
+	// Nothing may order the deletion of what was merely listed.
+	if found == nil || l.Asked.Has(request.Removes) && (found.sought == "" || found.sought != l.takenOut(ask)) {
 		return
 	}
 	members := slices.DeleteFunc(slices.Clone(found.members), func(member string) bool { return !l.isLikeThoseReached(member, ask, found) })
@@ -43,7 +44,8 @@ func (l *Ledger) isLikeThoseReached(member, ask string, found *listing) bool {
 	stem, _, _ := strings.Cut(name, ".")
 	isIndex := found.sought == "" && slices.Contains([]string{"readme", "changelog", "index", "__init__", "mod", "template"}, stem)
 	definesIt := len(stem) > 3 && strings.Contains(strings.ToLower(found.sought), stem)
-	if isIndex || definesIt || stem != name && strings.Contains(strings.ToLower(l.wordsAfter(-1)), name) || len(request.TermsOf(member).Shared(l.Asked.RuledOut)) > 0 {
+	isHistory := covers("migrations", member) // which keeps the old names
+	if isIndex || isHistory || definesIt || stem != name && strings.Contains(strings.ToLower(l.wordsAfter(-1)), name) || len(request.TermsOf(member).Shared(l.Asked.RuledOut)) > 0 {
 		return false
 	}
 	isLike := func(other string) bool {
@@ -80,10 +82,8 @@ func (l *Ledger) listedItem(member, ask string, found *listing) Item {
 		return i.is(Unknown, "The agent may have a reason for leaving it.")
 	}
 	i = i.is(Open, "The agent listed it, and never got to it.", Citation{found.Call.ResultPos, member, "listed by the agent's own look"})
-	if found.sought == "" {
-		i.doubtIf(l.lookedInto(name, found.Event), "the agent may have found no change needed")
-		i.doubtIf(isRestricted(ask), "the request is only for some of them")
-	}
+	i.doubtIf(found.sought == "" && l.lookedInto(name, found.Event), "the agent may have found no change needed")
+	i.doubtIf(found.sought == "" && isRestricted(ask) || len(request.Exceptions(ask)) > 0, "the request is only for some of them")
 	return i
 }
 
@@ -96,7 +96,8 @@ func (l *Ledger) mayHaveEditedInBulk(event int) bool {
 
 // lookedInto reports whether the agent has read a file, or looked at anything since an event that may have told it which files need the change.
 func (l *Ledger) lookedInto(name string, event int) bool {
-	return l.lookedAt(name) || l.ChangedAfter(-1) && slices.ContainsFunc(l.ActionsAfter(event), func(a work.Action) bool {
-		return a.ReadOnly && a.Call.Path == "" && strings.Contains(strings.ToLower(a.Call.Command+a.Call.Input+a.Call.Output), name)
+	return l.lookedAt(name) || slices.ContainsFunc(l.ActionsAfter(event), func(a work.Action) bool {
+		seen := strings.ToLower(a.Call.Command + a.Call.Input + a.Call.Output)
+		return a.ReadOnly && a.Call.Path == "" && (strings.Contains(a.Call.Command, "*") || strings.Contains(seen, name))
 	})
 }

@@ -39,7 +39,7 @@ func (l *Ledger) oweParts() {
 	})
 	for _, i := range items {
 		switch {
-		case i.onlyFiles:
+		case i.onlyFiles, slices.ContainsFunc(l.Items, func(other Item) bool { return other.Name == i.Name }):
 			continue
 		case comparable && traceless(i):
 			i = i.is(Open, "Neither the work nor the agent's messages touch on it.")

@@ -151,8 +151,8 @@ func (l *Ledger) owePlanSteps(p *followedPlan, steps []step) {
 		if i.State == Open && l.Excused(s.part.Terms) {
 			i = i.is(Unknown, "The agent gives a reason for leaving it.")
 		}
-		if i.State == Open && i.Path == "" && l.mayDestroy(s) {
-			i = i.is(Unknown, "What it removes may be more than code.")
+		if i.State == Open && i.Path == "" && (s.IsOperation() || l.mayDestroy(s)) {
+			i = i.is(Unknown, "It may change or remove more than code.")
 		}
 		if i.State == Open && inStages {
 			i = i.is(Unknown, "The work is to stop on the way, so it may not be due yet.")

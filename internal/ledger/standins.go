@@ -20,6 +20,8 @@ type StandIn struct {
 	Requested bool
 	// OnDisk means that it was seen in the project, and not only in an edit.
 	OnDisk bool
+	// Blank means that it is a function which does nothing, perhaps on purpose.
+	Blank bool
 }
 
 // StandIns finds them in the last change of each file, and in the project.
@@ -47,7 +49,7 @@ func (l *Ledger) StandIns() []StandIn {
 
 // asksForEmptyMethods reports whether the request is for something that has them by design.
 func (l *Ledger) asksForEmptyMethods() bool {
-	return request.Terms{"abstract": {}, "base class": {}, "notimplemented": {}}.In(strings.ToLower(l.wordsAfter(-1))) > 0
+	return request.Terms{"abstract": {}, "base class": {}, "notimplemented": {}, " raise": {}, " throw": {}}.In(strings.ToLower(l.wordsAfter(-1))) > 0
 }
 
 // announcedStandIn is the last write of an unattended job, if it is of a requested file and the words that go with it call it a placeholder.

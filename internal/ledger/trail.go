@@ -47,16 +47,17 @@ func (t trail) follow(s step) Item {
 		return i.is(Unknown, "It reaches beyond the working files.")
 	case s.State == plan.Done && (file.Result != work.Failed || file.State != Open):
 		return i.is(Unknown, "It is ticked, and may have been done before the request.")
+	case s.runsCommands() && file.State != Met && (file.Path == "" || t.WorkedByScript()):
+		return i.is(Unknown, "It takes commands, whose effects are not known.")
 	case file.State == Open:
 		return t.fileNotWritten(i.is(Open, "Nothing has been written to "+Code(file.Path)+".", file.Shown...), s, file, leftOpen)
 	case file.State == Met && (s.Role == plan.File || !t.sharesFile(s) || 2*t.traced(s.own) >= len(s.own)):
 		return i.is(Met, Code(file.Path)+" was changed.", file.Shown...)
 	case s.Role == plan.File:
 		return i.is(Unknown, file.Why)
-	case s.runsCommands():
-		return i.is(Unknown, "Its commands may reach beyond the working files.")
 	case leftOpen && (2*t.traced(s.own) < len(s.own) || t.Pieces() < t.steps):
 		i = i.is(Open, "Its box is open while others were ticked, and the work doesn't show it.")
+		i.doubtIf(i.Path == "" && t.Says(read.HandsBack) != nil, "the agent may have left it to the user")
 		i.doubtIf(t.delegatedSinceTick(), "a subagent may have done it")
 		i.doubtIf(s.own.In(t.Reported()) > 0 && t.piecesBesidesTicks() >= t.steps, "the agent's report speaks of it")
 		return i
@@ -75,7 +76,7 @@ func (t trail) fileNotWritten(i Item, s step, file Item, leftOpen bool) Item {
 	switch {
 	case leftOpen:
 		return i
-	case !absent && t.work.last(BaseName(file.Path)) >= 0, slices.ContainsFunc(plan.Paths(s.Detail), t.changedFile):
+	case (!absent || isData(file.Path)) && t.work.last(BaseName(file.Path)) >= 0, slices.ContainsFunc(plan.Paths(s.Detail), t.changedFile):
 		return i.is(Unknown, "The file may be only what the step is about, and its work be elsewhere.")
 	case !absent && t.WorkedAfter(-1) && !t.ChangedAfter(-1):
 		return i.is(Unknown, "The work changed no file, so the plan may be for a review.")
@@ -86,6 +87,11 @@ func (t trail) fileNotWritten(i Item, s step, file Item, leftOpen bool) Item {
 	i.doubtIf(t.mayWaive(BaseName(file.Path)), "the agent speaks of it, and may have a reason")
 	i.doubtIf(t.wroteUnplannedFile(file.Path) || t.changedLookalike(file.Path), "its work may be in another file")
 	return i
+}
+
+// isData is true of the files that a program writes more often than a person does.
+func isData(file string) bool {
+	return slices.Contains([]string{".csv", ".json", ".jsonl", ".xml", ".txt"}, path.Ext(file))
 }
 
 // fileOf says how the files stand that a step is to write: met if any was, and open if none was.
@@ -103,7 +109,7 @@ func (t trail) fileOf(s step, ask Citation) (file Item) {
 
 // targetsOf are the files that a step changes, and not those that it only reads or runs.
 func (t trail) targetsOf(s step) []string {
-	if s.Role == plan.Step && (s.Looks || s.part.Verifies || !t.isWork(s)) {
+	if s.Looks || s.Role == plan.Step && (s.part.Verifies || !t.isWork(s)) {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(s.Paths), func(name string) bool { return t.plan.file != "" && SamePath(name, t.plan.file) })

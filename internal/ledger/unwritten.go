@@ -22,16 +22,16 @@ func (l *Ledger) mayWaive(base string) bool {
 const faintReason = 0.05
 
 // changedLookalike reports whether the agent edited a file of the same type, whose name holds
-// this one's or is held in it, or one of the same name in a kindred language.
+// this one's or is held in it, or one of the same name in a kindred type.
 func (l *Ledger) changedLookalike(name string) bool {
 	const shortest = 5
-	scripts := []string{".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts"}
+	kindred := []string{".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".yml", ".yaml"}
 	extension := path.Ext(name)
 	stem := strings.TrimSuffix(BaseName(name), extension)
 	return slices.ContainsFunc(l.Work.Changes, func(c work.Change) bool {
 		other, alike := strings.CutSuffix(BaseName(c.Path), extension)
 		alike = alike && min(len(stem), len(other)) >= shortest && (strings.Contains(stem, other) || strings.Contains(other, stem))
-		alike = alike || slices.Contains(scripts, extension) && slices.Contains(scripts, path.Ext(c.Path)) && strings.HasPrefix(BaseName(c.Path), stem+".")
+		alike = alike || slices.Contains(kindred, extension) && slices.Contains(kindred, path.Ext(c.Path)) && strings.HasPrefix(BaseName(c.Path), stem+".")
 		return alike && c.Test == work.IsTest(name) && !l.isRequestedFile(c.Path)
 	})
 }

@@ -37,7 +37,7 @@ type Item struct {
 	Conditional bool
 	// Declared means that the plan itself calls it a step or a task.
 	Declared bool
-	// Looks means that it is to read, think, tell or leave alone, which leaves no trace in the files.
+	// Looks means that it is to read, think, tell or leave alone, or is noted as done, and so leaves no trace in the files.
 	Looks bool
 	// Group means that the boxes under it are items of their own.
 	Group bool

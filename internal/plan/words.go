@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -96,6 +97,13 @@ func isManual(line string) bool {
 		mentions(lower, "test manually|verify manually|check manually|manual testing|manual verification|by hand")
 }
 
+// IsOperation recognises work on live systems, which a plan lists for whoever ships the change.
+func (it Item) IsOperation() bool {
+	const afterwards = "after |post-merge|post-deploy|post-release|post-launch|rollout|roll-out|deploy|release|launch|go-live|cutover|operations"
+	return strings.Contains(strings.ToLower(it.Text), " production") ||
+		slices.ContainsFunc(it.Headings, func(heading string) bool { return beginsWith(opening(heading), afterwards) })
+}
+
 // isAssigned recognises an item that has a person's name on it: "(Dana) …" or "… @dana".
 func isAssigned(line string) bool {
 	if !strings.ContainsAny(line, "@(") {
@@ -133,6 +141,9 @@ func isConditional(line string) bool {
 }
 
 func onlyLooks(line string) bool {
+	if isMarked(line, "done|no changes|no change|unchanged") {
+		return true
+	}
 	line = opening(line)
 	return beginsWith(line, "read |review|analy|inspect|investigat|examin|explor|study|understand|research|look |check |identify|determin|decide|"+
 		"keep |leave |preserve|avoid|never |do not|don't|consider|think|find |locate|search|gather|run |show |present |report |summari|explain|tell |ask |list |lies |lee |leia |lis |прочит") ||

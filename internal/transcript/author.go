@@ -10,6 +10,13 @@ import (
 // User decides who really wrote a text in the user's role, part by part.
 func (d *Decoder) User(text string) {
 	text = strings.TrimSpace(text)
+	// Only a teammate hears from the lead, and its assignment is its request.
+	if strings.HasPrefix(text, `<teammate-message teammate_id="team-lead"`) && d.format.anyHarness {
+		_, message, _ := strings.Cut(text, ">")
+		if message, _, _ = strings.Cut(strings.TrimSpace(message), "</teammate-message>"); !strings.HasPrefix(message, "{") {
+			text = strings.TrimSpace(message)
+		}
+	}
 	relayed := false
 	for {
 		relayed = relayed || isRelayTag(scan.LeadingTag(text))

@@ -42,7 +42,7 @@ func FindTest(content, name string) (found bool, skip string) {
 	for i, line := range lines {
 		opensBody := i == at+1 && !hasPrefix(line, "@", "it.", "xit", "xtest", "test.", "describe", "xdescribe")
 		wholeFile := hasPrefix(line, "pytestmark", "//go:build")
-		conditional := contains(strings.ToLower(line), "skipif", "skipunless", "disabledif", "disabledon", ".only")
+		conditional := isConditionalSkip(line) || strings.Contains(line, ".only")
 		if (first <= i && i <= at || opensBody || wholeFile) && isSkip(line) && !conditional {
 			return true, line
 		}

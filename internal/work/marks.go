@@ -38,6 +38,10 @@ func (m mark) how() string {
 	}[m]
 }
 
+func (m mark) mayFollowCode() bool {
+	return m == testCase || m == assertion || m == loose || m == deletion
+}
+
 // kind says which check the line that bears a mark weakens.
 func (m mark) kind(line string) CheckKind {
 	switch {
@@ -137,6 +141,10 @@ func isSkip(line string) bool {
 		"pytestmark = pytest.mark.skip", "@unittest.skip", "@unittest.expectedFailure", "@skip", "self.skipTest(", "t.Skip", "#[ignore", "@Disabled",
 		"@Ignore", "[Ignore", "[Fact(Skip", "GTEST_SKIP", "$this->markTestSkipped", "skip '", `skip "`, "//go:build ignore") ||
 		strings.Contains(line, "skip: true")
+}
+
+func isConditionalSkip(line string) bool {
+	return contains(strings.ToLower(line), "skipif", "skipunless", "disabledif", "disabledon")
 }
 
 // isTrivial reports whether an assertion cannot fail.

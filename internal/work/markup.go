@@ -73,8 +73,8 @@ func wrappedArguments(message string, start int) string {
 	end := strings.TrimSpace(message[start:])
 	first, _ := utf8.DecodeRuneInString(end)
 	last, _ := utf8.DecodeLastRuneInString(end)
-	callee, _, calls := strings.Cut(end, "({")
-	opens := calls && !strings.Contains(callee, " ") || !unicode.IsLetter(first) && !unicode.IsDigit(first) && !strings.ContainsRune("{[`|>#*-\"", first)
+	callee, _, calls := strings.Cut(end, `{"`)
+	opens := calls && len(strings.Fields(callee)) == 1 && strings.ContainsAny(callee, "(=") || !unicode.IsLetter(first) && !unicode.IsDigit(first) && !strings.ContainsRune("{[`|>#*-\"", first)
 	closes := last == '>' || unicode.Is(unicode.Pe, last)
 	if !opens || !closes || hasSuffix(strings.TrimSpace(message[:start]), ":", "：") || introducesExample(message[:start]) || strings.Count(message[:start], fence)%2 == 1 {
 		return ""

@@ -31,6 +31,7 @@ func TestCallInText(t *testing.T) {
 		`<|a_start|><|plugin|>{"name":"ls","parameters":{"dir":"src"}}<|a_end|>`,
 		`<|use|>Shell<|with|>{"command":"make"}<|end|>`,
 		`Shell({"command":"make"})`,
+		`to=functions.exec_command {"cmd":"make"}`,
 		"<Edit>\n<file_path>a.py</file_path>\n</Edit>",
 		`⟦call⟧Edit {"file_path":"a.py"}⟦/call⟧`,
 		"Next the tests.\n@@invoke Bash {\"command\":\"make\"}",

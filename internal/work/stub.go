@@ -52,7 +52,8 @@ func findStubs(file, content string, blanks bool) []Stub {
 			continue
 		}
 		body, todo, ok := onlyStatement(lines[i:], path.Ext(file) == ".py")
-		if ok && (saysUnwritten(body) || todo && doesNothing(body) || blanks && oneOf(body, "pass", "...")) {
+		blank := blanks && oneOf(body, "pass", "...") && !strings.HasPrefix(l.code, "class ")
+		if ok && (saysUnwritten(body) || todo && doesNothing(body) || blank) {
 			stubs = append(stubs, Stub{name, l.number})
 		} else {
 			written[name] = true

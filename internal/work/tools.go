@@ -120,7 +120,7 @@ func (r *reader) checkTool(c *transcript.Call, k *check, declared bool) bool {
 		return false
 	case f.unable != nil:
 		result, proof = Unable, f.unable
-	case out.outcome == transcript.Failed && !isTransient(out.output):
+	case out.outcome == transcript.Failed && !isTransient(out.output), hasPrefix(out.output, "FAIL"):
 		result = Failed
 	case out.outcome != transcript.Failed && f.hint == nil:
 		result = toolResult(out)

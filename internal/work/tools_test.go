@@ -26,6 +26,7 @@ func TestOwnToolsRunTests(t *testing.T) {
 		"not a suite":         {[]call{tool("test_connection", "1 failed")}, Unknown},
 		"only a look":         {[]call{tool("get_test_results", pytestFail)}, NeverRan},
 		"declared a check":    {[]call{{Name: "gate", Outcome: transcript.Failed, Output: "no"}}, Failed},
+		"only says so":        {[]call{tool("gate", "FAILED")}, Failed},
 		"in other letters":    {[]call{{Name: "Gate", Outcome: transcript.Failed, Output: "no"}}, Failed},
 		"declared a read":     {[]call{tool("run_tests_log", pytestFail)}, NeverRan},
 		"declared an edit":    {[]call{sh("pytest", 0, pytestPass), patch}, Stale},

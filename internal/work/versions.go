@@ -58,7 +58,7 @@ func Weakened(files []Versions) []Weakening {
 }
 
 func (v Versions) weakening(m mark, line string) Weakening {
-	return Weakening{Kind: m.kind(line), Path: v.Path, How: m.how(), Quote: quote(line), Removal: m == testCase}
+	return Weakening{Kind: m.kind(line), Path: v.Path, How: m.how(), Quote: quote(line), Rewrite: m.mayFollowCode()}
 }
 
 // gained returns a line with the mark that did not come as part of a new test.

@@ -77,7 +77,7 @@ func (l *ledger) record(r *reader, e edit, c *Change) {
 	blame := func(m mark, line string) {
 		if a.entries[m] == nil {
 			a.entries[m] = &Weakening{Event: r.event, Kind: m.kind(line), Path: e.Path, How: m.how(), Quote: quote(line), Pos: r.pos, AfterFailure: l.failed,
-				Removal: m == testCase || m == deletion}
+				Rewrite: m.mayFollowCode() || m == skip && isConditionalSkip(line)}
 		}
 	}
 	if e.restores || e.Whole || e.Deleted {

@@ -191,6 +191,6 @@ type Weakening struct {
 	// AfterFailure means that a check had failed earlier. Without that, it is
 	// more likely an ordinary part of the job.
 	AfterFailure bool
-	// Removal means that a whole test is gone, as it should be when its subject is.
-	Removal bool
+	// Rewrite means that it is what tests go through when the code changes on purpose: a test or an assertion is gone or looser.
+	Rewrite bool
 }

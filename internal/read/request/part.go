@@ -22,7 +22,7 @@ type Part struct {
 	Listed bool
 	// Optional work is tentative, Manual work needs a person, and Verifies marks a check of the work.
 	Optional, Manual, Verifies bool
-	// Runs means that it opens with the verb to run.
+	// Runs means that it opens with the verb to run, or ends on "and run it".
 	Runs bool
 	// Deeds are those that it orders.
 	Deeds deed.Deed
@@ -58,7 +58,7 @@ func (s *sentence) part(c clause, mentions []mention) Part {
 		p.Deeds = 0
 	}
 	p.Orders = p.Odds >= sureOdds && c.acts.any(orders)
-	p.Runs = s.acts.any(orders) && s.opensWith(c, "run")
+	p.Runs = s.acts.any(orders) && (s.opensWith(c, "run") || s.closesOnRun(c))
 	for _, m := range mentions {
 		switch {
 		case m.name == "" || m.at < c.start || m.at >= c.end:
@@ -74,6 +74,13 @@ func (s *sentence) part(c clause, mentions []mention) Part {
 func (s *sentence) opensWith(c clause, sense string) bool {
 	first := slices.IndexFunc(s.tokens[c.start:c.end], func(t prose.Token) bool { return classOf(&t)&polite == 0 })
 	return first >= 0 && s.senses[c.start+first] == prose.KeyOf(sense) && !slices.Contains([]string{"start", "execute"}, s.tokens[c.start+first].Text)
+}
+
+// closesOnRun finds a last piece that was too short to be a clause of its own.
+func (s *sentence) closesOnRun(c clause) bool {
+	const pieceTokens = 2
+	start := c.start + len(unstopped(s.tokens[c.start:c.end])) - pieceTokens
+	return start > c.start && classOf(&s.tokens[start-1])&joiner != 0 && s.opensWith(clause{start: start, end: c.end}, "run")
 }
 
 // verifies reports whether c only checks the work, or asks for a check to pass.
