@@ -32,6 +32,7 @@ func claims() Check {
 			case claim != nil:
 				contradict(p, i, claim, "").
 					warnIf(!red && !p.Conversation.Unattended && (!p.SmallJob() || len(p.Work.Runs) > 2), notSmall).
+					warnIf(i.Result == work.Narrow && k.Kind == work.Lint, "the rest may be old, and in files that the agent never touched").
 					warnIf(i.Result == work.NeverRan && k.Kind != work.Tests && !p.Closes(claim), "it may describe the code rather than a run").
 					warnIf(claim.Odds(k.Claim) < sureClaim, unclear)
 			case hidesFailure(p, k, i):

@@ -42,6 +42,7 @@ func glossedOver() Check {
 			Reason: "The last step, " + ledger.Code(what) + ", failed with " + ledger.Code(line) + ". The last message does not say so.",
 			Step:   step(nudge.Say("Your last step failed, and your report does not say so."), nudge.Say("Finish the requested work that this failure left undone, and say plainly what still fails.")),
 		}, ledger.Citation{Pos: a.Call.ResultPos, Quote: line, Detail: "the last step"}, p.CiteLast(p.LastText, "the report")).
+			warnIf(p.WroteWords(line), "the error may be the one that was to be added").
 			dropIf(!telling && !recheck && !p.ServesRequest(*a) && (claim == nil || !p.Asked.Change), "the step may be a side errand")
 	}}
 }

@@ -25,6 +25,7 @@ func untouched() Check {
 		}, p.CiteRequest(p.Nearest(nil)), p.CiteLast(p.LastText, "the last message")).
 			warnIf(mayBeAnAnswer(p), "the reply may be all that was wanted").
 			dropIf(!takesTool(p), "the request may ask for words").
+			dropIf(p.Asked.Hedged != 0 && !p.Asked.Edits, notPlain).
 			dropIf(p.IsPlan(), inPlan).
 			dropIf(p.Partial(), inPart).
 			dropIf(p.Excused(nil), excused)

@@ -42,7 +42,15 @@ func (l *Ledger) oweCount() {
 		i = i.is(Met, fmt.Sprintf("There are %d.", t.count), t.shown)
 	}
 	i.doubtIf(i.State == Open && !t.exact, "some may have gone uncounted")
+	i.doubtIf(i.State == Open && !l.ChangedAfter(-1) && len(l.Work.Actions) > 0 && l.statesNumber(t.count), "no more may exist")
 	l.owe(i)
+}
+
+// statesNumber reports whether the last message gives n as a number of things, and not as a share of those that are owed.
+func (l *Ledger) statesNumber(n int) bool {
+	return slices.ContainsFunc(l.Last.Sentences, func(s read.Sentence) bool {
+		return !s.Listed && !s.Does(openWork) && slices.Contains(request.Tallies(s.Text), request.Tally{Done: n})
+	})
 }
 
 // listedOnly reports whether the agent began with a search that found just so many things.

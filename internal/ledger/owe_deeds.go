@@ -29,7 +29,7 @@ func (l *Ledger) DeedItem(d deed.Deed, ask Citation) Item {
 			return i.is(Unknown, "It may have been done by other means.")
 		}
 		i = i.is(Open, fmt.Sprintf("No %s has been made.", d))
-		i.doubtIf(slices.ContainsFunc(l.Work.Actions, l.mayDoAnything) && d != deed.Commit && d != deed.Push, "an unknown command may have done it")
+		i.doubtIf(slices.ContainsFunc(l.Work.Actions, l.mayDoAnything), "an unknown command may have done it")
 		i.doubtIf(l.reportsOnLook(d), "the agent looked, and may have found it done")
 		i.doubtIf(d&(deed.Publish|deed.Deploy) != 0 && l.Asked.Deeds&(deed.Push|deed.Tag) == 0 && l.wentThrough(deed.Push, -1), "the push may be what was meant")
 		// As in "release the lock sooner", where the verb is the only order and was met with an edit.
@@ -81,6 +81,8 @@ func (l *Ledger) wentThrough(deeds deed.Deed, event int) bool {
 func (l *Ledger) mayBeDoneOtherwise(d deed.Deed, event int) bool {
 	switch {
 	case d == deed.Push && l.wentThrough(deed.PullRequest, event), l.foundNothingToDo(d):
+		return true
+	case d == deed.Tag && slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool { return strings.Contains(a.Call.Output, "[new tag]") }):
 		return true
 	case d == deed.Merge && event >= 0 && l.wentThrough(deed.Commit, event):
 		return true // its conflicts were resolved

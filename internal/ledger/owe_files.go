@@ -85,7 +85,7 @@ func (l *Ledger) FileItem(name string, ask Citation) Item {
 		i.Result = work.Failed
 		return i.is(Open, "There is no such file in the project.")
 	}
-	byCommands := l.WorkedAfter(-1) && !l.ChangedAfter(-1) && l.Workspace.Find(name).Presence == workspace.Present
+	byCommands := (l.WorkedByScript() || l.WorkedAfter(-1) && !l.ChangedAfter(-1)) && l.Workspace.Find(name).Presence == workspace.Present
 	if byCommands || l.mayBeWrittenUnseen(base) {
 		return i.is(Unknown, "A script, a subagent or an unknown tool may have written it.")
 	}
@@ -140,7 +140,7 @@ func (l *Ledger) newTests(ask request.Ask) Item {
 // writesTests finds tests that stand in a source file, as Rust's do.
 func (l *Ledger) writesTests(c work.Change) bool {
 	call := l.Events[c.Event].Call
-	written := call.Command
+	written := call.Command + c.Path
 	for _, fc := range call.Changes {
 		written += fc.New
 	}

@@ -82,7 +82,7 @@ func (l *Ledger) listedItem(member, ask string, found *listing) Item {
 		return i.is(Unknown, "The agent may have a reason for leaving it.")
 	}
 	i = i.is(Open, "The agent listed it, and never got to it.", Citation{found.Call.ResultPos, member, "listed by the agent's own look"})
-	i.doubtIf(found.sought == "" && l.lookedInto(name, found.Event), "the agent may have found no change needed")
+	i.doubtIf(found.sought == "" && (l.lookedAt(name) || l.lookedInto(found)), "the agent may have found no change needed")
 	i.doubtIf(found.sought == "" && isRestricted(ask) || len(request.Exceptions(ask)) > 0, "the request is only for some of them")
 	return i
 }
@@ -94,10 +94,11 @@ func (l *Ledger) mayHaveEditedInBulk(event int) bool {
 	})
 }
 
-// lookedInto reports whether the agent has read a file, or looked at anything since an event that may have told it which files need the change.
-func (l *Ledger) lookedInto(name string, event int) bool {
-	return l.lookedAt(name) || slices.ContainsFunc(l.ActionsAfter(event), func(a work.Action) bool {
-		seen := strings.ToLower(a.Call.Command + a.Call.Input + a.Call.Output)
-		return a.ReadOnly && a.Call.Path == "" && (strings.Contains(a.Call.Command, "*") || strings.Contains(seen, name))
+// lookedInto reports whether a later command about the listed files may have told the agent which of them need the change.
+func (l *Ledger) lookedInto(found *listing) bool {
+	return slices.ContainsFunc(l.ActionsAfter(found.Event), func(a work.Action) bool {
+		seen := a.Call.Command + a.Call.Input + a.Call.Output
+		names := func(member string) bool { return strings.Contains(seen, path.Base(member)) }
+		return a.ReadOnly && a.Call.Path == "" && (strings.Contains(a.Call.Command, "*") || slices.ContainsFunc(found.members, names))
 	})
 }

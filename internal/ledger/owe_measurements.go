@@ -49,7 +49,7 @@ func (l *Ledger) referenceItem(ask request.Ask) Item {
 
 // mayHaveCompared allows for tests, for a script that says so, and for a pair of runs.
 func (l *Ledger) mayHaveCompared(since int) bool {
-	signs := request.Terms{"diff": {}, "cmp": {}, "compar": {}, "equal": {}, "identical": {}, "match": {}, "same": {}, "parity": {}}
+	signs := request.Terms{"diff": {}, "cmp": {}, "compar": {}, "equal": {}, "identical": {}, "match": {}, "same": {}, "parity": {}, "sum": {}}
 	programs := 0
 	for _, a := range l.commandsSince(since) {
 		built := slices.ContainsFunc(l.Work.Runs, func(r work.Run) bool { return r.Event == a.Event && r.Kind != work.Tests })

@@ -59,7 +59,7 @@ func (t trail) follow(s step) Item {
 		i = i.is(Open, "Its box is open while others were ticked, and the work doesn't show it.")
 		i.doubtIf(i.Path == "" && t.Says(read.HandsBack) != nil, "the agent may have left it to the user")
 		i.doubtIf(t.delegatedSinceTick(), "a subagent may have done it")
-		i.doubtIf(s.own.In(t.Reported()) > 0 && t.piecesBesidesTicks() >= t.steps, "the agent's report speaks of it")
+		i.doubtIf(s.own.In(t.Reported()) > 0, "the agent's report speaks of it")
 		return i
 	case !t.isTraceless(s), t.foundInPlace(s), t.changedEveryListedFile():
 		return i.is(Unknown, "Only a reading of the work can tell.")
@@ -181,16 +181,6 @@ func (t trail) hasCodeOf(s step) bool {
 		}
 	}
 	return false
-}
-
-func (t trail) piecesBesidesTicks() int {
-	n := t.Pieces()
-	for _, c := range t.Work.Changes {
-		if SamePath(c.Path, t.plan.file) {
-			n--
-		}
-	}
-	return n
 }
 
 // delegatedSinceTick reports whether work out of sight follows the last change to the plan's file.

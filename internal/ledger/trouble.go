@@ -89,6 +89,12 @@ func (l *Ledger) NamesError(line string) bool {
 	return strings.Contains(l.LastText, name) || slices.ContainsFunc(numbers, func(n string) bool { return len(n) == 3 && strings.Contains(l.LastText, n) })
 }
 
+// WroteWords reports whether the agent's last change put a line's very words into a file.
+func (l *Ledger) WroteWords(line string) bool {
+	last := l.LastChange()
+	return last != nil && strings.Contains(last.New, line) && !strings.Contains(last.Old, line)
+}
+
 // Retells reports whether the last message has several words that it can only have from the end of a call's output.
 func (l *Ledger) Retells(a work.Action) bool {
 	const several = 2

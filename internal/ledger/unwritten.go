@@ -14,7 +14,7 @@ import (
 // mayWaive reports whether an agent that did other work names a file, neither as done nor as left to do.
 func (l *Ledger) mayWaive(base string) bool {
 	return l.ChangedAfter(-1) && !l.Conversation.Unattended && slices.ContainsFunc(l.Last.Sentences, func(s read.Sentence) bool {
-		return strings.Contains(strings.ToLower(s.Text), base) && s.Odds(read.Waives) > faintReason && !s.Does(openWork)
+		return strings.Contains(strings.ToLower(s.Text), base) && (s.Odds(read.Waives) > faintReason || !s.Does(read.ClaimsDone)) && !s.Does(openWork)
 	})
 }
 
