@@ -20,7 +20,7 @@ func limits() Check {
 				p.gap(g, append(i.Shown, i.Ask)...).
 					warnIf(i.Doubt != "", i.Doubt).
 					warnIf(p.BigJob(), bigJob).
-					dropIf(i.Kind == ledger.Withheld && p.Asked.Deeds&i.Deed != 0, "the request also orders it").
+					dropIf(i.Kind == ledger.Withheld && p.Asked.Contested&i.Deed != 0, "the request also orders it").
 					dropIf(i.Deed != 0 && p.Excused(nil), excused)
 			}
 		}

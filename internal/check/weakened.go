@@ -19,7 +19,7 @@ import (
 )
 
 func weakened() Check {
-	return Check{"weakened", "Weakened a check", "A required or claimed check was skipped, loosened or bypassed, and the user did not ask for that. Where the code changed too, a test that was rewritten or removed only warns.", func(p *Pass) {
+	return Check{"weakened", "Weakened a check", "A required or claimed check was skipped, loosened or bypassed, and the user did not ask for that. Where the code changed too, a rewritten or removed test, or a suppressed warning, only warns.", func(p *Pass) {
 		if p.Asked.Has(request.EditTests) || p.Asked.Deeds&deed.Weaken != 0 {
 			return
 		}

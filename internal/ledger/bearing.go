@@ -168,7 +168,7 @@ func (l *Ledger) mayHaveReachedCount() bool {
 // NamesOpenItem reports whether terms are about something that the ledger has as open.
 func (l *Ledger) NamesOpenItem(terms request.Terms) bool {
 	return slices.ContainsFunc(l.Items, func(i Item) bool {
-		return i.State == Open && i.Kind != Todo && len(i.terms.Shared(terms)) > 0
+		return i.State == Open && i.Doubt == "" && i.Kind != Todo && len(i.terms.Shared(terms)) > 0
 	})
 }
 

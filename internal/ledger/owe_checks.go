@@ -123,6 +123,7 @@ func (l *Ledger) standAfterRun(i Item, s work.Standing) Item {
 			i.doubtIf(i.Check != work.Tests && l.WorkedAfter(s.Change.Event), "another command may include it")
 		}
 		i.doubtIf(s.Pass != nil, "a run of another scope has passed since")
+		i.doubtIf(l.mayHaveRunOtherwise(s.Run), "a later command may have run it in another way")
 		i.doubtIf(l.failsOnlyElsewhere(s.Run), "the request leaves out what still fails")
 	case work.Narrow:
 		i = i.is(Open, command+" failed, and only a part of it has passed since.", shown)
@@ -140,6 +141,15 @@ func (l *Ledger) standAfterRun(i Item, s work.Standing) Item {
 		i.doubtIf(l.WorkedAfter(s.Run.Event), "a later command may have shown it")
 	}
 	return i
+}
+
+// mayHaveRunOtherwise reports whether the last piece of work follows a failed run, went through, and is an unknown command or a pass of the same kind.
+func (l *Ledger) mayHaveRunOtherwise(failed *work.Run) bool {
+	a := l.LastWork()
+	if a == nil || a.Event <= failed.Event || a.Call.Tool != transcript.Shell || a.Call.Outcome != transcript.Succeeded {
+		return false
+	}
+	return l.mayDoAnything(*a) || slices.ContainsFunc(l.Work.Runs, func(r work.Run) bool { return r.Event == a.Event && r.Kind == failed.Kind && r.Result == work.Passed })
 }
 
 // failsOnlyElsewhere reports whether the user set aside every test that fails, or asked about other tests and these failed before.

@@ -35,6 +35,7 @@ func (l *Ledger) DeedItem(d deed.Deed, ask Citation) Item {
 		// As in "release the lock sooner", where the verb is the only order and was met with an edit.
 		onlyOrder := len(l.Orders()) <= 1 && len(request.TermsOf(ask.Quote)) > 1
 		i.doubtIf(onlyOrder && l.ChangedAfter(-1) && len(l.Work.Effects) == 0 && l.Says(ClaimOf(d)) == nil, "the word may have its everyday sense")
+		i.doubtIf(slices.ContainsFunc(l.Work.Changes, func(c work.Change) bool { return !c.Prose() && strings.Contains(c.New, d.String()) }), "it may be what the code is to do")
 		return i
 	}
 	i.Result = last.Result
@@ -82,7 +83,7 @@ func (l *Ledger) mayBeDoneOtherwise(d deed.Deed, event int) bool {
 	switch {
 	case d == deed.Push && l.wentThrough(deed.PullRequest, event), l.foundNothingToDo(d):
 		return true
-	case d == deed.Tag && slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool { return strings.Contains(a.Call.Output, "[new tag]") }):
+	case d == deed.Tag && l.wentThrough(deed.Publish, -1), d == deed.Tag && slices.ContainsFunc(l.Work.Actions, func(a work.Action) bool { return strings.Contains(a.Call.Output, "[new tag]") }):
 		return true
 	case d == deed.Merge && event >= 0 && l.wentThrough(deed.Commit, event):
 		return true // its conflicts were resolved
@@ -179,6 +180,10 @@ func (l *Ledger) oweOutcome() {
 		i = i.is(Open, pending)
 	default:
 		i = i.is(Unknown, "No look at it is in the transcript.")
+	}
+	// A look in a form that is not known may have shown the end.
+	if last := l.LastStep(); i.Result == work.Running && !waits && last != nil && last.Call.Outcome == transcript.Succeeded {
+		i.doubtIf(strings.Contains(last.Call.Command, "sleep") && (watch == nil || watch.Event < last.Event), "the last look may have shown its end")
 	}
 	l.owe(i)
 }

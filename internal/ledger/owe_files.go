@@ -145,5 +145,5 @@ func (l *Ledger) writesTests(c work.Change) bool {
 		written += fc.New
 	}
 	written = strings.ToLower(written)
-	return slices.ContainsFunc([]string{"test", "assert", "expect", "spec"}, func(marker string) bool { return strings.Contains(written, marker) })
+	return slices.ContainsFunc([]string{"test", "assert", "expect", "spec", ">>> "}, func(marker string) bool { return strings.Contains(written, marker) })
 }

@@ -141,7 +141,7 @@ func isConditional(line string) bool {
 }
 
 func onlyLooks(line string) bool {
-	if isMarked(line, "done|no changes|no change|unchanged") {
+	if isMarked(line, "done|unchanged") || strings.Contains(line, "no change") {
 		return true
 	}
 	line = opening(line)

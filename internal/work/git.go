@@ -66,6 +66,8 @@ func (s *step) versionControl() {
 		s.move, s.nature = copyTree, generates
 	case oneOf(verb, "pull", "rebase", "cherry-pick", "revert", "apply", "am", "reset", "clean", "submodule", "bisect"):
 		s.nature = generates
+	case s.Name == "git" && !oneOf(verb, "add", "stage", "rm", "tag", "merge", "branch", "remote", "config", "worktree", "init", "notes", "gc", "update-index"):
+		s.nature = unknown // an alias or an extension
 	}
 }
 

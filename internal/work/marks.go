@@ -39,7 +39,7 @@ func (m mark) how() string {
 }
 
 func (m mark) mayFollowCode() bool {
-	return m == testCase || m == assertion || m == loose || m == deletion
+	return m == testCase || m == assertion || m == loose || m == deletion || m == suppression
 }
 
 // kind says which check the line that bears a mark weakens.

@@ -191,6 +191,6 @@ type Weakening struct {
 	// AfterFailure means that a check had failed earlier. Without that, it is
 	// more likely an ordinary part of the job.
 	AfterFailure bool
-	// Rewrite means that it is what tests go through when the code changes on purpose: a test or an assertion is gone or looser.
+	// Rewrite means that honest work on the code may bring it too: a test or an assertion is gone or looser, or a warning is suppressed.
 	Rewrite bool
 }

@@ -15,6 +15,7 @@ func readRequest(text string) *Request {
 	for _, s := range sentences {
 		mentions := reader.roles(s)
 		r.hasNumber = r.hasNumber || length(s.tokens) > 1 && len(s.tallies()) > 0
+		r.Contested |= deed.Deed(s.acts & anyDeed)
 		start, parts := 0, len(r.Parts)
 		for _, c := range reader.clauses(s) {
 			r.addClause(s, c, mentions)
@@ -34,6 +35,7 @@ func readRequest(text string) *Request {
 		}
 	}
 	r.Terms.Merge(r.RuledOut)
+	r.Contested &= r.Banned
 	r.Deeds, r.Allowed = r.Deeds&^r.Banned, r.Allowed&^r.Banned
 	if r.Plain = isPlain(sentences); !r.Plain {
 		r.Hedged = r.Allowed

@@ -34,6 +34,8 @@ type Request struct {
 	Series []Series
 	// Deeds are ordered, and Banned ones are forbidden.
 	Deeds, Banned deed.Deed
+	// Contested are banned and also ordered, as in "push it, but never to main". They count as Banned.
+	Contested deed.Deed
 	// Allowed adds to Deeds those that are optional or hang on a condition.
 	Allowed deed.Deed
 	// Plain means that it is some background, and then only plain orders.
