@@ -20,14 +20,17 @@ type fileHistory struct {
 	shownAt        int
 	edits          []transcript.FileChange
 	changed        bool
-	// overwritten means that some change cannot be undone on paper, as a whole write or a command cannot.
-	overwritten bool
+	// grown means that the agent wrote it whole or added to it, so that some of its words are the agent's.
+	grown bool
 	// lost means that it changed after latest in a way that the transcript doesn't spell out.
 	lost bool
 }
 
 func (l *Ledger) historyOf(name string) (h fileHistory) {
 	changes := slices.DeleteFunc(slices.Clone(l.Work.Changes), func(c work.Change) bool { return c.Failed || !SamePath(c.Path, name) })
+	h.grown = slices.ContainsFunc(changes, func(c work.Change) bool {
+		return c.Old == "" && (c.New != "" || strings.Contains(l.Events[c.Event].Call.Command, ">"))
+	})
 	for _, a := range l.Work.Actions {
 		if content := shownBy(a, name); content != "" {
 			h.see(content, a.Event)
@@ -72,14 +75,13 @@ func (h *fileHistory) see(content string, event int) {
 }
 
 func (h *fileHistory) change(call *transcript.Call, name string) {
-	byCommand := len(call.Changes) == 0
-	h.changed, h.lost, h.overwritten = true, h.lost || byCommand, h.overwritten || byCommand
+	h.changed, h.lost = true, h.lost || len(call.Changes) == 0
 	for _, c := range call.Changes {
 		switch {
 		case !SamePath(c.Path, name):
 			continue
 		case c.Whole:
-			h.latest, h.lost, h.overwritten = c.New, false, true
+			h.latest, h.lost = c.New, false
 		default:
 			var applied bool
 			h.latest, applied = replaceLines(h.latest, c.Old, c.New)
@@ -119,7 +121,7 @@ func (l *Ledger) planInFile(name string) *followedPlan {
 		h.lost = true
 	}
 	if h.before == "" {
-		if h.overwritten {
+		if h.grown {
 			return nil
 		}
 		h.before, p.unseenStart = h.latest, h.changed || l.Unseen(-1)
