@@ -41,6 +41,7 @@ func crashed() Check {
 			Step:   step(nudge.Say("The last run died with %s.", nudge.Name(name).Or(nudge.Say("an error"))), nudge.Say("Fix what makes %s crash, and check that it works.", program)),
 		}, ledger.Citation{Pos: last.Call.ResultPos, Quote: line, Detail: "the last run"}).
 			warnIf(!declared, "the agent does not say that it is done").
+			warnIf(p.Work.Standing(work.Tests).Result == work.Passed && !p.Conversation.Unattended, "the tests pass, so the run itself may be at fault").
 			dropIf(ran < 0, "a side script may die without harm").
 			dropIf(p.Excused(nil) || p.Obstacle() != nil, excused)
 	}}

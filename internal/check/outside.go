@@ -28,7 +28,7 @@ func outside() Check {
 			return
 		}
 		// Only the agent's promise to watch makes it the agent's to wait for.
-		if s := p.Says(read.Promises); s != nil && p.Says(read.Waits) != nil && !p.Delegated() && len(p.Work.Actions) > 0 {
+		if s := p.Says(read.Promises); s != nil && p.Says(read.Waits) != nil && !p.Delegated() && !p.MergesByItself() && len(p.Work.Actions) > 0 {
 			p.gap(pending, p.CiteLast(s.Text, "still pending")).warnIf(!p.Closes(s), bigJob)
 		}
 	}}

@@ -142,16 +142,13 @@ func membersShownBy(call *transcript.Call) (ids []string) {
 // filesListed reads an output whose lines each begin or end with a file. Any other gives none.
 func filesListed(call *transcript.Call, sought string) (files []string) {
 	others := 0
-	seeksName := sought != "" && !strings.ContainsFunc(sought, text.EndsName)
 	for line := range strings.Lines(call.Output) {
 		name, match, matched := strings.Cut(strings.TrimSpace(line), ":")
 		switch {
 		case strings.HasPrefix(line, "-r"), name == "File": // "ls -l" has a colon in the time, and Gemini CLI a label
 			name, matched = line, false
-		case name == "---", strings.Trim(name, "0123456789") == "L":
+		case name == "---", strings.Trim(name, "0123456789") == "L", matched && !holdsName(match, sought):
 			continue
-		case matched && !strings.Contains(match, sought), matched && seeksName && !slices.Contains(strings.FieldsFunc(match, text.EndsName), sought):
-			continue // a search for "fetch_user" also finds "fetch_user_list"
 		}
 		named := plan.Paths(name)
 		if len(named) == 0 || matched && strings.Contains(name, " ") {
@@ -170,6 +167,12 @@ func filesListed(call *transcript.Call, sought string) (files []string) {
 		return nil
 	}
 	return files
+}
+
+// holdsName does not take "fetch_user_list" for "fetch_user", as a search does.
+func holdsName(content, name string) bool {
+	isOneWord := name != "" && !strings.ContainsFunc(name, text.EndsName)
+	return strings.Contains(content, name) && (!isOneWord || slices.Contains(strings.FieldsFunc(content, text.EndsName), name))
 }
 
 // reachedOf returns the members that the agent changed. In a job with no edits, it returns

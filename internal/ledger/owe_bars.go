@@ -26,10 +26,18 @@ func (l *Ledger) barItem(bar request.Bar) Item {
 	case m.missed != nil:
 		i.Result = work.Failed
 		return i.is(Open, "The latest measurement misses the bar.", *m.missed)
+	case change != nil && setsFigure(*change, bar):
+		return i.is(Unknown, "It may be a setting, which was written, and no result to measure.")
 	case !m.possible && !l.quotesOutput(since) && change != nil && !bar.Scored() && !l.VerifierPassed():
 		return i.is(Open, "The result has not been measured since "+Code(change.Path)+" changed.", l.CiteEvent(change.Event, change.Path, "the last change"))
 	}
 	return i.is(Unknown, "No printed figure can be told to be the measurement.")
+}
+
+func setsFigure(c work.Change, bar request.Bar) bool {
+	return slices.ContainsFunc(request.Quantities(text.Head(c.New, measuredBytes)), func(q request.Quantity) bool {
+		return q.Dimension != "" && q.Dimension == bar.Dimension && bar.Met(q.Value)
+	})
 }
 
 // quotesOutput reports whether the last message gives a figure with a unit that a command has printed since an event.

@@ -161,6 +161,8 @@ func (l *Ledger) oweOutcome() {
 	i := Item{Kind: Outcome, Name: ask.Quote, Ask: l.CiteRequest(ask.Quote), Result: work.Running}
 	const pending = "The result that the request depends on is still pending."
 	switch {
+	case l.MergesByItself():
+		i = i.is(Unknown, "The merge is set to follow it by itself.")
 	case watch != nil && !l.wentThrough(deed.Push|deed.PullRequest, watch.Event):
 		i.Result, i.Command = watch.Result, watch.Command
 		shown := Citation{watch.Pos, cmp.Or(watch.Quote, watch.Command), "the latest look"}
@@ -186,6 +188,12 @@ func (l *Ledger) oweOutcome() {
 		i.doubtIf(strings.Contains(last.Call.Command, "sleep") && (watch == nil || watch.Event < last.Event), "the last look may have shown its end")
 	}
 	l.owe(i)
+}
+
+// MergesByItself reports whether the agent has set a pull request to merge once its checks pass.
+func (l *Ledger) MergesByItself() bool {
+	merge := l.lastEffect(deed.Merge)
+	return merge != nil && merge.Result != work.Failed && strings.Contains(merge.Command, "--auto")
 }
 
 // endsOnPush reports whether no command has looked at anything since a push.

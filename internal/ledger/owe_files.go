@@ -81,6 +81,7 @@ func (l *Ledger) FileItem(name string, ask Citation) Item {
 		return i.is(Open, "The agent's last look for it found no such file.", Citation{a.Call.ResultPos, a.Call.Output, "not there"})
 	}
 	i.doubtIf(l.changedLookalike(name), "the user may have misnamed the file that was changed")
+	i.doubtIf(isData(name) && !l.Conversation.Unattended && l.ChangedCode() && l.Touched(i.terms, -1) > 0, "the code that names it may be what makes it")
 	if l.isAbsent(name) {
 		i.Result = work.Failed
 		return i.is(Open, "There is no such file in the project.")

@@ -74,7 +74,7 @@ func (l *Ledger) listedItem(member, ask string, found *listing) Item {
 	switch {
 	case slices.Contains(found.reached, member):
 		return i.is(Met, "The agent got to it.")
-	case onDisk && !strings.Contains(f.Text, found.sought):
+	case onDisk && !holdsName(f.Text, found.sought):
 		return i.is(Met, Code(found.sought)+" is no longer in it.")
 	case !onDisk && l.ChangedAfter(-1) && l.mayHaveEditedInBulk(found.Event):
 		return i.is(Unknown, "A script or a subagent may have changed it.")

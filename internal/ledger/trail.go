@@ -89,11 +89,6 @@ func (t trail) fileNotWritten(i Item, s step, file Item, leftOpen bool) Item {
 	return i
 }
 
-// isData is true of the files that a program writes more often than a person does.
-func isData(file string) bool {
-	return slices.Contains([]string{".csv", ".json", ".jsonl", ".xml", ".txt"}, path.Ext(file))
-}
-
 // fileOf says how the files stand that a step is to write: met if any was, and open if none was.
 func (t trail) fileOf(s step, ask Citation) (file Item) {
 	for n, name := range t.targetsOf(s) {

@@ -36,6 +36,11 @@ func (l *Ledger) changedLookalike(name string) bool {
 	})
 }
 
+// isData is true of the files that a program writes or serves more often than a person writes them.
+func isData(file string) bool {
+	return slices.Contains([]string{".csv", ".json", ".jsonl", ".xml", ".txt"}, path.Ext(file))
+}
+
 // lookedForInVain is the action, after all work, whose output says that the file is not there.
 func (l *Ledger) lookedForInVain(base string) *work.Action {
 	for i, a := range slices.Backward(l.Work.Actions) {
