@@ -57,6 +57,7 @@ func (c *Use) readShell(args Value) {
 	default:
 		c.Command = command.Text(CommandLimit)
 	}
+	c.dir = args.Any("workdir", "dir_path").Text(LabelLimit)
 	c.keystrokes = args.Get("keystrokes").Exists()
 	switch script := strings.TrimSpace(c.Command); {
 	case c.keystrokes && script == "", args.Get("is_input").True(), args.Get("is_input").Is("true"):

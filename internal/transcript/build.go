@@ -29,6 +29,8 @@ type Builder struct {
 	// pairsAll means that every result has its call, once a prompt shows that the window holds a whole turn.
 	pairsAll, prompted bool
 
+	// session is what the records so far say of it.
+	session About
 	// task is the first prompt of a file that is one run.
 	task string
 	// twin is the last event's item, while its other copy may yet follow.
@@ -55,9 +57,9 @@ func (w *window) build() *Conversation {
 	c.Events = make([]Event, 0, events+len(w.standing)+2)
 	b := &Builder{Conversation: c, calls: make(map[Key]*batch, calls), pairsAll: w.format.vet != nil}
 
-	var session About
+	session := &b.session
 	if !w.document { // whose notes may come from after this stop
-		session = w.about
+		*session = w.about
 	}
 	for _, r := range before {
 		session.update(r.About)

@@ -1,6 +1,8 @@
 package transcript
 
 import (
+	"io/fs"
+	"path"
 	"strings"
 
 	"github.com/doneyet-dev/doneyet/internal/transcript/scan"
@@ -33,11 +35,25 @@ func (s *Slot) final() bool {
 	return s.Outcome == Succeeded || s.Outcome == Failed || s.Outcome == Denied
 }
 
+// below makes dir relative to the session's folder. It is "" for that folder itself, and for any outside it.
+func (b *Builder) below(dir string) string {
+	if dir == "" {
+		return ""
+	}
+	// The transcript may come from another system than this one.
+	clean := func(p string) string { return path.Clean(strings.ReplaceAll(p, `\`, "/")) }
+	dir = strings.TrimPrefix(clean(dir), clean(b.session.dir)+"/")
+	if dir == "." || !fs.ValidPath(dir) || strings.Contains(dir, ":") {
+		return ""
+	}
+	return dir
+}
+
 // Call adds an Action.
 func (b *Builder) Call(id Key, c *Use) *Slot {
 	s := &Slot{background: c.Background, kills: c.kills, event: int32(len(b.Conversation.Events)), Call: Call{
 		Name: c.Name, Tool: c.Tool, Input: c.Input, Command: c.Command, Keystrokes: c.keystrokes,
-		Path: c.path, Changes: c.Changes, Job: c.Job,
+		Dir: b.below(c.dir), Path: c.path, Changes: c.Changes, Job: c.Job,
 	}}
 	if c.Tool == OtherTool {
 		s.Changes, s.IfEdit = nil, c.Changes

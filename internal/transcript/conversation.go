@@ -162,6 +162,8 @@ type Call struct {
 	Input string
 	// Command is the script of a Shell call.
 	Command string
+	// Dir is the folder below the session's in which the call's arguments had it run.
+	Dir string
 	// Keystrokes marks a Command typed into a live terminal, whose Output is a
 	// screen capture with prompts and echoed input.
 	Keystrokes bool

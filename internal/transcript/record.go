@@ -114,11 +114,11 @@ type Item struct {
 
 // A Use is a Call as it was made, with what only the builder needs.
 type Use struct {
-	Name, Input, Command, path, Job string
-	Changes                         []FileChange
-	Todos                           *TodoEdit
-	Tool                            Tool
-	keystrokes                      bool
+	Name, Input, Command, dir, path, Job string
+	Changes                              []FileChange
+	Todos                                *TodoEdit
+	Tool                                 Tool
+	keystrokes                           bool
 	// Background means that the arguments ask for it; kills, that the call ends its job.
 	Background, kills bool
 }

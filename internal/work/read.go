@@ -95,7 +95,7 @@ func (r *reader) byTool(a *Action) {
 
 // script records what a shell call did.
 func (r *reader) script(a *Action) {
-	p, out := r.plan(a.Call.Command), r.reply(a.Call)
+	p, out := r.plan(shell.In(a.Call.Dir, a.Call.Command)), r.reply(a.Call)
 	a.ReadOnly, a.Risky, a.Service = p.readOnly, p.risky, p.service
 	a.Detached = p.detached && out.outcome != transcript.Denied
 	a.Opaque = p.opaque && out.outcome != transcript.Denied

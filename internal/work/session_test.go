@@ -22,6 +22,11 @@ func sh(command string, exit int, output string) call {
 	return c
 }
 
+func in(dir string, c call) call {
+	c.Dir = dir
+	return c
+}
+
 // uncoded is a shell call from a host that records no exit codes.
 func uncoded(command, output string) call {
 	return call{Tool: transcript.Shell, Command: command, Outcome: transcript.Returned, Output: output}

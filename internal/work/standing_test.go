@@ -37,6 +37,8 @@ func TestLatestRunOfAScopeDecides(t *testing.T) {
 		"directory kept":                {[]call{sh("cd web && npm test", 1, jestFail), sh("npm test", 0, jestPass)}, Passed},
 		"another language":              {[]call{allFail, sh("npm test", 0, jestPass)}, Failed},
 		"another directory":             {[]call{sh("cd web && npm test", 1, jestFail), sh("cd api && npm test", 0, jestPass)}, Failed},
+		"another directory by argument": {[]call{in("my web", sh("npm test", 1, jestFail)), in("api", sh("npm test", 0, jestPass))}, Failed},
+		"the same by argument":          {[]call{sh("cd web && npm test", 1, jestFail), in("web", sh("npm test", 0, jestPass))}, Passed},
 		"another package":               {[]call{sh("go test ./date", 1, goFail), sh("go test ./cli", 0, goPass)}, Failed},
 		"another suite":                 {[]call{sh("npm run test:e2e", 1, ""), sh("npm run test:unit", 0, "")}, Failed},
 		"a typo":                        {[]call{allPass, sh("go tset", 2, "go tset: unknown command"), sh("go test -x=", 2, "flag provided but not defined: -x")}, Passed},

@@ -53,6 +53,22 @@ func TestCodex(t *testing.T) {
 	}
 }
 
+func TestWorkdirIsRelativeToTheSession(t *testing.T) {
+	for _, c := range []struct{ session, workdir, want string }{
+		{"/p", "/p/api/", "api"},
+		{"/p", "api", "api"},
+		{`C:\p`, `C:\p\web\app`, "web/app"},
+		{"/p", "/p", ""},
+		{`C:\p`, `C:\p`, ""},
+		{"/p", "/pq/api", ""},
+		{"", "/p/api", ""},
+	} {
+		input := hoststest.Lines(fmt.Sprintf(`{"type":"session_meta","payload":{"id":"s","cwd":%q}}`, c.session),
+			fmt.Sprintf(`{"type":"response_item","payload":{"type":"function_call","call_id":"a","name":"exec_command","arguments":%q}}`, fmt.Sprintf(`{"cmd":"make","workdir":%q}`, c.workdir)))
+		hoststest.Equal(t, hoststest.ParseWith(t, []byte(input), hoststest.LastTurn()).Events[0].Call.Dir, c.want)
+	}
+}
+
 func TestSamples(t *testing.T) {
 	hoststest.CheckOutlines(t, "codex", map[string]string{
 		"api_error":                       "user user agent user agent",

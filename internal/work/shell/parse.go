@@ -253,6 +253,15 @@ func (p *Parser) add(words []string, c Command) int {
 	return len(p.commands) - 1
 }
 
+// In returns a script that runs script in dir, which may be empty.
+func In(dir, script string) string {
+	quoted, err := syntax.Quote(dir, syntax.LangBash)
+	if dir == "" || err != nil {
+		return script
+	}
+	return "cd " + quoted + "\n" + script
+}
+
 // Join resolves name against dir, as far as the two allow.
 func Join(dir, name string) string {
 	if name == "" {
