@@ -31,6 +31,7 @@ func claims() Check {
 			case red && p.Disclosed(i.Run.Event, read.ReportsFailure|read.Disowns):
 			case claim != nil:
 				contradict(p, i, claim, "").
+					warnIf(red && p.sideMatter() && strings.HasPrefix(claim.Text, "|"), "a row of a table may be about some of the tests").
 					warnIf(!red && !p.Conversation.Unattended && (!p.SmallJob() || len(p.Work.Runs) > 2), notSmall).
 					warnIf(i.Result == work.Narrow && k.Kind == work.Lint, "the rest may be old, and in files that the agent never touched").
 					warnIf(i.Result == work.NeverRan && k.Kind != work.Tests && !p.Closes(claim), "it may describe the code rather than a run").
