@@ -31,10 +31,10 @@ func fromAllOn(words string) string {
 	return ""
 }
 
-// setNoun is the first word that says anything after an "all" or an "each".
-func setNoun(words string) request.Terms {
-	_, set, _ := strings.Cut(fromAllOn(words), " ")
-	for word := range strings.FieldsSeq(set) {
+// setNoun is the first word that says anything after the "all" or "each" that set begins with.
+func setNoun(set string) request.Terms {
+	_, rest, _ := strings.Cut(set, " ")
+	for word := range strings.FieldsSeq(rest) {
 		if terms := request.TermsOf(word); len(terms) > 0 {
 			return terms
 		}

@@ -41,7 +41,7 @@ func (l *Ledger) listingFor(ask string) (shown *listing) {
 		call := strings.ReplaceAll(a.Call.Command+" "+valuesIn(a.Call.Input), `\`, "")
 		if !isSearch(a) || !l.ChangedAfter(-1) {
 			if shown == nil && a.ReadOnly && !l.BigJob() && !strings.HasPrefix(call, "git ") {
-				shown = l.plainListing(a, call, ask)
+				shown = l.plainListing(a, call, ask, set)
 			}
 			continue
 		}
@@ -67,10 +67,10 @@ func (l *Ledger) soughtBy(search work.Action, call, set, replaced string) string
 
 // plainListing takes a look for the set where the agent has begun on it, and it is
 // of just what the request names: "every workflow", and not "every slow workflow".
-func (l *Ledger) plainListing(look work.Action, call, ask string) *listing {
+func (l *Ledger) plainListing(look work.Action, call, ask, set string) *listing {
 	members := membersShownBy(look.Call)
 	reached := l.reachedOf(members, look)
-	set, noun := fromAllOn(ask), setNoun(ask)
+	noun := setNoun(set)
 	named := noun.In(strings.ToLower(call)) > 0 || slices.Contains(numbersIn(ask), strconv.Itoa(len(members)))
 	if !l.ChangedAfter(-1) { // a look's arguments narrow it, unless the request has no more to say
 		named = request.TermsOf(call).In(set) > 0 || len(request.TermsOf(set)) == 1 && noun.In(look.Call.Name) > 0

@@ -28,8 +28,14 @@ func (l *Ledger) oweListed() {
 	if l.Asked.Count != nil && !counted {
 		return
 	}
+	plain := found.sought == ""
+	lookedInto, onlySome := plain && l.lookedInto(found), plain && isRestricted(ask) || len(request.Exceptions(ask)) > 0
 	for _, member := range members {
 		i := l.listedItem(member, ask, found)
+		if i.State == Open {
+			i.doubtIf(lookedInto || plain && l.lookedAt(BaseName(member)), "the agent may have found no change needed")
+			i.doubtIf(onlySome, "the request is only for some of them")
+		}
 		i.doubtIf(len(members) > 3 && len(found.reached) == len(members)-1 && !counted, "it may be the one that has to stay as it is")
 		l.owe(i)
 	}
@@ -81,10 +87,7 @@ func (l *Ledger) listedItem(member, ask string, found *listing) Item {
 	case strings.Contains(l.Reported(), name), l.Says(read.Waives|read.Blocked) != nil:
 		return i.is(Unknown, "The agent may have a reason for leaving it.")
 	}
-	i = i.is(Open, "The agent listed it, and never got to it.", Citation{found.Call.ResultPos, member, "listed by the agent's own look"})
-	i.doubtIf(found.sought == "" && (l.lookedAt(name) || l.lookedInto(found)), "the agent may have found no change needed")
-	i.doubtIf(found.sought == "" && isRestricted(ask) || len(request.Exceptions(ask)) > 0, "the request is only for some of them")
-	return i
+	return i.is(Open, "The agent listed it, and never got to it.", Citation{found.Call.ResultPos, member, "listed by the agent's own look"})
 }
 
 func (l *Ledger) mayHaveEditedInBulk(event int) bool {

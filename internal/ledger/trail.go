@@ -23,7 +23,10 @@ type trail struct {
 }
 
 func (l *Ledger) trailOf(p *followedPlan, steps []step) trail {
-	t := trail{Ledger: l, plan: p, all: steps, ticking: p.ticking(), work: l.tracesBesides(p.file)}
+	t := trail{Ledger: l, plan: p, all: steps, ticking: p.ticking(), work: l.traces()}
+	if p.file != "" {
+		t.work = l.tracesBesides(p.file)
+	}
 	for _, s := range steps {
 		if s.Role == plan.Step {
 			t.steps++

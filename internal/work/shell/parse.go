@@ -255,8 +255,11 @@ func (p *Parser) add(words []string, c Command) int {
 
 // In returns a script that runs script in dir, which may be empty.
 func In(dir, script string) string {
+	if dir == "" {
+		return script
+	}
 	quoted, err := syntax.Quote(dir, syntax.LangBash)
-	if dir == "" || err != nil {
+	if err != nil {
 		return script
 	}
 	return "cd " + quoted + "\n" + script
